@@ -1,0 +1,104 @@
+use serde::{Deserialize, Serialize};
+
+use crate::count::{Terms, Unit};
+use crate::term::Strings;
+use crate::{Artifact, Tag};
+
+/// A stretch of one file. It needs no other chunk to be counted.
+#[derive(Clone, Debug)]
+pub struct Chunk {
+    pub lexicon: Lexicon,
+    pub tokens: Tokens,
+}
+
+/// A chunk's distinct combinations of form, lemma and tag: all that a vocabulary needs of it.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Lexicon {
+    pub(crate) forms: Strings,
+    pub(crate) lemmas: Strings,
+    pub(crate) tags: Vec<Tag>,
+    pub(crate) frequencies: Vec<u32>,
+    pub(crate) triples: Vec<Triple>,
+    /// Positions among the chunk's own tokens, so without the lead-in.
+    pub(crate) document_starts: Vec<u32>,
+}
+
+/// Entries of a lexicon, and the position of their sentence among the chunk's own tokens.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Triple {
+    pub position: u32,
+    pub verb_subject_object: [u32; 3],
+}
+
+impl Lexicon {
+    pub fn entries(&self) -> usize {
+        self.tags.len()
+    }
+
+    /// The number of the chunk's own tokens.
+    pub fn tokens(&self) -> u64 {
+        self.frequencies.iter().map(|&frequency| u64::from(frequency)).sum()
+    }
+
+    pub(crate) fn term(&self, entry: usize, terms: Terms) -> (&str, Option<Tag>) {
+        let words = match terms.unit {
+            Unit::Form => &self.forms,
+            Unit::Lemma => &self.lemmas,
+        };
+        (words.get(entry), terms.pos.then(|| self.tags[entry]))
+    }
+}
+
+impl Artifact for Lexicon {
+    const KIND: &str = "lexicon";
+
+    fn is_consistent(&self) -> bool {
+        [self.forms.len(), self.lemmas.len(), self.frequencies.len()] == [self.entries(); 3]
+            && self.triples.iter().flat_map(|triple| triple.verb_subject_object).all(|e| (e as usize) < self.entries())
+    }
+}
+
+/// A chunk's tokens as entries of its lexicon.
+///
+/// They begin with a lead-in: the end of the previous chunk, as far as a window can reach. A pair of tokens is counted
+/// in the chunk that owns the later one, so where a chunk ends never changes a count.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Tokens {
+    /// Two bytes a token. Frequent entries come early and have low numbers; the others are in `rare`.
+    #[serde(with = "serde_bytes")]
+    frequent: Vec<u8>,
+    rare: Vec<u32>,
+    pub(crate) lead_in: u32,
+    /// Positions that count the lead-in, in rising order.
+    pub(crate) sentence_starts: Vec<u32>,
+}
+
+impl Tokens {
+    pub(crate) fn new(entries: &[u32], lead_in: u32, sentence_starts: Vec<u32>) -> Self {
+        let frequent: Vec<[u8; 2]> = entries.iter().map(|&entry| (entry.min(RARE) as u16).to_le_bytes()).collect();
+        let rare = entries.iter().copied().filter(|&entry| entry >= RARE).collect();
+        Self { frequent: frequent.into_flattened(), rare, lead_in, sentence_starts }
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.frequent.len() / 2
+    }
+
+    pub(crate) fn entries(&self) -> impl Iterator<Item = usize> {
+        let mut rare = self.rare.iter();
+        self.frequent.as_chunks().0.iter().map(move |&bytes| match u32::from(u16::from_le_bytes(bytes)) {
+            RARE => rare.next().map_or(usize::MAX, |&entry| entry as usize),
+            entry => entry as usize,
+        })
+    }
+}
+
+const RARE: u32 = u16::MAX as u32;
+
+impl Artifact for Tokens {
+    const KIND: &str = "tokens";
+
+    fn is_consistent(&self) -> bool {
+        self.lead_in as usize <= self.len() && self.sentence_starts.is_sorted()
+    }
+}

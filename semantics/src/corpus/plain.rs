@@ -1,0 +1,70 @@
+//! Plain text: a sentence a line, and a blank line between documents. A line may be of any length.
+
+use unicode_segmentation::UnicodeSegmentation;
+
+use super::{Sink, Tokenizer};
+use crate::text::Text;
+use crate::{Error, Result, limits};
+
+pub(super) fn read(mut text: Text, tokenizer: Tokenizer, sink: &mut impl Sink) -> Result<()> {
+    let (mut buffer, mut line, mut line_is_blank) = (String::new(), 1, true);
+    loop {
+        let scanned = buffer.len();
+        let more = text.append_to(&mut buffer).map_err(|fault| Error::at(line, fault))?;
+        if !more {
+            buffer.push('\n');
+        }
+        let mut start = 0;
+        for (end, byte) in buffer.bytes().enumerate().skip(scanned).filter(|&(_, byte)| is_blank(byte)) {
+            if start < end {
+                tokens(&buffer[start..], end - start, tokenizer, line, sink)?;
+                line_is_blank = false;
+            }
+            if byte == b'\n' {
+                if line_is_blank {
+                    sink.start_document()?
+                } else {
+                    sink.end_sentence()?
+                }
+                (line, line_is_blank) = (line + 1, true);
+            }
+            start = end + 1;
+        }
+        if !more {
+            return Ok(());
+        }
+        if buffer.len() - start > limits::TOKEN_BYTES && tokenizer == Tokenizer::Unicode {
+            // Scripts such as Chinese have no blanks. The last two segments wait, as what follows may join them.
+            let settled = buffer[start..].split_word_bound_indices().nth_back(1).map_or(0, |(offset, _)| offset);
+            if settled > 0 {
+                tokens(&buffer[start..], settled, tokenizer, line, sink)?;
+                (start, line_is_blank) = (start + settled, false);
+            }
+        }
+        if buffer.len() - start > 2 * limits::TOKEN_BYTES {
+            return Err(token_too_long(line));
+        }
+        buffer.drain(..start);
+    }
+}
+
+fn is_blank(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t'..=b'\r')
+}
+
+/// Reports the tokens in the first `length` bytes of `rest`, which hold no blank.
+#[inline]
+fn tokens(rest: &str, length: usize, tokenizer: Tokenizer, line: u64, sink: &mut impl Sink) -> Result<()> {
+    let mut token = |start: usize, length| {
+        if length > limits::TOKEN_BYTES { Err(token_too_long(line)) } else { sink.token(&rest[start..], length) }
+    };
+    let run = &rest[..length];
+    if tokenizer == Tokenizer::Whitespace || run.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
+        return token(0, length);
+    }
+    run.unicode_word_indices().try_for_each(|(start, word)| token(start, word.len()))
+}
+
+pub(super) fn token_too_long(line: u64) -> Error {
+    Error::at(line, format!("a token is longer than the limit of {} MiB", limits::TOKEN_BYTES >> 20))
+}

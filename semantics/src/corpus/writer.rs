@@ -1,0 +1,128 @@
+use std::mem::take;
+
+use super::chunk::Triple;
+use super::interner::Interner;
+use super::{Chunk, Lexicon, Sink, Tokens, fields};
+use crate::{Result, Tag, limits};
+
+/// A chunk also ends when its distinct tokens take this much, so that very long ones cannot exhaust memory.
+const LEXICON_BYTES: usize = 32 << 20;
+
+/// Gathers tokens into chunks. A chunk ends with a sentence, unless that sentence is too long to give triples.
+pub(super) struct ChunkWriter<F> {
+    emit: F,
+    chunk_tokens: usize,
+    interner: Interner,
+    entries: Vec<u32>,
+    lead_in: usize,
+    sentence_starts: Vec<u32>,
+    sentence_start: usize,
+    document_starts: Vec<u32>,
+    triples: Vec<Triple>,
+    written: u64,
+}
+
+impl<F: FnMut(Chunk) -> Result<()>> ChunkWriter<F> {
+    pub fn new(chunk_tokens: usize, emit: F) -> Self {
+        Self {
+            emit,
+            chunk_tokens: chunk_tokens.clamp(1, 1 << 28),
+            interner: Interner::default(),
+            entries: Vec::new(),
+            lead_in: 0,
+            sentence_starts: Vec::new(),
+            sentence_start: 0,
+            document_starts: vec![0],
+            triples: Vec::new(),
+            written: 0,
+        }
+    }
+
+    /// Gives the file's number of tokens.
+    pub fn finish(mut self) -> Result<u64> {
+        if self.own() > 0 {
+            self.flush()?;
+        }
+        Ok(self.written)
+    }
+
+    fn own(&self) -> usize {
+        self.entries.len() - self.lead_in
+    }
+
+    #[cold]
+    fn flush(&mut self) -> Result<()> {
+        let (interner, own, length) = (take(&mut self.interner), self.own(), self.entries.len());
+        let next_start = length.saturating_sub(limits::WINDOW as usize);
+        let mut lexicon = Lexicon { frequencies: vec![0; interner.tokens.len()], ..Lexicon::default() };
+        for entry in 0..interner.tokens.len() {
+            let (form, lemma, tag) = fields(interner.tokens.get(entry));
+            lexicon.forms.push_normalised(form);
+            lexicon.lemmas.push_normalised(lemma.unwrap_or(form));
+            lexicon.tags.push(tag.map_or(Tag::X, Tag::coarse));
+        }
+        for &entry in &self.entries[self.lead_in..] {
+            lexicon.frequencies[entry as usize] += 1;
+        }
+        lexicon.triples = take(&mut self.triples);
+        lexicon.triples.retain(|triple| lexicon.tags[triple.verb_subject_object[0] as usize] == Tag::V);
+        lexicon.document_starts = take(&mut self.document_starts);
+
+        // The lead-in stops at its document's start, so that a chunk need not record documents inside it.
+        let document_start = lexicon.document_starts.last().map_or(0, |&start| start as usize + self.lead_in);
+        let next_start = next_start.max(document_start);
+        if lexicon.document_starts.pop_if(|start| *start as usize == own).is_some() {
+            self.document_starts.push(0);
+        }
+        let sentence_starts = take(&mut self.sentence_starts);
+        self.sentence_starts.extend(sentence_starts.iter().filter_map(|start| start.checked_sub(next_start as u32)));
+        let tokens = Tokens::new(&self.entries, self.lead_in as u32, sentence_starts);
+
+        self.entries.drain(..next_start);
+        for entry in &mut self.entries {
+            let token = interner.tokens.get(*entry as usize);
+            *entry = self.interner.intern(token, token.len());
+        }
+        self.interner.bytes = 0;
+        self.lead_in = self.entries.len();
+        self.sentence_start = self.sentence_start.saturating_sub(next_start);
+        self.written += own as u64;
+        (self.emit)(Chunk { lexicon, tokens })
+    }
+}
+
+impl<F: FnMut(Chunk) -> Result<()>> Sink for ChunkWriter<F> {
+    #[inline]
+    fn token(&mut self, rest: &str, length: usize) -> Result<()> {
+        if self.own() > self.chunk_tokens + limits::PARSED_SENTENCE_TOKENS || self.interner.bytes > 2 * LEXICON_BYTES {
+            self.flush()?;
+        }
+        self.entries.push(self.interner.intern(rest, length));
+        Ok(())
+    }
+
+    fn arguments(&mut self, head: usize, subject: usize, object: usize) {
+        let Some(position) = self.sentence_start.checked_sub(self.lead_in) else { return };
+        let entry = |offset| self.entries.get(self.sentence_start + offset).copied();
+        if let (Some(head), Some(subject), Some(object)) = (entry(head), entry(subject), entry(object)) {
+            self.triples.push(Triple { position: position as u32, verb_subject_object: [head, subject, object] });
+        }
+    }
+
+    fn end_sentence(&mut self) -> Result<()> {
+        if self.sentence_start < self.entries.len() {
+            self.sentence_start = self.entries.len();
+            self.sentence_starts.push(self.sentence_start as u32);
+        }
+        if self.own() >= self.chunk_tokens || self.interner.bytes > LEXICON_BYTES { self.flush() } else { Ok(()) }
+    }
+
+    fn start_document(&mut self) -> Result<()> {
+        self.end_sentence()?;
+        let start = self.own() as u32;
+        if self.document_starts.last() != Some(&start) {
+            self.document_starts.push(start);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,74 @@
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+
+use super::term_list::TermList;
+use super::{Terms, Vocabulary};
+use crate::{Artifact, Tag, Word};
+
+/// The rows and columns of a count matrix: the small part of a vocabulary that counting and scoring need.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Axes {
+    pub(crate) terms: Terms,
+    pub(crate) tokens: u64,
+    pub(crate) rows: TermList,
+    pub(crate) contexts: TermList,
+    /// For a verb's row: its subjects' and objects' rows, with each pair's frequency.
+    pub(crate) arguments: BTreeMap<u32, Vec<([u32; 2], u64)>>,
+}
+
+impl Axes {
+    /// Rows for `words` and for the arguments of `verbs`, against the most frequent contexts.
+    pub fn new(vocabulary: &Vocabulary, dimensionality: u32, words: &[&Word], verbs: &[&Word]) -> Self {
+        let list = &vocabulary.list;
+        let found = list.find(verbs.iter().chain(words).copied());
+        let verbs: BTreeSet<u32> = found[..verbs.len()].iter().flatten().map(|&term| term as u32).collect();
+        let triples: Vec<_> = vocabulary.triples.iter().filter(|([verb, ..], _)| verbs.contains(verb)).collect();
+        let mut rows: Vec<usize> = found.into_iter().flatten().collect();
+        rows.extend(triples.iter().flat_map(|(terms, _)| terms.map(|term| term as usize)));
+        rows.sort_unstable();
+        rows.dedup();
+
+        let mut arguments: BTreeMap<u32, Vec<_>> = BTreeMap::new();
+        for (terms, frequency) in triples {
+            let [verb, subject, object] = terms.map(|term| rows.partition_point(|&row| row < term as usize) as u32);
+            arguments.entry(verb).or_default().push(([subject, object], *frequency));
+        }
+        let contexts = (0..list.len()).filter(|&term| list.tags[term] != Some(Tag::X)).take(dimensionality as usize);
+        Self {
+            terms: vocabulary.terms,
+            tokens: vocabulary.tokens(),
+            rows: list.select(rows),
+            contexts: list.select(contexts),
+            arguments,
+        }
+    }
+
+    pub fn row_count(&self) -> usize {
+        self.rows.len()
+    }
+
+    pub fn context_count(&self) -> usize {
+        self.contexts.len()
+    }
+
+    /// Each word's row, if the corpus has the word.
+    pub fn find<'a>(&self, words: impl IntoIterator<Item = &'a Word>) -> Vec<Option<usize>> {
+        self.rows.find(words)
+    }
+
+    /// No matrix over these axes has more non-zero cells.
+    pub fn most_cells(&self, radius: u32) -> u64 {
+        let cells = |&frequency: &u64| frequency.saturating_mul(2 * u64::from(radius)).min(self.contexts.len() as u64);
+        self.rows.frequencies.iter().map(cells).sum()
+    }
+}
+
+impl Artifact for Axes {
+    const KIND: &str = "axes";
+
+    fn is_consistent(&self) -> bool {
+        let mut rows = self.arguments.values().flatten().flat_map(|(rows, _)| rows);
+        self.rows.is_consistent() && self.contexts.is_consistent() && rows.all(|&row| (row as usize) < self.rows.len())
+    }
+}

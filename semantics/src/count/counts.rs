@@ -1,0 +1,78 @@
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
+
+use crate::artifact::{mismatch, unreadable};
+use crate::{Artifact, Result};
+
+/// Co-occurrence counts over some [`Axes`](super::Axes). Each row is packed apart, so a reader unpacks only its own.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Counts {
+    pub(super) rows: Vec<ByteBuf>,
+    pub(super) cells: u64,
+}
+
+/// Packs a row's columns, as gaps, and counts into variable-length integers.
+pub(super) fn pack(cells: &[(u32, u64)]) -> Result<ByteBuf> {
+    let mut last = 0;
+    let gaps: Vec<_> = cells.iter().map(|&(column, n)| (column - std::mem::replace(&mut last, column), n)).collect();
+    postcard::to_extend(&gaps, Vec::with_capacity(2 * gaps.len() + 8)).map(ByteBuf::from).map_err(unreadable)
+}
+
+impl Counts {
+    /// Counts from rows of (column, count), each in rising order of column.
+    pub fn from_rows(rows: &[Vec<(u32, u64)>]) -> Result<Self> {
+        if !rows.iter().all(|row| row.is_sorted_by(|a, b| a.0 < b.0)) {
+            return Err(mismatch("counts"));
+        }
+        Self::from_packed(rows.iter().map(|row| Ok((pack(row)?, row.len()))).collect())
+    }
+
+    pub(super) fn from_packed(rows: Result<Vec<(ByteBuf, usize)>>) -> Result<Self> {
+        let (rows, sizes): (_, Vec<_>) = rows?.into_iter().unzip();
+        Ok(Self { rows, cells: sizes.into_iter().sum::<usize>() as u64 })
+    }
+
+    /// The number of non-zero cells.
+    pub fn cells(&self) -> u64 {
+        self.cells
+    }
+
+    /// A row's non-zero cells as (column, count), in rising order of column.
+    pub fn row(&self, row: usize) -> Result<Vec<(u32, u64)>> {
+        let packed = self.rows.get(row).ok_or_else(|| mismatch("counts"))?;
+        let mut cells: Vec<(u32, u64)> = postcard::from_bytes(packed).map_err(unreadable)?;
+        let mut last = 0u32;
+        for (column, _) in &mut cells {
+            last = last.saturating_add(*column);
+            *column = last;
+        }
+        if cells.is_sorted_by(|a, b| a.0 < b.0) { Ok(cells) } else { Err(mismatch("counts")) }
+    }
+
+    /// The counts of two parts of a corpus together.
+    pub fn merge(&self, other: &Self) -> Result<Self> {
+        let merge_row = |row| {
+            let (left, right) = (self.row(row)?, other.row(row)?);
+            let (mut i, mut j, mut sum) = (0, 0, Vec::with_capacity(left.len() + right.len()));
+            while let (Some(&(a, m)), Some(&(b, n))) = (left.get(i), right.get(j)) {
+                // Arithmetic in place of branches, which would be unpredictable.
+                let (takes_left, takes_right) = (a <= b, b <= a);
+                sum.push((a.min(b), (m * u64::from(takes_left)).saturating_add(n * u64::from(takes_right))));
+                (i, j) = (i + usize::from(takes_left), j + usize::from(takes_right));
+            }
+            sum.extend(left[i..].iter().chain(&right[j..]));
+            Ok((pack(&sum)?, sum.len()))
+        };
+        Self::from_packed((0..self.rows.len().max(other.rows.len())).into_par_iter().map(merge_row).collect())
+    }
+}
+
+impl Artifact for Counts {
+    const KIND: &str = "counts";
+
+    /// Rows are checked as they are unpacked.
+    fn is_consistent(&self) -> bool {
+        true
+    }
+}

@@ -1,0 +1,130 @@
+use foldhash::{HashMap, HashMapExt};
+use rayon::prelude::*;
+
+use super::counts::pack;
+use super::{Axes, Boundary, Counts, Extent, Window};
+use crate::artifact::mismatch;
+use crate::corpus::Chunk;
+use crate::{Error, Result, Stop, Tag, limits};
+
+/// Some chunks, ready to be counted a row at a time.
+pub struct Shard<'a> {
+    window: Window,
+    axes: &'a Axes,
+    places: HashMap<(&'a str, Option<Tag>), Place>,
+    /// Each token's column. Tokens that are no context share a spare column after the last.
+    columns: Vec<u32>,
+    rows: Vec<Occurrences>,
+}
+
+#[derive(Clone, Copy)]
+struct Place {
+    row: u32,
+    column: u32,
+}
+
+#[derive(Clone, Default)]
+struct Occurrences {
+    /// Ranges of `Shard::columns`. One that holds its own centre counts it too, which `centres` takes back.
+    windows: Vec<[u32; 2]>,
+    centres: u64,
+}
+
+impl<'a> Shard<'a> {
+    pub fn new(axes: &'a Axes, window: Window) -> Result<Self> {
+        if window.radius > limits::WINDOW {
+            return Err(Error::input(format!("a window is at most {}", limits::WINDOW)));
+        }
+        let mut shard = Self { window, axes, places: HashMap::new(), columns: Vec::new(), rows: Vec::new() };
+        let nowhere = shard.nowhere();
+        for column in 0..axes.contexts.len() {
+            shard.places.entry(axes.contexts.term(column)).or_insert(nowhere).column = column as u32;
+        }
+        for row in 0..axes.rows.len() {
+            shard.places.entry(axes.rows.term(row)).or_insert(nowhere).row = row as u32;
+        }
+        shard.rows.resize(axes.rows.len(), Occurrences::default());
+        Ok(shard)
+    }
+
+    fn nowhere(&self) -> Place {
+        Place { row: u32::MAX, column: self.axes.contexts.len() as u32 }
+    }
+
+    pub fn add(&mut self, Chunk { lexicon, tokens }: &Chunk, extent: Extent) -> Result<()> {
+        let place = |entry| self.places.get(&lexicon.term(entry, self.axes.terms)).copied().unwrap_or(self.nowhere());
+        let places: Vec<Place> = (0..lexicon.entries()).into_par_iter().map(place).collect();
+        let (offset, own_start) = (self.columns.len(), tokens.lead_in as usize);
+        let length = match extent {
+            Extent::Whole => tokens.len(),
+            Extent::First(own) => tokens.len().min(own_start + own as usize),
+        };
+        if u32::try_from(offset + length).is_err() {
+            return Err(Error::input("a shard holds fewer than 2³² tokens"));
+        }
+
+        // Which tokens are rows is unpredictable, so every token is written to the list and only rows advance it.
+        let (mut centres, mut found) = (vec![(0, 0); length + 1], 0);
+        self.columns.resize(offset + length, 0);
+        for (position, (entry, column)) in tokens.entries().zip(&mut self.columns[offset..]).enumerate() {
+            let place = places.get(entry).ok_or_else(|| mismatch("chunk"))?;
+            *column = place.column;
+            centres[found] = (position as u32, place.row);
+            found += usize::from(place.row != u32::MAX);
+        }
+
+        let mut starts: Vec<usize> = match self.window.boundary {
+            Boundary::Sentence => tokens.sentence_starts.iter().map(|&start| start as usize).collect(),
+            Boundary::Document => lexicon.document_starts.iter().map(|&start| own_start + start as usize).collect(),
+        };
+        starts.retain(|&start| start < length);
+        let (mut ends, mut segment, radius) = (starts.into_iter(), 0..0, self.window.radius as usize);
+        for &(position, row) in &centres[..found] {
+            let position = position as usize;
+            while position >= segment.end {
+                segment = segment.end..ends.next().unwrap_or(length);
+            }
+            let is_own = position >= own_start;
+            let start = if is_own { position.saturating_sub(radius).max(segment.start) } else { own_start };
+            let end = (position + radius + 1).min(segment.end).max(start);
+            let row = &mut self.rows[row as usize];
+            row.windows.push([(offset + start) as u32, (offset + end) as u32]);
+            row.centres += u64::from(is_own);
+        }
+        Ok(())
+    }
+
+    pub fn count(&self, stop: &Stop) -> Result<Counts> {
+        let width = self.axes.contexts.len() + 1;
+        let buffers = || (vec![0u64; width], vec![0u64; width.div_ceil(64)], Vec::new());
+        let rows = self.rows.par_iter().enumerate().map_init(buffers, |(sums, touched, cells), (row, occurrences)| {
+            stop.check()?;
+            // Touching each window first lets the processor wait for many cache lines at once.
+            for windows in occurrences.windows.chunks(64) {
+                let first_columns = windows.iter().filter_map(|&[start, _]| self.columns.get(start as usize));
+                std::hint::black_box(first_columns.fold(0, |all, column| all | column));
+                for &[start, end] in windows {
+                    for &column in &self.columns[start as usize..end as usize] {
+                        sums[column as usize] += 1;
+                        touched[column as usize / 64] |= 1 << (column % 64);
+                    }
+                }
+            }
+            let own_column = self.places.get(&self.axes.rows.term(row)).map_or(width - 1, |own| own.column as usize);
+            sums[own_column] = sums[own_column].saturating_sub(occurrences.centres);
+            sums[width - 1] = 0;
+            cells.clear();
+            for (word, bits) in touched.iter_mut().enumerate() {
+                while *bits != 0 {
+                    let column = 64 * word + bits.trailing_zeros() as usize;
+                    *bits &= *bits - 1;
+                    if sums[column] > 0 {
+                        cells.push((column as u32, std::mem::take(&mut sums[column])));
+                    }
+                }
+            }
+            Ok((pack(cells)?, cells.len()))
+        });
+        Counts::from_packed(rows.collect())
+    }
+}

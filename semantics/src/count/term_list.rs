@@ -1,0 +1,59 @@
+use foldhash::{HashMap, HashMapExt};
+use serde::{Deserialize, Serialize};
+
+use crate::term::Strings;
+use crate::{Tag, Word, normalise};
+
+/// Terms with their frequencies.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct TermList {
+    pub words: Strings,
+    pub tags: Vec<Option<Tag>>,
+    pub frequencies: Vec<u64>,
+}
+
+impl TermList {
+    pub fn push(&mut self, (word, tag): (&str, Option<Tag>), frequency: u64) {
+        self.words.push(word);
+        self.tags.push(tag);
+        self.frequencies.push(frequency);
+    }
+
+    pub fn len(&self) -> usize {
+        self.tags.len()
+    }
+
+    pub fn term(&self, index: usize) -> (&str, Option<Tag>) {
+        (self.words.get(index), self.tags[index])
+    }
+
+    pub fn select(&self, indices: impl IntoIterator<Item = usize>) -> Self {
+        let mut selected = Self::default();
+        for index in indices {
+            selected.push(self.term(index), self.frequencies[index]);
+        }
+        selected
+    }
+
+    /// Each word's term. An untagged word takes its most frequent tag, and an untagged list ignores tags.
+    pub fn find<'a>(&self, words: impl IntoIterator<Item = &'a Word>) -> Vec<Option<usize>> {
+        let wanted: Vec<_> = words.into_iter().map(|word| (normalise(&word.text), word.tag)).collect();
+        let mut spelt_so: HashMap<&str, Vec<usize>> = HashMap::new();
+        spelt_so.extend(wanted.iter().map(|(word, _)| (word.as_str(), Vec::new())));
+        for index in 0..self.len() {
+            if let Some(indices) = spelt_so.get_mut(self.words.get(index)) {
+                indices.push(index);
+            }
+        }
+        let find = |(word, tag): &(String, Option<Tag>)| {
+            let fits = |&index: &usize| tag.zip(self.tags[index]).is_none_or(|(wanted, found)| wanted == found);
+            let candidates = spelt_so.get(word.as_str())?.iter().copied().filter(fits);
+            candidates.max_by_key(|&index| (self.frequencies[index], self.tags[index].map(Tag::precedence)))
+        };
+        wanted.iter().map(find).collect()
+    }
+
+    pub fn is_consistent(&self) -> bool {
+        self.words.len() == self.len() && self.frequencies.len() == self.len()
+    }
+}

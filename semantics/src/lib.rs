@@ -1,0 +1,64 @@
+//! Distributional semantics, from a corpus to a score against human judgements.
+//!
+//! The data flows one way: [`corpus`] → [`count`] → [`weighting`] → [`operator`] → [`score`], with the judgements from
+//! [`dataset`]. Everything is synchronous, and runs on the current rayon pool.
+//!
+//! ```
+//! use semsweep_semantics::corpus::{self, Format, Reading};
+//! use semsweep_semantics::count::{Axes, Boundary, Extent, Shard, Terms, Unit, VocabularyBuilder, Window};
+//! use semsweep_semantics::dataset::{Dataset, Settings};
+//! use semsweep_semantics::operator::Composition;
+//! use semsweep_semantics::score::{Measure, Scorer, Similarity};
+//! use semsweep_semantics::weighting::{CountSpace, Weighting};
+//! use semsweep_semantics::Stop;
+//!
+//! let text = "cats chase mice\ndogs chase mice\ncars burn fuel\n";
+//! let (dataset, _) = Dataset::read("cats,dogs,9\ncats,cars,1\n".as_bytes(), &Settings::default())?;
+//!
+//! let mut chunks = Vec::new();
+//! corpus::ingest(text.as_bytes(), &Reading::new(Format::Text), 1 << 20, |chunk| Ok(chunks.push(chunk)))?;
+//! let mut vocabulary = VocabularyBuilder::new(Terms { unit: Unit::Form, pos: false }, None);
+//! vocabulary.add(&chunks[0].lexicon, || Ok(chunks[0].tokens.clone()))?;
+//! let axes = Axes::new(&vocabulary.finish(), 100, &dataset.words().collect::<Vec<_>>(), &[]);
+//! let mut shard = Shard::new(&axes, Window { radius: 2, boundary: Boundary::Sentence })?;
+//! shard.add(&chunks[0], Extent::Whole)?;
+//! let counts = shard.count(&Stop::default())?;
+//!
+//! let space = CountSpace { dimensionality: 100, weighting: Weighting::default() };
+//! let measure = Measure { composition: Composition::default(), similarity: Similarity::Cos };
+//! let scorer = Scorer::new(&dataset, &axes, &counts, 2)?;
+//! assert_eq!(scorer.scores(&[space], &[measure], &Stop::default())?, [Some(1.0)]);
+//! # Ok::<(), semsweep_semantics::Error>(())
+//! ```
+
+mod artifact;
+pub mod corpus;
+pub mod count;
+pub mod dataset;
+mod error;
+pub mod limits;
+pub mod operator;
+pub mod score;
+pub mod table;
+mod term;
+mod text;
+pub mod weighting;
+
+pub use artifact::Artifact;
+pub use error::{Error, Result, Stop};
+pub use term::{Tag, Word, normalise};
+pub use text::read_text;
+
+/// Declares a parameter's values, each with the one name that it has in sweep files, results and jobs.
+macro_rules! choice {
+    ($(#[$doc:meta])* $name:ident { $($variant:ident = $text:literal),+ $(,)? }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
+        #[derive(strum::Display, strum::EnumString, strum::VariantNames, strum::VariantArray)]
+        #[non_exhaustive]
+        pub enum $name {
+            $(#[serde(rename = $text)] #[strum(serialize = $text)] $variant),+
+        }
+    };
+}
+use choice;

@@ -1,0 +1,15 @@
+//! Sizes past which input is refused. Each is far above real use.
+
+/// The widest window. Chunks repeat this many tokens of their predecessor, so raising it needs a new ingest version.
+pub const WINDOW: u32 = 1_000;
+pub const DIMENSIONALITY: u32 = 10_000_000;
+pub const TOKEN_BYTES: usize = 1 << 20;
+/// A line of a format that has one token a line.
+pub const LINE_BYTES: usize = 4 * TOKEN_BYTES;
+/// A longer sentence still counts, but gives no triples.
+pub const PARSED_SENTENCE_TOKENS: usize = 10_000;
+/// Subjects times objects in one sentence.
+pub const SENTENCE_PAIRS: usize = 10_000;
+pub const TABLE_ROWS: usize = 20_000_000;
+pub const TABLE_BYTES: usize = 4 << 30;
+pub const PHRASE_WORDS: usize = 32;

@@ -1,0 +1,108 @@
+//! Composition: each operator gives a formula over a phrase's words, and [`score`](crate::score) evaluates it.
+
+mod formula;
+
+pub(crate) use formula::{Formula, Shape};
+use serde::{Deserialize, Serialize};
+
+use crate::choice;
+use crate::dataset::Role;
+
+macro_rules! operators {
+    ($($variant:ident = $name:literal in $module:ident,)+) => {
+        $(mod $module;)+
+
+        choice! {
+            /// How the words of a phrase become one vector or matrix.
+            Operator { $($variant = $name),+ }
+        }
+
+        impl Operator {
+            fn formula(self, phrase: &Phrase) -> Option<Formula> {
+                match self { $(Self::$variant => $module::formula(phrase)),+ }
+            }
+        }
+    };
+}
+
+operators! {
+    Head = "head" in head,
+    Add = "add" in add,
+    Mult = "mult" in mult,
+    WeightedAdd = "weighted-add" in weighted_add,
+    Convolution = "convolution" in convolution,
+    Kron = "kron" in kron,
+    Relational = "relational" in relational,
+    CopyObject = "copy-object" in copy_object,
+    CopySubject = "copy-subject" in copy_subject,
+    FrobeniusAdd = "frobenius-add" in frobenius_add,
+    FrobeniusMult = "frobenius-mult" in frobenius_mult,
+    FrobeniusOuter = "frobenius-outer" in frobenius_outer,
+}
+
+choice! {
+    /// What stands for a verb in a dataset of verb pairs.
+    VerbAs { Vector = "vector", Matrix = "matrix" }
+}
+
+/// What an operator is told about the phrases that it composes.
+struct Phrase<'a> {
+    roles: &'a [Role],
+    alpha: f64,
+}
+
+impl Phrase<'_> {
+    fn words(&self) -> impl Iterator<Item = Formula> {
+        (0..self.roles.len()).map(Formula::Word)
+    }
+
+    /// The subject's, verb's and object's vectors and the verb's matrix, if the phrase is just those three.
+    fn transitive(&self) -> Option<[Formula; 4]> {
+        (self.roles == [Role::Subject, Role::Verb, Role::Object]).then_some([
+            Formula::Word(0),
+            Formula::Word(1),
+            Formula::Word(2),
+            Formula::Matrix(1),
+        ])
+    }
+}
+
+/// An operator with its settings. A setting that does not apply to a dataset is ignored.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Composition {
+    pub operator: Operator,
+    pub alpha: f64,
+    pub verb_as: VerbAs,
+    pub verb_min_count: u64,
+}
+
+impl Default for Composition {
+    fn default() -> Self {
+        Self { operator: Operator::Add, alpha: 0.5, verb_as: VerbAs::Vector, verb_min_count: 1 }
+    }
+}
+
+impl Composition {
+    pub(crate) fn formula(&self, roles: &[Role]) -> Option<Formula> {
+        match (roles, self.verb_as) {
+            ([_], VerbAs::Vector) => Some(Formula::Word(0)),
+            ([_], VerbAs::Matrix) => Some(Formula::Matrix(0)),
+            _ => self.operator.formula(&Phrase { roles, alpha: self.alpha }),
+        }
+    }
+
+    /// Whether the operator can compose phrases with these roles.
+    pub fn fits(&self, roles: &[Role]) -> bool {
+        self.formula(roles).is_some()
+    }
+
+    /// The place in the phrase of the word whose matrix is needed, if any is.
+    pub fn matrix_word(&self, roles: &[Role]) -> Option<usize> {
+        self.formula(roles)?.matrix_word()
+    }
+
+    /// Whether one pass over the counts serves many spaces. Otherwise each space is built in turn, which takes longer.
+    pub fn shares_work_between_spaces(&self, roles: &[Role]) -> bool {
+        self.formula(roles).and_then(|formula| formula.polynomials()).is_some()
+    }
+}

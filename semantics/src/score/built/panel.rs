@@ -1,0 +1,99 @@
+//! A sparse matrix times a narrow dense one, which is where verb matrices spend their time.
+
+use pulp::{Simd, WithSimd};
+
+use crate::score::SimdLevel;
+use crate::score::simd::Aligned;
+
+/// A panel's number of columns: four AVX-512 registers, or eight of AVX2.
+pub(super) const WIDTH: usize = 32;
+
+pub(super) type Line = [f64; WIDTH];
+
+#[derive(Default)]
+pub(super) struct Panel(Aligned);
+
+impl Panel {
+    pub fn zeroed(&mut self, lines: usize) -> &mut [Line] {
+        let values = self.0.reuse(lines * WIDTH);
+        values.fill(0.0);
+        values.as_chunks_mut().0
+    }
+
+    pub fn lines(&self) -> &[Line] {
+        self.0.get().as_chunks().0
+    }
+}
+
+/// A sparse matrix by rows.
+#[derive(Default)]
+pub(super) struct Rows {
+    pub width: usize,
+    pub starts: Vec<usize>,
+    pub columns: Vec<u32>,
+    pub values: Vec<f64>,
+}
+
+impl Rows {
+    pub fn len(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    #[inline(always)]
+    pub fn row(&self, row: usize) -> impl Iterator<Item = (usize, f64)> {
+        let cells = self.starts[row]..self.starts[row + 1];
+        self.columns[cells.clone()].iter().map(|&column| column as usize).zip(self.values[cells].iter().copied())
+    }
+
+    pub fn transposed(&self) -> Self {
+        let shape = (self.len(), self.width);
+        let view = sprs::CsMatViewI::<f64, u32, usize>::new(shape, &self.starts, &self.columns, &self.values);
+        let (starts, columns, values) = view.to_other_storage().into_raw_storage();
+        Self { width: self.len(), starts, columns, values }
+    }
+
+    /// Sets `product` to this matrix times `panel`. Rows that are not `wanted` keep whatever they held.
+    pub fn times(&self, simd: SimdLevel, panel: &Panel, wanted: impl Fn(usize) -> bool, product: &mut Panel) {
+        let product = product.0.reuse(self.len() * WIDTH).as_chunks_mut().0;
+        simd.0.dispatch(Multiply { rows: self, panel: panel.lines(), wanted, product });
+    }
+}
+
+struct Multiply<'a, F> {
+    rows: &'a Rows,
+    panel: &'a [Line],
+    wanted: F,
+    product: &'a mut [Line],
+}
+
+impl<F: Fn(usize) -> bool> WithSimd for Multiply<'_, F> {
+    type Output = ();
+
+    #[inline(always)]
+    fn with_simd<S: Simd>(self, simd: S) {
+        for (row, line) in self.product.iter_mut().enumerate().filter(|(row, _)| (self.wanted)(*row)) {
+            let mut sums = [0.0; WIDTH];
+            for (column, value) in self.rows.row(row) {
+                let (value, sums) = (simd.splat_f64s(value), S::as_mut_simd_f64s(&mut sums).0);
+                for (sum, &factor) in sums.iter_mut().zip(S::as_simd_f64s(&self.panel[column]).0) {
+                    *sum = simd.mul_add_e_f64s(value, factor, *sum);
+                }
+            }
+            *line = sums;
+        }
+    }
+}
+
+/// For each column of a panel, the sum of the products of some pairs of lines.
+pub(super) fn column_dots<'a>(simd: SimdLevel, pairs: impl Iterator<Item = (&'a Line, &'a Line)>) -> Line {
+    simd.0.dispatch(
+        #[inline(always)]
+        || {
+            let mut sums = [0.0; WIDTH];
+            for (x, y) in pairs {
+                (0..WIDTH).for_each(|column| sums[column] += x[column] * y[column]);
+            }
+            sums
+        },
+    )
+}

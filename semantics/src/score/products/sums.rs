@@ -1,0 +1,253 @@
+//! Each product's column sum in every space of a family.
+
+use pulp::{Simd, WithSimd};
+use rayon::prelude::*;
+
+use super::expansion::Support;
+use super::family::{Base, Family, Pass, Tile};
+use super::kernel::{self, TILE};
+use super::overlap::{CountRow, intersect};
+use crate::score::SimdLevel;
+use crate::score::simd::{Aligned, LANES, ln};
+use crate::weighting::NEGLIGIBLE;
+use crate::{Result, Stop};
+
+/// By tile of members, then by product.
+pub(super) struct ColumnSums {
+    sums: Vec<[f64; LANES]>,
+    products: usize,
+}
+
+impl ColumnSums {
+    #[inline(always)]
+    pub fn tile(&self, tile: usize) -> &[[f64; LANES]] {
+        &self.sums[tile * self.products..][..self.products]
+    }
+}
+
+pub(super) fn column_sums(
+    simd: SimdLevel,
+    family: &Family,
+    rows: &[CountRow],
+    supports: &[Support],
+    products: usize,
+    stop: &Stop,
+) -> Result<ColumnSums> {
+    let tiles = family.members.len().div_ceil(LANES);
+    let mut sums = bytemuck::zeroed_vec(tiles * products);
+    // A batch at a time, so that the sums are not held twice.
+    for batch in supports.chunks(1024) {
+        let sum = |scratch: &mut Scratch, support: &Support| {
+            stop.check()?;
+            let words = support.rows.iter().map(|&row| &rows[row as usize]).collect();
+            let mut sums = vec![0.0; support.products.len() * tiles * LANES];
+            simd.0.dispatch(Work { family, support, words, scratch, sums: &mut sums });
+            Ok(sums)
+        };
+        let found: Vec<Vec<f64>> = batch.par_iter().map_init(Scratch::default, sum).collect::<Result<_>>()?;
+        for (support, found) in batch.iter().zip(found) {
+            for (&(product, _), found) in support.products.iter().zip(found.as_chunks().0.chunks(tiles)) {
+                found.iter().enumerate().for_each(|(tile, &values)| sums[tile * products + product] = values);
+            }
+        }
+    }
+    Ok(ColumnSums { sums, products })
+}
+
+/// Arrays over a support's columns. Each width's columns are padded to whole vectors, with a `freq` factor of zero.
+#[derive(Default)]
+struct Scratch {
+    columns: Vec<u32>,
+    /// Where each width's columns end, with padding.
+    ends: Vec<usize>,
+    ones: Aligned,
+    inverse_contexts: Aligned,
+    words: Vec<WordScratch>,
+    /// For each product, that of its words' counts and that of their logarithms.
+    factors: Vec<[Aligned; 2]>,
+}
+
+#[derive(Default)]
+struct WordScratch {
+    counts: Aligned,
+    log_counts: Aligned,
+    ratios: Aligned,
+    log_ratios: Aligned,
+    /// The base values of the current pass.
+    values: Aligned,
+}
+
+struct Work<'a> {
+    family: &'a Family,
+    support: &'a Support,
+    words: Vec<&'a CountRow>,
+    scratch: &'a mut Scratch,
+    sums: &'a mut [f64],
+}
+
+impl WithSimd for Work<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn with_simd<S: Simd>(mut self, simd: S) {
+        intersect(&self.words, &mut self.scratch.columns);
+        self.gather::<S>();
+        let family = self.family;
+        for pass in &family.passes {
+            let length = self.scratch.ends[pass.widths.end - 1];
+            for tiles in family.tiles.chunk_by(|a, b| a.base == b.base).filter(|_| length > 0) {
+                for word in &mut self.scratch.words[..self.words.len()] {
+                    word.set_values::<S>(tiles[0].base, pass.scale, length);
+                }
+                for product in 0..self.support.products.len() {
+                    match self.support.products[product].1[1..] {
+                        [] => self.sum(simd, pass, tiles, product, |_| []),
+                        [a] => self.sum(simd, pass, tiles, product, |word| [word(a)]),
+                        [a, b] => self.sum(simd, pass, tiles, product, |word| [word(a), word(b)]),
+                        [a, b, c] => self.sum(simd, pass, tiles, product, |word| [word(a), word(b), word(c)]),
+                        ref many => self
+                            .sum(simd, pass, tiles, product, |word| many.iter().map(|&a| word(a)).collect::<Vec<_>>()),
+                    }
+                }
+            }
+        }
+    }
+}
+
+impl Work<'_> {
+    #[inline(always)]
+    fn gather<S: Simd>(&mut self) {
+        let Scratch { columns, ends, ones, inverse_contexts, words, factors } = &mut *self.scratch;
+        let (mut segments, mut rest) = (Vec::with_capacity(self.family.widths.len()), columns.as_slice());
+        ends.clear();
+        for &width in &self.family.widths {
+            let (segment, later) = rest.split_at(rest.partition_point(|&column| (column as usize) < width));
+            ends.push(ends.last().unwrap_or(&0) + segment.len().next_multiple_of(LANES));
+            segments.push(segment);
+            rest = later;
+        }
+        let length = ends.last().copied().unwrap_or(0);
+        spread(ones.reuse(length), &segments, 0.0, |_| 1.0);
+        spread(inverse_contexts.reuse(length), &segments, 1.0, |column| self.family.inverse_contexts[column as usize]);
+
+        words.resize_with(words.len().max(self.words.len()), Default::default);
+        for (word, row) in words.iter_mut().zip(&self.words) {
+            spread(
+                word.counts.reuse(length),
+                &segments,
+                1.0,
+                #[inline(always)]
+                |column| row.count(column),
+            );
+            let (counts, ratios) = (word.counts.get(), word.ratios.reuse(length));
+            for ((ratio, count), inverse_context) in ratios.iter_mut().zip(counts).zip(inverse_contexts.get()) {
+                *ratio = count * row.inverse_slots * inverse_context;
+            }
+            map(
+                word.log_counts.reuse(length),
+                counts,
+                #[inline(always)]
+                |count| ln::<S>(1.0 + count),
+            );
+            map(word.log_ratios.reuse(length), ratios, ln::<S>);
+        }
+
+        factors.resize_with(factors.len().max(self.support.products.len()), Default::default);
+        for ([counts, logs], (_, places)) in factors.iter_mut().zip(&self.support.products) {
+            let (counts, logs) = (counts.reuse(length), logs.reuse(length));
+            counts.copy_from_slice(ones.get());
+            logs.copy_from_slice(ones.get());
+            for &place in places {
+                for (product, factors) in [(&mut *counts, &words[place].counts), (&mut *logs, &words[place].log_counts)]
+                {
+                    for (product, factor) in product.iter_mut().zip(factors.get()) {
+                        *product *= factor;
+                    }
+                }
+            }
+        }
+    }
+
+    /// `others` picks the values of the product's words after the first.
+    #[inline(always)]
+    fn sum<'s, S: Simd, Others: AsRef<[&'s [S::f64s]]>>(
+        &'s mut self,
+        simd: S,
+        pass: &Pass,
+        tiles: &[Tile],
+        product: usize,
+        others: impl Fn(&dyn Fn(usize) -> &'s [S::f64s]) -> Others,
+    ) {
+        let scratch = &*self.scratch;
+        let members = self.sums.len() / self.support.products.len();
+        let out = &mut self.sums[product * members..][..members];
+        for tile in tiles {
+            let (mut sums, mut start) = ([[simd.splat_f64s(0.0); 3]; TILE], 0);
+            for width in pass.widths.clone() {
+                let end = scratch.ends[width];
+                let part = |values: &'s Aligned| S::as_simd_f64s(&values.get()[start..end]).0;
+                let word = |place: usize| part(&scratch.words[place].values);
+                let [counts, logs] = &scratch.factors[product];
+                let factors = [part(&scratch.ones), part(counts), part(logs)];
+                let first = word(self.support.products[product].1[0]);
+                kernel::accumulate(simd, first, others(&word).as_ref(), factors, &tile.levels, &mut sums);
+                for (member, sum) in tile.members[width].as_flattened().iter().zip(sums.as_flattened()) {
+                    if let Some(member) = member {
+                        out[*member as usize] = simd.reduce_sum_f64s(*sum);
+                    }
+                }
+                start = end;
+            }
+        }
+    }
+}
+
+impl WordScratch {
+    #[inline(always)]
+    fn set_values<S: Simd>(&mut self, base: Base, scale: f64, length: usize) {
+        let (values, log_scale) = (self.values.reuse(length), ln::<S>(scale));
+        match base {
+            Base::One => values.fill(1.0),
+            Base::LogOfOnePlus => map(
+                values,
+                self.ratios.get(),
+                #[inline(always)]
+                |ratio| ln::<S>(1.0 + ratio * scale),
+            ),
+            Base::Log => map(
+                values,
+                self.log_ratios.get(),
+                #[inline(always)]
+                |log_ratio| {
+                    if (log_ratio + log_scale).abs() > NEGLIGIBLE { log_ratio + log_scale } else { 0.0 }
+                },
+            ),
+        }
+    }
+}
+
+/// In whole vectors, which spares short arrays the compiler's loop for leftovers.
+#[inline(always)]
+fn map(out: &mut [f64], values: &[f64], function: impl Fn(f64) -> f64) {
+    for (out, values) in out.as_chunks_mut::<LANES>().0.iter_mut().zip(values.as_chunks::<LANES>().0) {
+        let mut mapped = *values;
+        for value in &mut mapped {
+            *value = function(*value);
+        }
+        *out = mapped;
+    }
+}
+
+#[inline(always)]
+fn spread(mut out: &mut [f64], segments: &[&[u32]], padding: f64, value: impl Fn(u32) -> f64) {
+    for segment in segments {
+        let (padded, rest) = out.split_at_mut(segment.len().next_multiple_of(LANES));
+        if let Some(last) = padded.last_chunk_mut() {
+            *last = [padding; LANES];
+        }
+        for (out, &column) in padded.iter_mut().zip(*segment) {
+            *out = value(column);
+        }
+        out = rest;
+    }
+}

@@ -1,0 +1,156 @@
+//! Tables as people save them: any common separator, quotes, comments, titles and empty rows.
+
+mod separator;
+
+use std::io::Read;
+
+use itertools::Itertools;
+pub(crate) use separator::Separator;
+
+use crate::error::excerpt;
+use crate::text::{line_ends, read_text};
+use crate::{Error, Result, limits};
+
+/// The rows of a file that are not empty. Which of them is the header is for the caller to say.
+pub struct Table {
+    pub rows: Vec<Row>,
+    /// Lines that begin with `#`, split like rows but without that sign.
+    pub comments: Vec<Row>,
+    pub(crate) separator: Separator,
+    /// The most usual number of cells.
+    pub(crate) width: usize,
+}
+
+#[derive(Clone, Debug)]
+pub struct Row {
+    pub line: u64,
+    cells: csv::StringRecord,
+}
+
+impl Row {
+    pub(crate) fn new<'a>(line: u64, cells: impl IntoIterator<Item = &'a str>) -> Self {
+        Self { line, cells: cells.into_iter().map(str::trim_ascii).collect() }
+    }
+
+    /// Empty past the row's end.
+    pub fn cell(&self, column: usize) -> &str {
+        self.cells.get(column).unwrap_or_default()
+    }
+
+    pub fn cells(&self) -> impl DoubleEndedIterator<Item = &str> {
+        self.cells.iter()
+    }
+
+    /// The number of cells up to the last that holds something.
+    pub fn width(&self) -> usize {
+        self.cells.len() - self.cells().rev().take_while(|cell| cell.is_empty()).count()
+    }
+
+    /// Cells past a header's end mean that the row was split in the wrong places.
+    pub fn check_width(&self, header_width: usize) -> Result<()> {
+        if self.width() <= header_width {
+            return Ok(());
+        }
+        Err(Error::at(
+            self.line,
+            format!(
+                "this row has {} cells and the header {header_width}. Put quotes around a cell that holds the separator",
+                self.width()
+            ),
+        ))
+    }
+}
+
+impl Table {
+    /// Reads a table, which may be compressed, that has at least `least_columns` columns.
+    pub fn read(source: impl Read, least_columns: usize) -> Result<Self> {
+        let mut text = read_text(source, limits::TABLE_BYTES)?;
+        let separator = Separator::detect(&text, least_columns);
+        if separator == Separator::Blanks {
+            text = text.replace('\t', " ");
+        }
+        let mut table = Self { rows: Vec::new(), comments: Vec::new(), separator, width: 0 };
+        let (mut splitter, mut rest, mut line) = (separator.splitter(), text.as_str(), 1);
+        while !rest.is_empty() {
+            let (first, after) = rest.split_once('\n').unwrap_or((rest, ""));
+            let mut next = after;
+            if let Some(comment) = separator.comment(first) {
+                table.comments.push(splitter.split(line, comment.trim_ascii_start()).0);
+            } else if !first.trim_ascii().is_empty() {
+                let (row, length) = splitter.split(line, rest);
+                next = rest.get(length..).unwrap_or_default();
+                if row.width() > 0 {
+                    table.rows.push(row);
+                }
+            }
+            if table.rows.len() + table.comments.len() > limits::TABLE_ROWS {
+                return Err(Error::at(line, format!("a table has at most {} rows", limits::TABLE_ROWS)));
+            }
+            line += line_ends(&rest[..rest.len() - next.len()]);
+            rest = next;
+        }
+        let widths = table.rows.iter().map(Row::width).counts();
+        table.width = widths.into_iter().max_by_key(|&(width, rows)| (rows, width)).map_or(0, |(width, _)| width);
+        table.mend_rows()?;
+        Ok(table)
+    }
+
+    fn mend_rows(&mut self) -> Result<()> {
+        for row in &mut self.rows {
+            let swallows_rows = |cell: &&str| {
+                cell.contains('\n') && cell.matches(char::from(self.separator.byte())).count() + 1 >= self.width
+            };
+            if let Some(cell) = row.cells().find(swallows_rows) {
+                return Err(Error::at(row.line, format!("a quote is not closed on its line: {}", excerpt(cell))));
+            }
+            // A row typed with blanks among rows that have a separator.
+            if row.cells.len() == 1 && row.cell(0).split_ascii_whitespace().count() == self.width {
+                *row = Row::new(row.line, row.cell(0).split_ascii_whitespace());
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A finite number, written with a decimal point or comma.
+pub fn number(cell: &str) -> Option<f64> {
+    let parsed = cell.parse().or_else(|_| cell.replacen(',', ".", 1).replacen('−', "-", 1).parse());
+    parsed.ok().filter(|number: &f64| number.is_finite())
+}
+
+/// Reads a column's numbers, and refuses `1,234` beside `1.5`, where the comma may group thousands.
+#[derive(Default)]
+pub struct Numbers {
+    first_point: Option<u64>,
+    first_doubtful_comma: Option<u64>,
+}
+
+impl Numbers {
+    /// `what` names the cell in a message.
+    pub fn read(&mut self, row: &Row, column: usize, what: &str) -> Result<f64> {
+        let cell = row.cell(column);
+        let value = number(cell).ok_or_else(|| match cell {
+            "" => Error::at(row.line, format!("the {what} is missing")),
+            _ => Error::at(row.line, format!("the {what} is {}, which is not a number", excerpt(cell))),
+        })?;
+        if cell.contains('.') {
+            self.first_point.get_or_insert(row.line);
+        } else if cell.split_once(',').is_some_and(|(whole, rest)| rest.len() == 3 && !whole.starts_with('0')) {
+            self.first_doubtful_comma.get_or_insert(row.line);
+        }
+        match (self.first_doubtful_comma, self.first_point) {
+            (Some(comma), Some(point)) => Err(Error::at(
+                comma,
+                format!(
+                    "the comma in this {what} may group thousands, as line {point} has a decimal point. Use one style"
+                ),
+            )),
+            _ => Ok(value),
+        }
+    }
+}
+
+/// A column's name without letter case, blanks or punctuation, so that `Word 1` is `word1`.
+pub fn plain_name(name: &str) -> String {
+    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}

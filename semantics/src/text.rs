@@ -1,0 +1,115 @@
+//! From a file's bytes to UTF-8 text whose lines end in `\n`.
+
+use std::io::{BufRead, BufReader, Cursor, Read};
+
+use encoding_rs::{Decoder, DecoderResult, Encoding};
+
+use crate::{Error, Result};
+
+const BLOCK_BYTES: usize = 128 << 10;
+
+/// Decompressed, decoded text, a block at a time.
+pub(crate) struct Text<'a> {
+    bytes: Box<dyn BufRead + 'a>,
+    decoder: Decoder,
+    decoded: String,
+    /// Carriage returns whose meaning depends on what follows.
+    returns: usize,
+    /// Reported once the text before it has been taken, so that the reader knows its line.
+    fault: Option<String>,
+    ended: bool,
+}
+
+impl<'a> Text<'a> {
+    pub fn open(source: impl Read + 'a, encoding: Option<&str>) -> Result<Self> {
+        let encoding = match encoding {
+            None => encoding_rs::UTF_8,
+            Some(label) => Encoding::for_label_no_replacement(label.as_bytes())
+                .ok_or_else(|| Error::input(format!("{label:?} is not an encoding; try \"utf-8\" or \"latin1\"")))?,
+        };
+        let bytes = decompress(source).map_err(|error| Error::input(error.to_string()))?;
+        let decoded = " ".repeat(BLOCK_BYTES);
+        Ok(Self { bytes, decoder: encoding.new_decoder(), decoded, returns: 0, fault: None, ended: false })
+    }
+
+    /// Appends the next block, or returns false at the end. A fault is a message for the line at the end of `out`.
+    pub fn append_to(&mut self, out: &mut String) -> Result<bool, String> {
+        if let Some(fault) = self.fault.take() {
+            return Err(fault);
+        }
+        if self.ended {
+            return Ok(false);
+        }
+        let bytes = self.bytes.fill_buf().map_err(|error| format!("the file is cut off or damaged ({error})"))?;
+        self.ended = bytes.is_empty();
+        let (outcome, read, written) =
+            self.decoder.decode_to_str_without_replacement(bytes, &mut self.decoded, self.ended);
+        self.bytes.consume(read);
+        if matches!(outcome, DecoderResult::Malformed(..)) {
+            self.fault = Some(format!(
+                "these bytes are not {}; save the file as UTF-8, or name a corpus's encoding, as in encoding = \"latin1\"",
+                self.decoder.encoding().name()
+            ));
+        }
+        let block = &self.decoded[..written];
+        if self.returns == 0 && memchr::memchr2(b'\r', 0, block.as_bytes()).is_none() {
+            out.push_str(block);
+            return Ok(true);
+        }
+        let (block, binary) = block.split_once('\0').map_or((block, false), |(before, _)| (before, true));
+        if binary {
+            self.fault = Some("this is not text: it holds a zero byte, as UTF-16 without its mark does".into());
+        }
+        for (index, piece) in block.split('\r').enumerate() {
+            self.returns += usize::from(index > 0);
+            if !piece.is_empty() {
+                // Returns before a line feed are part of that line end. Alone, each ends a line.
+                let alone = if piece.starts_with('\n') { 0 } else { self.returns };
+                out.extend(std::iter::repeat_n('\n', alone.min(BLOCK_BYTES)));
+                out.push_str(piece);
+                self.returns = 0;
+            }
+        }
+        Ok(true)
+    }
+}
+
+fn decompress<'a>(mut source: impl Read + 'a) -> std::io::Result<Box<dyn BufRead + 'a>> {
+    let mut magic = Vec::new();
+    source.by_ref().take(4).read_to_end(&mut magic)?;
+    let whole = Cursor::new(magic.clone()).chain(source);
+    let plain: Box<dyn Read + 'a> = match magic[..] {
+        [0x1f, 0x8b, ..] => Box::new(flate2::read::MultiGzDecoder::new(whole)),
+        // The second is a skippable frame, with which pzstd begins its files.
+        [0x28, 0xb5, 0x2f, 0xfd] | [0x50..=0x5f, 0x2a, 0x4d, 0x18] => Box::new(zstd::Decoder::new(whole)?),
+        _ => Box::new(whole),
+    };
+    Ok(Box::new(BufReader::with_capacity(BLOCK_BYTES, plain)))
+}
+
+pub(crate) fn line_ends(text: &str) -> u64 {
+    memchr::memchr_iter(b'\n', text.as_bytes()).count() as u64
+}
+
+/// All of a small file's text.
+pub fn read_text(source: impl Read, most_bytes: usize) -> Result<String> {
+    let (mut text, mut all) = (Text::open(source, None)?, String::new());
+    let mut line_start = 0;
+    loop {
+        let before = all.len();
+        if !text.append_to(&mut all).map_err(|fault| Error::at(line_ends(&all) + 1, fault))? {
+            return Ok(all);
+        }
+        line_start = all[before..].rfind('\n').map_or(line_start, |end| before + end);
+        if all.len() > most_bytes {
+            return Err(Error::input(format!("the file is larger than the limit of {} MiB", most_bytes >> 20)));
+        }
+        if all.len() - line_start > crate::limits::LINE_BYTES {
+            return Err(line_too_long(line_ends(&all) + 1));
+        }
+    }
+}
+
+pub(crate) fn line_too_long(line: u64) -> Error {
+    Error::at(line, format!("the line is longer than the limit of {} MiB", crate::limits::LINE_BYTES >> 20))
+}
