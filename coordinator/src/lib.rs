@@ -1,1 +1,20 @@
+//! Jobs, leases, the SQL store, artifacts and the gRPC services. A coordinator keeps nothing of its own.
+//!
+//! This crate is a part of the `semsweep` program and has no stable interface of its own.
+#![doc(hidden)]
 
+mod artifacts;
+mod db;
+mod error;
+mod metrics;
+mod reaper;
+mod service;
+mod store;
+
+pub use db::Location;
+pub use error::{Error, Result};
+pub use metrics::metrics_router;
+pub use service::{serve, serve_in_process};
+pub use store::{Import, Options, Store};
+
+const RELEASE: &str = env!("CARGO_PKG_VERSION");

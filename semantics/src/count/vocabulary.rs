@@ -42,7 +42,7 @@ impl Artifact for Vocabulary {
 }
 
 /// How much of a chunk lies within `max_tokens`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Extent {
     Whole,
     /// This many of its tokens, and nothing of later chunks.

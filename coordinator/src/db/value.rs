@@ -1,0 +1,187 @@
+//! Rust's values to and from the three types that both databases share: integers, doubles and text.
+
+use semsweep_grid::key::{JobKey, MeasureKey, PieceHash, RevisionKey, SpaceKey, to_json};
+use semsweep_grid::task::Stage;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use sqlx::Row as _;
+use sqlx::any::AnyRow;
+
+pub enum Arg {
+    Whole(Option<i64>),
+    Real(Option<f64>),
+    Text(Option<String>),
+    /// Stands after `IN`.
+    Wholes(Vec<i64>),
+    Texts(Vec<String>),
+}
+
+macro_rules! args {
+    ($($value:expr),* $(,)?) => { [$($crate::db::Arg::from($value)),*] };
+}
+pub(crate) use args;
+
+pub trait Cell: Sized {
+    fn read(row: &AnyRow, column: usize) -> sqlx::Result<Self>;
+}
+
+pub trait Row: Sized {
+    fn read(row: &AnyRow) -> sqlx::Result<Self>;
+}
+
+macro_rules! wholes {
+    ($($type:ty: $to:expr, $from:expr;)+) => {$(
+        impl From<$type> for Arg {
+            fn from(value: $type) -> Self {
+                Self::Whole(Some($to(value)))
+            }
+        }
+
+        impl From<Option<$type>> for Arg {
+            fn from(value: Option<$type>) -> Self {
+                Self::Whole(value.map($to))
+            }
+        }
+
+        impl From<&[$type]> for Arg {
+            fn from(values: &[$type]) -> Self {
+                Self::Wholes(values.iter().copied().map($to).collect())
+            }
+        }
+
+        impl Cell for $type {
+            fn read(row: &AnyRow, column: usize) -> sqlx::Result<Self> {
+                row.try_get::<i64, _>(column).map($from)
+            }
+        }
+    )+};
+}
+
+macro_rules! ids {
+    ($($name:ident),+) => {$(
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub struct $name(pub i64);
+        wholes!($name: |id: $name| id.0, $name;);
+    )+};
+}
+
+ids!(SweepId, RevisionId, JobId, SpaceId, MeasureId);
+
+wholes! {
+    i64: std::convert::identity, std::convert::identity;
+    u64: |value| i64::try_from(value).unwrap_or(i64::MAX), |value: i64| value.max(0) as u64;
+    usize: |value| i64::try_from(value).unwrap_or(i64::MAX), |value: i64| value.max(0) as usize;
+    u32: i64::from, |value: i64| value.clamp(0, u32::MAX.into()) as u32;
+    bool: i64::from, |value| value != 0;
+}
+
+macro_rules! texts {
+    ($($type:ty),+) => {$(
+        impl From<$type> for Arg {
+            fn from(value: $type) -> Self {
+                value.to_string().as_str().into()
+            }
+        }
+
+        impl From<Option<$type>> for Arg {
+            fn from(value: Option<$type>) -> Self {
+                value.map_or(Self::Text(None), Self::from)
+            }
+        }
+
+        impl From<&[$type]> for Arg {
+            fn from(values: &[$type]) -> Self {
+                Self::Texts(values.iter().map(ToString::to_string).collect())
+            }
+        }
+
+        impl Cell for $type {
+            fn read(row: &AnyRow, column: usize) -> sqlx::Result<Self> {
+                row.try_get::<&str, _>(column)?.parse().map_err(sqlx::Error::decode)
+            }
+        }
+    )+};
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display, strum::EnumString)]
+#[strum(serialize_all = "lowercase")]
+pub enum JobState {
+    Waiting,
+    Ready,
+    Running,
+    Done,
+    Failed,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString)]
+#[strum(serialize_all = "lowercase")]
+pub enum RevisionState {
+    Active,
+    Paused,
+    Cancelled,
+    Imported,
+}
+
+texts!(String, JobKey, SpaceKey, MeasureKey, RevisionKey, PieceHash, Stage, JobState, RevisionState);
+
+impl From<&str> for Arg {
+    /// Postgres cannot store a zero byte.
+    fn from(text: &str) -> Self {
+        Self::Text(Some(text.replace('\0', "\u{fffd}")))
+    }
+}
+
+impl From<Option<f64>> for Arg {
+    /// The databases differ over NaN, so neither is given one.
+    fn from(value: Option<f64>) -> Self {
+        Self::Real(value.filter(|value| value.is_finite()).map(|value| value + 0.0))
+    }
+}
+
+impl Cell for f64 {
+    fn read(row: &AnyRow, column: usize) -> sqlx::Result<Self> {
+        row.try_get(column)
+    }
+}
+
+pub struct Json<T>(pub T);
+
+impl<T: Serialize> From<Json<T>> for Arg {
+    fn from(value: Json<T>) -> Self {
+        Self::Text(Some(to_json(&value.0)))
+    }
+}
+
+impl<T: DeserializeOwned> Cell for Json<T> {
+    fn read(row: &AnyRow, column: usize) -> sqlx::Result<Self> {
+        serde_json::from_str(row.try_get(column)?).map(Self).map_err(sqlx::Error::decode)
+    }
+}
+
+impl<T: Cell> Cell for Option<T> {
+    fn read(row: &AnyRow, column: usize) -> sqlx::Result<Self> {
+        use sqlx::ValueRef;
+        if row.try_get_raw(column)?.is_null() { Ok(None) } else { T::read(row, column).map(Some) }
+    }
+}
+
+impl<T: Cell> Row for T {
+    fn read(row: &AnyRow) -> sqlx::Result<Self> {
+        T::read(row, 0)
+    }
+}
+
+macro_rules! tuples {
+    ($(($($type:ident $column:literal)+))+) => {$(
+        impl<$($type: Cell),+> Row for ($($type,)+) {
+            fn read(row: &AnyRow) -> sqlx::Result<Self> {
+                Ok(($($type::read(row, $column)?,)+))
+            }
+        }
+    )+};
+}
+
+tuples! {
+    (A 0 B 1) (A 0 B 1 C 2) (A 0 B 1 C 2 D 3) (A 0 B 1 C 2 D 3 E 4) (A 0 B 1 C 2 D 3 E 4 F 5) (A 0 B 1 C 2 D 3 E 4 F 5 G 6)
+    (A 0 B 1 C 2 D 3 E 4 F 5 G 6 H 7) (A 0 B 1 C 2 D 3 E 4 F 5 G 6 H 7 I 8)
+}

@@ -1,0 +1,48 @@
+//! The `results` view, with a row a score and a column a parameter. It follows the parameters' declarations.
+
+use itertools::Itertools;
+use semsweep_grid::parameter::{Kind, PARAMETERS, Parameter};
+use semsweep_migrations::Dialect;
+
+pub(super) fn definition(dialect: Dialect) -> String {
+    // Postgres keeps grants on a replaced view, and lets it gain columns at the end.
+    let (create, both) = match dialect {
+        Dialect::Sqlite => ("DROP VIEW IF EXISTS results; CREATE", "json_patch(rs.parameters, rm.parameters)"),
+        Dialect::Postgres => ("CREATE OR REPLACE", "CAST(rs.parameters AS JSONB) || CAST(rm.parameters AS JSONB)"),
+    };
+    let columns = PARAMETERS.iter().map(|parameter| column(dialect, parameter)).join(",\n");
+    format!(
+        "{create} VIEW results AS SELECT
+            w.owner, w.name AS sweep, r.number AS revision,
+            r.number = (SELECT MAX(number) FROM revisions WHERE sweep_id = w.id) AS newest,
+            rm.dataset, rm.metric, s.score, s.items, s.covered, {both} AS parameters,
+            {columns}
+        FROM sweeps w
+        JOIN revisions r ON r.sweep_id = w.id
+        JOIN revision_spaces rs ON rs.revision_id = r.id
+        JOIN revision_measures rm ON rm.revision_id = r.id AND rm.panel = rs.panel
+        JOIN scores s ON s.space_id = rs.space_id AND s.measure_id = rm.measure_id"
+    )
+}
+
+fn column(dialect: Dialect, Parameter { name, kind, .. }: &Parameter) -> String {
+    let field = |table| match dialect {
+        Dialect::Sqlite => format!("json_extract({table}.parameters, '$.{name}')"),
+        Dialect::Postgres => format!("CAST({table}.parameters AS JSON) ->> '{name}'"),
+    };
+    let text = format!("COALESCE({}, {})", field("rs"), field("rm"));
+    // An imported sweep may use a known name for other things than numbers.
+    let number = |r#type, digits| match dialect {
+        Dialect::Sqlite => format!("CAST(CASE WHEN {text} NOT GLOB '*[^{digits}]*' THEN {text} END AS {type})"),
+        Dialect::Postgres => {
+            let fraction = if digits == "0-9" { "" } else { "([.][0-9]{1,99})?" };
+            format!("CAST(substring({text} FROM '^([0-9]{{1,18}}{fraction})$') AS {type})")
+        }
+    };
+    let value = match kind {
+        Kind::Whole(_) => number("BIGINT", "0-9"),
+        Kind::Number(.., None) => number("DOUBLE PRECISION", "0-9."),
+        _ => format!("CAST({text} AS TEXT)"),
+    };
+    format!("{value} AS \"{name}\"")
+}

@@ -1,0 +1,54 @@
+//! Prometheus metrics. Counters are this coordinator's, and gauges the whole store's.
+
+use std::sync::Arc;
+
+use axum::http::{StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use prometheus_client::metrics::counter::Counter;
+use prometheus_client::metrics::family::Family;
+use prometheus_client::metrics::gauge::ConstGauge;
+use prometheus_client::registry::Registry;
+
+use crate::Store;
+
+#[derive(Default)]
+pub(crate) struct Metrics {
+    pub claimed: Counter,
+    ended: Family<[(&'static str, &'static str); 1], Counter>,
+    pub received_bytes: Counter,
+    pub sent_bytes: Counter,
+}
+
+impl Metrics {
+    pub fn ended(&self, outcome: &'static str) {
+        self.ended.get_or_create(&[("outcome", outcome)]).inc();
+    }
+}
+
+pub fn metrics_router(store: Arc<Store>) -> axum::Router {
+    axum::Router::new().route("/metrics", axum::routing::get(move || page(store.clone())))
+}
+
+async fn page(store: Arc<Store>) -> Response {
+    let (mut registry, metrics) = (Registry::with_prefix("semsweep"), &store.metrics);
+    registry.register("attempts_started", "Jobs handed to workers", metrics.claimed.clone());
+    registry.register("attempts_ended", "Attempts that ended, by outcome", metrics.ended.clone());
+    registry.register("artifact_received_bytes", "Bytes of pieces stored", metrics.received_bytes.clone());
+    registry.register("artifact_sent_bytes", "Bytes of pieces read", metrics.sent_bytes.clone());
+    let load = store.load().await.ok();
+    registry.register("database_up", "Whether the database answered", ConstGauge::new(i64::from(load.is_some())));
+    let gauges = [
+        ("jobs_ready", "Jobs that wait for a worker"),
+        ("jobs_running", "Jobs that a worker holds"),
+        ("jobs_failed", "Jobs with no tries left"),
+        ("workers", "Workers with a lease"),
+    ];
+    for ((name, help), value) in gauges.into_iter().zip(load.into_iter().flatten()) {
+        registry.register(name, help, ConstGauge::new(value as i64));
+    }
+    let mut text = String::new();
+    match prometheus_client::encoding::text::encode(&mut text, &registry) {
+        Ok(()) => ([(header::CONTENT_TYPE, "application/openmetrics-text; version=1.0.0; charset=utf-8")], text).into_response(),
+        Err(_) => StatusCode::INTERNAL_SERVER_ERROR.into_response(),
+    }
+}

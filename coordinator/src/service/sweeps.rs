@@ -1,0 +1,90 @@
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures::stream::{self, BoxStream};
+use futures::{StreamExt, TryStreamExt};
+use semsweep_proto::sweeps_server::Sweeps;
+use semsweep_proto::{
+    GcReply, GcRequest, ImportRequest, ManageReply, ManageRequest, Recipe, ResultsPage, ResultsRequest, Revision, StatusReply,
+    StatusRequest, SubmitReply, SubmitRequest, WaitReply, WaitRequest,
+};
+use tonic::{Request, Response, Status, Streaming};
+
+use super::{Reply, Service, detached};
+use crate::store::Import;
+use crate::{Error, Location};
+
+const PAGES_AHEAD: usize = 2;
+const MOST_IMPORTED_SCORES: usize = 20_000_000;
+/// SQLite cannot tell of work that another process adds, so idle workers look this often.
+const SQLITE_WAIT: Duration = Duration::from_secs(1);
+
+#[tonic::async_trait]
+impl Sweeps for Service {
+    type ResultsStream = BoxStream<'static, Result<ResultsPage, Status>>;
+    type RecipesStream = BoxStream<'static, Result<Recipe, Status>>;
+
+    async fn submit(self: Arc<Self>, request: Request<SubmitRequest>) -> Reply<SubmitReply> {
+        detached(async move { self.store.submit(request.into_inner()).await }).await
+    }
+
+    async fn import(self: Arc<Self>, request: Request<Streaming<ImportRequest>>) -> Reply<Revision> {
+        let (mut messages, mut import, mut scores, mut announced) = (request.into_inner(), Import::default(), 0, None);
+        while let Some(ImportRequest { owner, name, page }) = messages.message().await? {
+            let page = page.unwrap_or_default();
+            if announced.is_none() {
+                announced = Some(page.revision.map_or(0, |revision| revision.scores as usize));
+                import = Import { owner, name, parameters: page.parameters, measures: page.measures, spaces: Vec::new() };
+            }
+            scores += page.spaces.iter().map(|space| space.scores.len()).sum::<usize>();
+            import.spaces.extend(page.spaces);
+            if scores.max(import.spaces.len()) > MOST_IMPORTED_SCORES {
+                return Err(Status::invalid_argument(format!("an import has at most {MOST_IMPORTED_SCORES} scores")));
+            }
+        }
+        // A stream that was broken off can look like one that has ended.
+        if announced != Some(scores) {
+            return Err(Status::invalid_argument("the first page's revision.scores must be the number of scores that are sent"));
+        }
+        detached(async move { self.store.import(&import).await }).await
+    }
+
+    async fn status(self: Arc<Self>, request: Request<StatusRequest>) -> Reply<StatusReply> {
+        Ok(Response::new(self.store.status(request.get_ref().sweep.as_ref()).await?))
+    }
+
+    async fn results(self: Arc<Self>, request: Request<ResultsRequest>) -> Reply<Self::ResultsStream> {
+        let (first, pages) = self.store.first_page(request.get_ref().sweep.as_ref()).await?;
+        let pages = Arc::new(pages);
+        let rest = stream::iter(0..pages.count()).map(move |number| {
+            let (store, pages) = (self.store.clone(), pages.clone());
+            async move { detached(async move { store.page(&pages, number).await }).await.map(Response::into_inner) }
+        });
+        Ok(Response::new(stream::iter([Ok(first)]).chain(rest.buffered(PAGES_AHEAD)).boxed()))
+    }
+
+    async fn recipes(self: Arc<Self>, request: Request<ResultsRequest>) -> Reply<Self::RecipesStream> {
+        let batches = self.store.score_jobs(request.get_ref().sweep.as_ref()).await?;
+        let recipes = stream::iter(batches).then(move |jobs| {
+            let store = self.store.clone();
+            async move { Ok::<_, Error>(stream::iter(store.recipes(&jobs).await?).map(Ok::<_, Error>)) }
+        });
+        Ok(Response::new(recipes.try_flatten().map_err(Status::from).boxed()))
+    }
+
+    async fn manage(self: Arc<Self>, request: Request<ManageRequest>) -> Reply<ManageReply> {
+        detached(async move { self.store.manage(request.get_ref()).await }).await
+    }
+
+    async fn gc(self: Arc<Self>, request: Request<GcRequest>) -> Reply<GcReply> {
+        detached(async move { self.store.gc(request.get_ref().dry_run).await }).await
+    }
+
+    async fn wait(self: Arc<Self>, request: Request<WaitRequest>) -> Reply<WaitReply> {
+        let WaitRequest { epoch: seen, for_progress } = request.into_inner();
+        let epoch = if for_progress { &self.store.progress } else { &self.store.db.work };
+        let longest = if matches!(self.store.db.location, Location::Sqlite(_)) { SQLITE_WAIT } else { self.store.options.lease };
+        let _timed_out = tokio::time::timeout(longest, epoch.after(seen)).await;
+        Ok(Response::new(WaitReply { epoch: epoch.now() }))
+    }
+}

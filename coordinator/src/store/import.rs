@@ -1,0 +1,77 @@
+//! Scores from elsewhere. They live in the same tables as computed ones, under keys that no job shares.
+
+use itertools::Itertools;
+use semsweep_grid::key::{MeasureKey, RevisionKey, SpaceKey};
+use semsweep_proto::{Measure, Revision, Space};
+
+use super::Store;
+use super::revision::{self, Draft, DraftMeasure, LIST_LENGTH};
+use crate::db::{Lock, RevisionState, args};
+use crate::{Error, Result};
+
+#[derive(Default)]
+pub struct Import {
+    pub owner: String,
+    pub name: String,
+    pub parameters: Vec<String>,
+    pub measures: Vec<Measure>,
+    pub spaces: Vec<Space>,
+}
+
+impl Import {
+    fn key(&self) -> RevisionKey {
+        let measures = self.measures.iter().map(|measure| (&measure.dataset, &measure.metric, &measure.parameters)).collect_vec();
+        let spaces = self.spaces.chunks(LIST_LENGTH).map(|spaces| {
+            let scores = |space: &Space| space.scores.iter().map(|s| (s.measure, s.score, s.items, s.covered)).collect_vec();
+            RevisionKey::of(&spaces.iter().map(|space| (&space.parameters, scores(space))).collect_vec())
+        });
+        RevisionKey::of(&("import", &self.parameters, measures, spaces.collect_vec()))
+    }
+}
+
+impl Store {
+    pub async fn import(&self, import: &Import) -> Result<Revision> {
+        let is_sound = |space: &Space| {
+            let mut measures = space.scores.iter().map(|score| score.measure as usize);
+            measures.clone().all(|measure| measure < import.measures.len()) && measures.all_unique()
+        };
+        if import.spaces.is_empty() || !import.spaces.iter().all(is_sound) {
+            return Err(Error::Invalid("an import needs scores, each of a measure that it lists and each given once".into()));
+        }
+        let key = import.key();
+        let spaces = import.spaces.iter().enumerate().map(|(place, space)| (0, SpaceKey::of(&(key, place)), &space.parameters));
+        let measures = import.measures.iter().enumerate().map(|(place, Measure { dataset, metric, parameters, .. })| {
+            DraftMeasure { panel: 0, place, key: MeasureKey::of(&(key, place)), dataset, metric: metric.clone(), parameters }
+        });
+        let draft = Draft {
+            owner: &import.owner,
+            name: &import.name,
+            key,
+            state: RevisionState::Imported,
+            scores: import.spaces.iter().map(|space| space.scores.len() as u64).sum(),
+            parameters: import.parameters.iter().map(String::as_str).collect(),
+            manifest: "null",
+            spaces: spaces.collect(),
+            measures: measures.collect(),
+        };
+
+        let mut sql = self.db.write(Lock::Exclusive).await?;
+        if let Some(same) = revision::newest(&mut sql, draft.owner, draft.name).await?.filter(|newest| newest.key == key) {
+            return Ok(same.public);
+        }
+        let (stored, ids) = revision::add(&mut sql, &draft).await?;
+        let measures = draft.measures.iter().map(|measure| ids.measures.get(&measure.key).copied()).collect_vec();
+        let mut rows = Vec::new();
+        for (place, (space, (_, key, _))) in import.spaces.iter().zip(&draft.spaces).enumerate() {
+            let id = ids.spaces.get(key).copied();
+            rows.extend(space.scores.iter().map(|s| args![id, measures[s.measure as usize], s.score, s.items, s.covered]));
+            if rows.len() >= LIST_LENGTH || place + 1 == import.spaces.len() {
+                let into = "scores (space_id, measure_id, score, items, covered)";
+                sql.insert(into, std::mem::take(&mut rows), "ON CONFLICT DO NOTHING").await?;
+            }
+        }
+        sql.commit().await?;
+        self.db.refresh_statistics().await?;
+        Ok(stored.public)
+    }
+}

@@ -1,0 +1,79 @@
+//! Storing and reading pieces. A piece is durable before its row exists, and is checked whenever it is read.
+
+use bytes::Bytes;
+use foldhash::HashSet;
+use itertools::Itertools;
+use semsweep_grid::blob::Blob;
+use semsweep_grid::key::PieceHash;
+
+use super::revision::LIST_LENGTH;
+use super::{Store, graph};
+use crate::db::{JobId, Lock, Sql, args};
+use crate::{Error, Result};
+
+impl Store {
+    pub async fn put_piece(&self, hash: PieceHash, data: Bytes) -> Result<()> {
+        if PieceHash::of_bytes(&data) != hash {
+            return Err(Error::Invalid(format!("the bytes that were sent do not have the hash {hash}")));
+        }
+        let artifacts = self.artifacts().await?;
+        artifacts.put(hash, data.clone()).await?;
+        let mut sql = self.db.write(Lock::Shared).await?;
+        let add = "INSERT INTO pieces (hash, size, stored_at) VALUES ($1, $2, {now})
+            ON CONFLICT (hash) DO UPDATE SET stored_at = excluded.stored_at";
+        sql.execute(add, args![hash, data.len()]).await?;
+        sql.commit().await?;
+        // `gc` may have removed an older copy after the write and before the row.
+        if !artifacts.has(hash).await? {
+            artifacts.put(hash, data.clone()).await?;
+        }
+        self.metrics.received_bytes.inc_by(data.len() as u64);
+        Ok(())
+    }
+
+    /// A piece that is gone or damaged is forgotten, and the jobs that made it run again.
+    pub async fn get_piece(&self, hash: PieceHash) -> Result<Bytes> {
+        let fault = match self.artifacts().await?.get(hash).await? {
+            Some(data) if PieceHash::of_bytes(&data) == hash => {
+                self.metrics.sent_bytes.inc_by(data.len() as u64);
+                return Ok(data);
+            }
+            Some(_) => "damaged",
+            None => "gone",
+        };
+        let mut sql = self.db.write(Lock::Exclusive).await?;
+        if sql.execute("DELETE FROM pieces WHERE hash = $1", args![hash]).await? > 0 {
+            tracing::warn!("the artifact {hash} is {fault}");
+        }
+        make_again(&mut sql, hash).await?;
+        sql.commit().await?;
+        Err(Error::NotFound(format!("the artifact {hash} is {fault}")))
+    }
+}
+
+pub(super) async fn lacking(sql: &mut Sql<'_>, blobs: Vec<&Blob>) -> Result<Vec<PieceHash>> {
+    let hashes = blobs.into_iter().flat_map(|blob| &blob.0).map(|piece| piece.hash).unique().collect_vec();
+    let mut present: HashSet<PieceHash> = HashSet::default();
+    for hashes in hashes.chunks(LIST_LENGTH) {
+        present.extend(sql.rows::<PieceHash, _>("SELECT hash FROM pieces WHERE hash IN $1", args![hashes]).await?);
+    }
+    Ok(hashes.into_iter().filter(|hash| !present.contains(hash)).collect())
+}
+
+/// Whether the store has a piece, or a job that makes it.
+pub(super) async fn can_be_had(sql: &mut Sql<'_>, hash: PieceHash) -> Result<bool> {
+    let query = "SELECT hash FROM pieces WHERE hash = $1 UNION SELECT hash FROM job_pieces WHERE hash = $1 AND made = 1";
+    Ok(sql.row::<String, _>(query, args![hash]).await?.is_some())
+}
+
+/// If the store lacks the piece, reopens the jobs that made it, and makes those that were ready to read it wait.
+pub(super) async fn make_again(sql: &mut Sql<'_>, hash: PieceHash) -> Result<()> {
+    let reopen = "UPDATE jobs SET state = 'waiting', failures = 0, losses = 0 WHERE state = 'done'
+        AND id IN (SELECT job_id FROM job_pieces WHERE hash = $1 AND made = 1)
+        AND NOT EXISTS (SELECT 1 FROM pieces WHERE hash = $1) RETURNING id";
+    let makers: Vec<JobId> = sql.rows(reopen, args![hash]).await?;
+    let hold_back = "UPDATE jobs SET state = 'waiting' WHERE state = 'ready' AND id IN (SELECT job_id FROM job_inputs WHERE input_id IN $1)";
+    sql.execute(hold_back, args![&makers[..]]).await?;
+    graph::choose_sponsors(sql, "id IN $1", makers.as_slice().into()).await?;
+    graph::settle(sql, makers).await
+}

@@ -1,0 +1,90 @@
+//! Reading a revision's scores a page at a time, without holding a connection in between.
+
+use std::collections::BTreeMap;
+
+use foldhash::HashMap;
+use itertools::Itertools;
+use semsweep_proto::{Measure, Recipe, ResultsPage, Score, Space, SweepName};
+
+use super::Store;
+use super::revision::{self, Parameters};
+use crate::db::{JobId, Json, MeasureId, RevisionId, SpaceId, args};
+use crate::{Error, Result};
+
+const SCORES_A_PAGE: usize = 8_000;
+const RECIPES_A_PAGE: usize = 64;
+
+/// What the pages after the first are read with.
+pub struct Pages {
+    revision: RevisionId,
+    spaces: usize,
+    spaces_a_page: usize,
+    /// For a panel and a measure, its places in the first page: several if a dataset has several names.
+    places: HashMap<(usize, MeasureId), Vec<u32>>,
+}
+
+impl Pages {
+    pub fn count(&self) -> usize {
+        self.spaces.div_ceil(self.spaces_a_page)
+    }
+}
+
+impl Store {
+    pub async fn first_page(&self, sweep: Option<&SweepName>) -> Result<(ResultsPage, Pages)> {
+        let mut sql = self.db.snapshot().await?;
+        let stored = revision::find_one(&mut sql, sweep).await?;
+        let about = "SELECT parameters, (SELECT MAX(place) + 1 FROM revision_spaces WHERE revision_id = $1) FROM revisions WHERE id = $1";
+        let about: Option<(Json<Vec<String>>, usize)> = sql.row(about, args![stored.id]).await?;
+        let (parameters, spaces) = about.map(|(parameters, spaces)| (parameters.0, spaces)).unwrap_or_default();
+        let measures = "SELECT place, panel, measure_id, key, dataset, metric, parameters
+            FROM revision_measures JOIN measures ON id = measure_id WHERE revision_id = $1 ORDER BY place";
+        let rows: Vec<(usize, usize, MeasureId, String, String, String, Json<Parameters>)> = sql.rows(measures, args![stored.id]).await?;
+        let widest = rows.iter().map(|row| row.1).counts().into_values().max().unwrap_or(1);
+        let (mut measures, mut places) = (BTreeMap::new(), HashMap::<_, Vec<_>>::default());
+        for (place, panel, id, key, dataset, metric, Json(parameters)) in rows {
+            measures.insert(place, Measure { key, dataset, metric, parameters });
+            places.entry((panel, id)).or_default().push(measures.len() as u32 - 1);
+        }
+        let pages = Pages { revision: stored.id, spaces, spaces_a_page: (SCORES_A_PAGE / widest).max(1), places };
+        Ok((ResultsPage { revision: Some(stored.public), parameters, measures: measures.into_values().collect(), spaces: Vec::new() }, pages))
+    }
+
+    pub async fn page(&self, pages: &Pages, number: usize) -> Result<ResultsPage> {
+        let (first, end) = (number * pages.spaces_a_page, pages.spaces.min((number + 1) * pages.spaces_a_page));
+        let mut sql = self.db.snapshot().await?;
+        let spaces = "SELECT panel, space_id, (SELECT key FROM spaces WHERE id = space_id), parameters FROM revision_spaces
+            WHERE revision_id = $1 AND place >= $2 AND place < $3 ORDER BY place";
+        let spaces: Vec<(usize, SpaceId, String, Json<Parameters>)> = sql.rows(spaces, args![pages.revision, first, end]).await?;
+        if spaces.len() != end - first {
+            return Err(Error::NotFound("the sweep was deleted while it was being read".into()));
+        }
+        let ids = spaces.iter().map(|space| space.1).collect_vec();
+        let scores = "SELECT space_id, measure_id, score, items, covered FROM scores WHERE space_id IN $1";
+        let scores: Vec<(SpaceId, MeasureId, Option<f64>, Option<u32>, Option<u32>)> = sql.rows(scores, args![&ids[..]]).await?;
+        let mut by_space: HashMap<SpaceId, Vec<_>> = HashMap::default();
+        scores.iter().for_each(|score| by_space.entry(score.0).or_default().push(score));
+        let space = |(panel, id, key, Json(parameters))| {
+            let mut scores = Vec::new();
+            for &&(_, measure, score, items, covered) in by_space.get(&id).into_iter().flatten() {
+                let places = pages.places.get(&(panel, measure)).into_iter().flatten();
+                scores.extend(places.map(|&measure| Score { measure, score, items, covered }));
+            }
+            scores.sort_unstable_by_key(|score| score.measure);
+            Space { key, parameters, scores }
+        };
+        Ok(ResultsPage { spaces: spaces.into_iter().map(space).collect(), ..ResultsPage::default() })
+    }
+
+    /// A revision's finished score jobs, in batches for [`recipes`](Self::recipes).
+    pub(crate) async fn score_jobs(&self, sweep: Option<&SweepName>) -> Result<Vec<Vec<JobId>>> {
+        let mut sql = self.db.snapshot().await?;
+        let stored = revision::find_one(&mut sql, sweep).await?;
+        let jobs = "SELECT id FROM revision_jobs JOIN jobs ON id = job_id WHERE revision_id = $1 AND scores > 0 AND state = 'done' ORDER BY id";
+        Ok(sql.rows::<JobId, _>(jobs, args![stored.id]).await?.chunks(RECIPES_A_PAGE).map(<[_]>::to_vec).collect())
+    }
+
+    pub(crate) async fn recipes(&self, jobs: &[JobId]) -> Result<Vec<Recipe>> {
+        let works = self.db.read().await?.rows("SELECT work FROM job_texts WHERE job_id IN $1 ORDER BY job_id", args![jobs]).await?;
+        Ok(works.into_iter().map(|work| Recipe { work }).collect())
+    }
+}

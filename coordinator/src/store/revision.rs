@@ -1,0 +1,159 @@
+//! Finding revisions by name, and adding one.
+
+use std::collections::BTreeMap;
+use std::hash::Hash;
+
+use foldhash::HashMap;
+use itertools::Itertools;
+use semsweep_grid::key::{MeasureKey, RevisionKey, SpaceKey};
+use semsweep_grid::manifest::{check_name, check_sweep_name};
+use semsweep_grid::unknown;
+use semsweep_proto::{Revision, SweepName};
+
+use crate::db::{Arg, Cell, Json, MeasureId, RevisionId, RevisionState, SpaceId, Sql, SweepId, args};
+use crate::{Error, RELEASE, Result};
+
+/// How many keys go into one list of a query.
+pub(super) const LIST_LENGTH: usize = 10_000;
+
+pub(super) struct Stored {
+    pub id: RevisionId,
+    pub sweep: SweepId,
+    pub state: RevisionState,
+    pub key: RevisionKey,
+    pub public: Revision,
+}
+
+/// The revisions `r` of sweeps `w` that meet a condition, each sweep's newest last.
+pub(super) async fn select<const N: usize>(sql: &mut Sql<'_>, condition: &str, args: [Arg; N]) -> Result<Vec<Stored>> {
+    let query = format!(
+        "SELECT r.id, w.id, r.state, r.key, w.owner, w.name, r.number, r.scores, r.submitted_at
+         FROM revisions r JOIN sweeps w ON w.id = r.sweep_id WHERE {condition} ORDER BY w.id, r.number"
+    );
+    let stored = |(id, sweep, state, key, owner, name, number, scores, submitted_at): (RevisionId, _, _, _, _, _, _, _, _)| {
+        let imported = state == RevisionState::Imported;
+        Stored { id, sweep, state, key, public: Revision { id: id.0, owner, name, number, imported, scores, submitted_at } }
+    };
+    Ok(sql.rows(&query, args).await?.into_iter().map(stored).collect())
+}
+
+/// The named revision, or without a number all of the sweep's, the newest last.
+pub(super) async fn find(sql: &mut Sql<'_>, sweep: Option<&SweepName>) -> Result<Vec<Stored>> {
+    let SweepName { name: whole, caller } = sweep.ok_or_else(|| Error::Invalid("no sweep is named".into()))?;
+    let (owner, rest) = whole.split_once('/').map_or((None, whole.as_str()), |(owner, rest)| (Some(owner), rest));
+    let (name, number) = rest.split_once('@').map_or((rest, None), |(name, number)| (name, Some(number)));
+    let mut found = select(sql, "w.name = $1", args![name]).await?;
+    let is_callers = found.iter().any(|stored| stored.public.owner == *caller);
+    if let Some(owner) = owner.or(is_callers.then_some(caller)) {
+        found.retain(|stored| stored.public.owner == owner);
+    }
+    let owners = found.iter().map(|stored| format!("{}/{name}", stored.public.owner)).dedup().collect_vec();
+    if owners.len() > 1 {
+        return Err(Error::Invalid(format!("several people have a sweep {name:?}; name one of {}", owners.join(", "))));
+    }
+    if found.is_empty() {
+        let all: Vec<(String, String)> = sql.rows("SELECT owner, name FROM sweeps ORDER BY id", []).await?;
+        let names = all.into_iter().map(|(owner, name)| if owner == *caller { name } else { format!("{owner}/{name}") });
+        return Err(Error::NotFound(unknown("sweep", whole, names)));
+    }
+    if let Some(number) = number {
+        let numbers = found.iter().map(|stored| stored.public.number).join(", ");
+        found.retain(|stored| number.parse() == Ok(stored.public.number));
+        if found.is_empty() {
+            return Err(Error::NotFound(format!("{name} has no revision {number:?}; it has {numbers}")));
+        }
+    }
+    Ok(found)
+}
+
+pub(super) async fn find_one(sql: &mut Sql<'_>, sweep: Option<&SweepName>) -> Result<Stored> {
+    find(sql, sweep).await?.pop().ok_or_else(|| Error::NotFound("the sweep has no revision".into()))
+}
+
+pub(super) async fn newest(sql: &mut Sql<'_>, owner: &str, name: &str) -> Result<Option<Stored>> {
+    check_name("an owner's name", owner, &['/'])?;
+    check_sweep_name(name)?;
+    Ok(select(sql, "w.name = $1 AND w.owner = $2", args![name, owner]).await?.pop())
+}
+
+pub(super) type Parameters = BTreeMap<String, String>;
+
+pub(super) struct Draft<'a> {
+    pub owner: &'a str,
+    pub name: &'a str,
+    pub key: RevisionKey,
+    pub state: RevisionState,
+    pub scores: u64,
+    pub parameters: Vec<&'a str>,
+    pub manifest: &'a str,
+    /// Each with its panel.
+    pub spaces: Vec<(usize, SpaceKey, &'a Parameters)>,
+    pub measures: Vec<DraftMeasure<'a>>,
+}
+
+pub(super) struct DraftMeasure<'a> {
+    pub panel: usize,
+    /// The same in each panel that has the measure.
+    pub place: usize,
+    pub key: MeasureKey,
+    pub dataset: &'a str,
+    pub metric: String,
+    pub parameters: &'a Parameters,
+}
+
+pub(super) struct Ids {
+    pub spaces: HashMap<SpaceKey, SpaceId>,
+    pub measures: HashMap<MeasureKey, MeasureId>,
+}
+
+pub(super) async fn add(sql: &mut Sql<'_>, draft: &Draft<'_>) -> Result<(Stored, Ids)> {
+    let lost = || Error::Internal("the database did not return a row that it added".into());
+    let sweep = "INSERT INTO sweeps (owner, name, last_revision) VALUES ($1, $2, 1)
+        ON CONFLICT (name, owner) DO UPDATE SET last_revision = sweeps.last_revision + 1 RETURNING id, last_revision";
+    let (sweep, number): (SweepId, u32) = sql.row(sweep, args![draft.owner, draft.name]).await?.ok_or_else(lost)?;
+    let revision = "INSERT INTO revisions (sweep_id, number, key, state, scores, parameters, manifest, release, submitted_at)
+        VALUES ($1, $2, $3, $4, $5, $6, $7, $8, {now}) RETURNING id";
+    let values = args![sweep, number, draft.key, draft.state, draft.scores, Json(&draft.parameters), draft.manifest, RELEASE];
+    let id: RevisionId = sql.row(revision, values).await?.ok_or_else(lost)?;
+
+    let ids = Ids {
+        spaces: ids_for(sql, "spaces", draft.spaces.iter().map(|space| space.1).collect()).await?,
+        measures: ids_for(sql, "measures", draft.measures.iter().map(|measure| measure.key).collect()).await?,
+    };
+    let spaces = draft.spaces.iter().enumerate().map(|(place, (panel, key, parameters))| {
+        args![id, place, *panel, ids.spaces.get(key).copied(), Json(parameters)]
+    });
+    sql.insert("revision_spaces (revision_id, place, panel, space_id, parameters)", spaces.collect(), "").await?;
+    let measures = draft.measures.iter().map(|DraftMeasure { panel, place, key, dataset, metric, parameters }| {
+        args![id, *panel, *place, ids.measures.get(key).copied(), *dataset, metric.as_str(), Json(parameters)]
+    });
+    let into = "revision_measures (revision_id, panel, place, measure_id, dataset, metric, parameters)";
+    sql.insert(into, measures.collect(), "").await?;
+    Ok((select(sql, "r.id = $1", args![id]).await?.pop().ok_or_else(lost)?, ids))
+}
+
+/// The ids of those of the keys that a table has.
+pub(super) async fn look_up<K, I>(sql: &mut Sql<'_>, table: &str, keys: &[K]) -> Result<HashMap<K, I>>
+where
+    K: Cell + Hash + Eq + Send + Sync,
+    I: Cell + Send,
+    for<'a> &'a [K]: Into<Arg>,
+{
+    let mut ids = HashMap::default();
+    for keys in keys.chunks(LIST_LENGTH) {
+        ids.extend(sql.rows::<(K, I), 1>(&format!("SELECT key, id FROM {table} WHERE key IN $1"), [keys.into()]).await?);
+    }
+    Ok(ids)
+}
+
+async fn ids_for<K, I>(sql: &mut Sql<'_>, table: &str, keys: Vec<K>) -> Result<HashMap<K, I>>
+where
+    K: Cell + Hash + Eq + Copy + Send + Sync + Into<Arg>,
+    I: Cell + Send,
+    for<'a> &'a [K]: Into<Arg>,
+{
+    let mut ids = look_up(sql, table, &keys).await?;
+    let new = keys.into_iter().unique().filter(|key| !ids.contains_key(key)).map(|key| [key.into()]).collect();
+    ids.extend(sql.insert_returning::<(K, I), 1>(&format!("{table} (key)"), new, "RETURNING key, id").await?);
+    Ok(ids)
+}

@@ -1,0 +1,163 @@
+//! How far sweeps are, and what holds them up. It counts jobs, and reads no scores.
+
+use bytesize::ByteSize;
+use itertools::Itertools;
+use semsweep_grid::task::Stage;
+use semsweep_proto::progress::State;
+use semsweep_proto::{Failure, Progress, StageProgress, StatusReply, SweepName, WorkerInfo, WorkerStatus};
+
+use super::Store;
+use super::revision::{self, Stored};
+use crate::Result;
+use crate::db::{JobState, Json, RevisionState, Sql, args};
+
+const MOST_LISTED: u32 = 50;
+
+/// A revision's jobs of one stage, version and state.
+struct Tally {
+    stage: Stage,
+    version: u32,
+    state: JobState,
+    jobs: u64,
+    scores: u64,
+    milliseconds: u64,
+    most_memory: u64,
+}
+
+/// A condition on `jobs` for queries that start from a few of them: held by the revision `$1`.
+const IS_HELD: &str = "(SELECT 1 FROM revision_jobs WHERE revision_id = $1 AND job_id = jobs.id) IS NOT NULL";
+
+impl Store {
+    pub async fn status(&self, sweep: Option<&SweepName>) -> Result<StatusReply> {
+        let mut sql = self.db.snapshot().await?;
+        let workers = workers(&mut sql).await?;
+        let listed = "r.number = (SELECT MAX(number) FROM revisions WHERE sweep_id = w.id)
+            OR (SELECT 1 FROM jobs WHERE state = 'ready' AND sponsor BETWEEN r.id AND r.id ORDER BY sponsor, id LIMIT 1) IS NOT NULL
+            OR r.id IN (SELECT sponsor FROM jobs WHERE state = 'running')";
+        let revisions = match sweep {
+            Some(_) => vec![revision::find_one(&mut sql, sweep).await?],
+            None => revision::select(&mut sql, listed, []).await?,
+        };
+        let mut sweeps = Vec::new();
+        for stored in revisions {
+            let tallies = tallies(&mut sql, &stored).await?;
+            let mut progress = summarise(&stored, &tallies);
+            if progress.stages.iter().any(|stage| stage.failed > 0) {
+                add_failures(&mut sql, &stored, &mut progress).await?;
+            }
+            progress.warnings = warnings(&mut sql, &stored).await?;
+            if progress.state() == State::Running {
+                explain_waiting(&mut sql, &stored, &tallies, &workers, &mut progress).await?;
+            }
+            sweeps.push(progress);
+        }
+        Ok(StatusReply { sweeps, workers })
+    }
+
+    /// The numbers of ready, running and failed jobs and of workers, in the whole store.
+    pub(crate) async fn load(&self) -> Result<[u64; 4]> {
+        let count = |state| format!("(SELECT COUNT(*) FROM jobs WHERE state = '{state}')");
+        let counts = [JobState::Ready, JobState::Running, JobState::Failed].map(count).join(", ");
+        let query = format!("SELECT {counts}, (SELECT COUNT(*) FROM workers WHERE lease_until >= {{now}})");
+        Ok(self.db.read().await?.row::<(u64, u64, u64, u64), _>(&query, []).await?.unwrap_or_default().into())
+    }
+}
+
+async fn workers(sql: &mut Sql<'_>) -> Result<Vec<WorkerStatus>> {
+    let query = "SELECT w.id, name, release, threads, w.memory, stages, trouble, COUNT(j.id), CAST(COALESCE(SUM(j.memory), 0) AS BIGINT)
+        FROM workers w LEFT JOIN jobs j ON j.worker = w.id AND j.state = 'running' WHERE lease_until >= {now} GROUP BY w.id";
+    let status = |(id, name, release, threads, memory, Json(stages), trouble, jobs, memory_in_use)| WorkerStatus {
+        info: Some(WorkerInfo { id, name, release, threads, memory, stages }),
+        jobs,
+        memory_in_use,
+        trouble,
+    };
+    let workers = sql.rows(query, []).await?.into_iter().map(status);
+    Ok(workers.sorted_by_key(|worker| worker.info.as_ref().map(|info| info.name.clone())).collect())
+}
+
+async fn tallies(sql: &mut Sql<'_>, stored: &Stored) -> Result<Vec<Tally>> {
+    let query = "SELECT stage, version, state, COUNT(*), CAST(SUM(scores) AS BIGINT), CAST(SUM(milliseconds) AS BIGINT), MAX(memory)
+        FROM revision_jobs JOIN jobs ON id = job_id WHERE revision_id = $1 GROUP BY stage, version, state";
+    let tally = |(stage, version, state, jobs, scores, milliseconds, most_memory)| Tally { stage, version, state, jobs, scores, milliseconds, most_memory };
+    Ok(sql.rows(query, args![stored.id]).await?.into_iter().map(tally).sorted_by_key(|tally| (tally.stage, tally.version)).collect())
+}
+
+fn summarise(stored: &Stored, tallies: &[Tally]) -> Progress {
+    let sum = |tallies: &[Tally], state, field: fn(&Tally) -> u64| tallies.iter().filter(|tally| tally.state == state).map(field).sum::<u64>();
+    let jobs = |tallies: &[Tally], state| sum(tallies, state, |tally| tally.jobs);
+    let stage = |tallies: &[Tally]| StageProgress {
+        stage: tallies[0].stage.to_string(),
+        waiting: jobs(tallies, JobState::Waiting),
+        ready: jobs(tallies, JobState::Ready),
+        running: jobs(tallies, JobState::Running),
+        done: jobs(tallies, JobState::Done),
+        failed: jobs(tallies, JobState::Failed),
+        blocked: 0,
+        seconds: sum(tallies, JobState::Done, |tally| tally.milliseconds) as f64 / 1000.0,
+    };
+    let state = match stored.state {
+        _ if tallies.iter().all(|tally| tally.state == JobState::Done) => State::Done,
+        RevisionState::Paused => State::Paused,
+        RevisionState::Cancelled => State::Cancelled,
+        _ if jobs(tallies, JobState::Ready) + jobs(tallies, JobState::Running) == 0 => State::Failed,
+        _ => State::Running,
+    };
+    Progress {
+        revision: Some(stored.public.clone()),
+        state: state.into(),
+        scores_done: if stored.public.imported { stored.public.scores } else { sum(tallies, JobState::Done, |tally| tally.scores) },
+        stages: tallies.chunk_by(|a, b| a.stage == b.stage).map(stage).collect(),
+        ..Progress::default()
+    }
+}
+
+async fn add_failures(sql: &mut Sql<'_>, stored: &Stored, progress: &mut Progress) -> Result<()> {
+    let failed = format!("SELECT id, stage, attempt, label, COALESCE(error, '') FROM jobs WHERE state = 'failed' AND {IS_HELD} ORDER BY id LIMIT $2");
+    let failure = |(job, stage, attempts, label, error): (_, _, _, String, String)| Failure { job, stage, attempts, error: semsweep_grid::Error::within(label, error).0 };
+    progress.failures = sql.rows(&failed, args![stored.id, MOST_LISTED]).await?.into_iter().map(failure).collect();
+    let blocked = format!(
+        "WITH RECURSIVE stuck (id) AS (
+            SELECT id FROM jobs WHERE state = 'failed' AND {IS_HELD}
+            UNION SELECT job_id FROM stuck JOIN job_inputs ON input_id = stuck.id WHERE (SELECT state FROM jobs WHERE id = job_id) = 'waiting')
+        SELECT stage, COUNT(*) FROM jobs WHERE id IN (SELECT id FROM stuck) AND state = 'waiting' AND {IS_HELD} GROUP BY stage"
+    );
+    for (name, count) in sql.rows::<(String, u64), _>(&blocked, args![stored.id]).await? {
+        progress.stages.iter_mut().filter(|stage| stage.stage == name).for_each(|stage| stage.blocked = count);
+    }
+    Ok(())
+}
+
+async fn warnings(sql: &mut Sql<'_>, stored: &Stored) -> Result<Vec<String>> {
+    let query = format!("SELECT label, warnings FROM jobs WHERE warnings IS NOT NULL AND {IS_HELD} GROUP BY label, warnings ORDER BY MIN(id) LIMIT $2");
+    let rows: Vec<(String, Json<Vec<String>>)> = sql.rows(&query, args![stored.id, MOST_LISTED]).await?;
+    let each = rows.iter().flat_map(|(label, Json(warnings))| warnings.iter().map(move |warning| semsweep_grid::Error::within(label, warning).0));
+    Ok(each.unique().collect())
+}
+
+async fn explain_waiting(sql: &mut Sql<'_>, stored: &Stored, tallies: &[Tally], workers: &[WorkerStatus], progress: &mut Progress) -> Result<()> {
+    let infos = || workers.iter().filter_map(|worker| worker.info.as_ref());
+    for worker in workers.iter().filter(|worker| !worker.trouble.is_empty()) {
+        progress.waiting.extend(worker.info.as_ref().map(|info| format!("the worker {} cannot go on: {}", info.name, worker.trouble)));
+    }
+    for &Tally { stage, version, jobs, most_memory, .. } in tallies.iter().filter(|tally| tally.state == JobState::Ready) {
+        let version_of = |info: &WorkerInfo| info.stages.get(&stage.to_string()).copied();
+        let (unservable, reason) = match infos().filter(|info| version_of(info) == Some(version)).map(|info| info.memory).max() {
+            None if workers.is_empty() => (jobs, format!("no worker is connected; they need up to {} of memory", ByteSize(most_memory))),
+            None => {
+                let has = |info| version_of(info).map_or("none".into(), |version| format!("version {version}"));
+                let theirs = infos().map(|info| format!("{} (semsweep {})", has(info), info.release)).unique().join(", ");
+                (jobs, format!("they need version {version} of the stage, and the workers have {theirs}"))
+            }
+            Some(largest) if largest < most_memory => {
+                let too_large = format!("SELECT COUNT(*) FROM jobs WHERE state = 'ready' AND stage = $2 AND version = $3 AND memory > $4 AND {IS_HELD}");
+                let count = sql.row(&too_large, args![stored.id, stage, version, largest]).await?.unwrap_or(0);
+                (count, format!("they need up to {} of memory, and the largest worker has {}", ByteSize(most_memory), ByteSize(largest)))
+            }
+            Some(_) => (0, "the workers are busy".into()),
+        };
+        progress.unservable += unservable;
+        progress.waiting.push(format!("{stage} jobs ({}): {reason}", if unservable > 0 { unservable } else { jobs }));
+    }
+    Ok(())
+}

@@ -1,0 +1,70 @@
+use std::path::{Path, PathBuf};
+
+use semsweep_semantics::Artifact;
+use semsweep_semantics::dataset::{Column, Dataset, Settings, Understood};
+
+use super::node::Node;
+use super::{locate, open};
+use crate::blob::Blob;
+use crate::manifest::{DatasetEntry, check_name};
+use crate::{Error, Result};
+
+pub struct LoadedDataset {
+    pub path: PathBuf,
+    pub dataset: Dataset,
+    pub understood: Understood,
+    /// The dataset as an artifact.
+    pub bytes: Vec<u8>,
+}
+
+pub(super) fn load(node: Node, folder: &Path) -> Result<(DatasetEntry, LoadedDataset)> {
+    check_name("a dataset's name", node.name, &[]).map_err(|fault| node.fault(fault))?;
+    let (file, settings) = if node.is_table() { table(node)? } else { (node, Settings::default()) };
+    let path = locate(folder, &file.text()?);
+    let within = |fault: &dyn std::fmt::Display| file.fault(Error::within(path.display(), fault));
+    let source = open(&path).map_err(|fault| within(&fault))?;
+    let (dataset, understood) = Dataset::read(source, &settings).map_err(|fault| within(&fault))?;
+    let bytes = dataset.to_bytes().map_err(|fault| within(&fault))?;
+    let entry = DatasetEntry {
+        name: node.name.into(),
+        blob: Blob::of(&bytes),
+        roles: dataset.roles.clone(),
+        metric: dataset.metric,
+        items: dataset.items.len() as u32,
+        is_verb_pairs: dataset.is_verb_pairs(),
+    };
+    Ok((entry, LoadedDataset { path, dataset, understood, bytes }))
+}
+
+fn table(node: Node) -> Result<(Node, Settings)> {
+    let [file, part, only, columns, roles, judgements, relevant, missing] =
+        node.fields(["file", "part", "where", "columns", "roles", "judgements", "relevant", "missing"])?;
+    let mut settings = Settings {
+        part: part.map(Node::text).transpose()?,
+        roles: roles.map(Node::list).unwrap_or_default().into_iter().map(Node::choice).collect::<Result<_>>()?,
+        judgements: judgements.map(Node::choice).transpose()?,
+        relevant: relevant.map(Node::choice).transpose()?,
+        missing: missing.map(Node::choice).transpose()?,
+        ..Settings::default()
+    };
+    for entry in only.map(Node::entries).transpose()?.unwrap_or_default() {
+        settings.only.insert(entry.name.into(), entry.texts()?);
+    }
+    match columns {
+        Some(columns) if columns.is_table() => {
+            settings.renames = columns.entries()?.into_iter().map(rename).collect::<Result<_>>()?;
+        }
+        Some(columns) => settings.names = columns.texts()?,
+        None => {}
+    }
+    Ok((file.ok_or_else(|| node.fault(format!("the dataset {} has no file", node.name)))?, settings))
+}
+
+fn rename(entry: Node) -> Result<(String, Column)> {
+    let column = match entry.whole() {
+        Some(number) if number < 1 => return Err(entry.fault("columns are numbered from 1")),
+        Some(number) => Column::Numbered(number as usize),
+        None => Column::Named(entry.text()?),
+    };
+    Ok((entry.name.into(), column))
+}

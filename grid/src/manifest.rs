@@ -1,0 +1,91 @@
+//! A sweep as it is sent to a coordinator: its files named by their bytes, and no paths.
+
+use std::collections::BTreeMap;
+
+use semsweep_semantics::corpus::Reading;
+use semsweep_semantics::dataset::{Metric, Role};
+use serde::{Deserialize, Serialize};
+
+use crate::blob::Blob;
+use crate::{Error, Result};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Manifest {
+    pub name: String,
+    /// The sweep file's text, kept as a record.
+    pub source: String,
+    pub corpora: Vec<Corpus>,
+    pub datasets: Vec<DatasetEntry>,
+    pub blocks: Vec<Block>,
+    pub chunk_tokens: u32,
+    /// Jobs that do nothing or misbehave, which the sweep then holds beside its own.
+    #[cfg(feature = "drills")]
+    #[serde(default)]
+    pub drills: Vec<crate::task::Drills>,
+}
+
+/// Large enough that a chunk's lexicon is a small part of it, and small enough to stay within a few tens of megabytes.
+pub const CHUNK_TOKENS: u32 = 4 << 20;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Corpus {
+    pub name: String,
+    /// In the order of their names.
+    pub files: Vec<CorpusFile>,
+    pub has_lemmas: bool,
+    pub has_tags: bool,
+    pub has_dependencies: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct CorpusFile {
+    /// For messages only.
+    pub name: String,
+    pub blob: Blob,
+    pub reading: Reading,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct DatasetEntry {
+    pub name: String,
+    /// The items as they were read, so that two spellings of a file are one dataset.
+    pub blob: Blob,
+    pub roles: Vec<Role>,
+    pub metric: Metric,
+    pub items: u32,
+    pub is_verb_pairs: bool,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Block {
+    pub line: u64,
+    pub keys: BTreeMap<String, Values>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Values {
+    pub line: u64,
+    pub values: Vec<String>,
+}
+
+/// Refuses names that could not be told apart on a command line or in a terminal.
+pub fn check_name(what: &str, name: &str, reserved: &[char]) -> Result<()> {
+    const LONGEST: usize = 200;
+    if name.is_empty() || name.trim() != name || name.chars().count() > LONGEST {
+        return Err(Error(format!("{what} has 1 to {LONGEST} characters, and no blank at either end")));
+    }
+    match name.chars().find(|c| c.is_control() || reserved.contains(c)) {
+        Some(c) => Err(Error(format!("{what} cannot hold {c:?}, as {name:?} does"))),
+        None => Ok(()),
+    }
+}
+
+pub fn check_sweep_name(name: &str) -> Result<()> {
+    check_name("a sweep's name", name, &['/', '@'])
+}

@@ -1,0 +1,194 @@
+//! Which jobs a sweep needs, beyond those that the store has.
+
+use std::hash::Hash;
+
+use foldhash::fast::RandomState;
+use foldhash::{HashMap, HashSet};
+use indexmap::IndexMap;
+use itertools::Itertools;
+use semsweep_semantics::count::Terms;
+
+use crate::expand::{Expansion, GridMeasure, GridSpace};
+use crate::key::{CorpusKey, JobKey, MeasureKey, SpaceKey};
+use crate::manifest::{DatasetEntry, Manifest};
+use crate::parameter::{CDS, Counting};
+use crate::task::{Job, NeededWords, Scoring, Task};
+
+const CHUNKS_A_SHARD: u64 = 4;
+/// Bounds on a job whose spaces share their work: more spaces share more, and fewer jobs keep fewer workers busy.
+const MOST_SPACES_A_JOB: usize = 512;
+const MOST_SUMS_A_JOB: usize = 16 << 20;
+const MOST_MEASURES_A_JOB: usize = 128;
+
+/// A score job that the store has, done or not. It gives each of its spaces each of its measures.
+#[derive(Clone, Debug, Default)]
+pub struct Covering {
+    pub spaces: Vec<SpaceKey>,
+    pub measures: HashSet<MeasureKey>,
+}
+
+pub struct Plan {
+    /// How many of the sweep's scores each [`Covering`] gives.
+    pub shares: Vec<u64>,
+    /// Each after its inputs, with the number of the sweep's scores that it gives. The store may have the inputs.
+    pub jobs: Vec<(Job, u64)>,
+}
+
+/// Spaces over the same counts that want the same measures, and already have the same.
+#[derive(PartialEq, Eq, Hash)]
+struct Alike {
+    counts: (CorpusKey, Counting),
+    panels: Vec<usize>,
+    coverings: Vec<usize>,
+}
+
+impl Plan {
+    pub fn new(manifest: &Manifest, expansion: &Expansion, coverings: &[Covering]) -> Self {
+        let mut covered: HashMap<SpaceKey, Vec<usize>> = HashMap::default();
+        for (place, covering) in coverings.iter().enumerate() {
+            covering.spaces.iter().for_each(|space| covered.entry(*space).or_default().push(place));
+        }
+        // The same files under two names are one space or measure, which then counts twice among the sweep's scores.
+        let alike = grouped(&expansion.spaces, |space| space.key).into_values().map(|copies| {
+            let (space, panels) = (copies[0], copies.iter().map(|space| space.panel).collect());
+            let coverings = covered.remove(&space.key).unwrap_or_default();
+            (Alike { counts: (space.corpus_key, space.counting), panels, coverings }, space)
+        });
+        let mut shares = vec![0; coverings.len()];
+        let mut lacking: IndexMap<_, Vec<&GridSpace>, RandomState> = IndexMap::default();
+        let alike = alike.collect_vec();
+        for (alike, members) in grouped(&alike, |(alike, _)| alike) {
+            let wanted = alike.panels.iter().flat_map(|&panel| expansion.panels[panel].iter().copied());
+            let mut missing = Vec::new();
+            for (key, copies) in grouped(wanted, |&place| expansion.measures[place].key) {
+                match alike.coverings.iter().find(|&&place| coverings[place].measures.contains(&key)) {
+                    Some(&place) => shares[place] += (copies.len() * members.len()) as u64,
+                    None => missing.push((copies[0], copies.len() as u64)),
+                }
+            }
+            for (_, measures) in grouped(missing, |&(place, _)| expansion.measures[place].dataset) {
+                lacking.entry((alike.counts, measures)).or_default().extend(members.iter().map(|(_, space)| *space));
+            }
+        }
+
+        let mut inputs = Inputs::new(manifest, expansion);
+        let mut scores = Vec::new();
+        for ((_, measures), spaces) in lacking {
+            let measures = measures.into_iter().map(|(place, copies)| (&expansion.measures[place], copies)).collect_vec();
+            scores.extend(score_jobs(manifest, inputs.of(spaces[0]), &spaces, &measures));
+        }
+        // The longest go first, so that no thread ends up alone with one.
+        scores.sort_by_key(|(cost, ..)| std::cmp::Reverse(*cost));
+        let mut jobs = Vec::new();
+        #[cfg(feature = "drills")]
+        jobs.extend(manifest.drills.iter().flat_map(|drills| drills.jobs()).map(|job| (job, 0)));
+        jobs.extend(inputs.jobs.into_values().map(|job| (job, 0)));
+        jobs.extend(scores.into_iter().map(|(_, job, scores)| (job, scores)));
+        Self { shares, jobs }
+    }
+
+    /// How many jobs those that are new will come to. A corpus's counts take at least one more than is planned.
+    pub fn estimate_jobs(&self, is_new: impl Fn(&Job) -> bool) -> u64 {
+        let new = self.jobs.iter().filter(|(job, _)| is_new(job));
+        new.map(|(job, _)| if matches!(job.task, Task::Total { .. }) { 2 } else { 1 }).sum()
+    }
+}
+
+/// Groups in the order of their first members.
+fn grouped<T, K: Hash + Eq>(items: impl IntoIterator<Item = T>, key: impl Fn(&T) -> K) -> IndexMap<K, Vec<T>, RandomState> {
+    let mut groups: IndexMap<K, Vec<T>, RandomState> = IndexMap::default();
+    items.into_iter().for_each(|item| groups.entry(key(&item)).or_default().push(item));
+    groups
+}
+
+/// Jobs for some spaces over one count matrix and some measures of one dataset, each with its cost and its scores.
+fn score_jobs(
+    manifest: &Manifest,
+    [axes, counts]: [JobKey; 2],
+    spaces: &[&GridSpace],
+    measures: &[(&GridMeasure, u64)],
+) -> Vec<(u64, Job, u64)> {
+    let dataset: &DatasetEntry = &manifest.datasets[measures[0].0.dataset];
+    let label = format!("{} on {}", dataset.name, manifest.corpora[spaces[0].corpus].name);
+    let sums = (dataset.items as usize * dataset.roles.len().pow(2)).max(1);
+    let mut jobs = Vec::new();
+    let shares_work = |(measure, _): &&(&GridMeasure, u64)| measure.measure.composition.shares_work_between_spaces(&dataset.roles);
+    for (shares_work, measures) in grouped(measures, shares_work) {
+        let most = if shares_work { (MOST_SUMS_A_JOB / sums).clamp(8, MOST_SPACES_A_JOB) } else { 1 };
+        for family in grouped(spaces, |space| space.settings.0.get(CDS.name)).into_values() {
+            let even = family.len().div_ceil(family.len().div_ceil(most));
+            for (spaces, measures) in family.chunks(even).cartesian_product(measures.chunks(MOST_MEASURES_A_JOB)) {
+                let scoring = Scoring {
+                    radius: spaces[0].counting.window.radius,
+                    dataset: dataset.blob.clone(),
+                    spaces: spaces.iter().map(|space| (space.key, space.space)).collect(),
+                    measures: measures.iter().map(|(measure, _)| (measure.key, measure.measure)).collect(),
+                };
+                let width: u64 = spaces.iter().map(|space| u64::from(space.space.dimensionality)).sum();
+                let cost = width.saturating_mul(sums as u64 * if shares_work { 1 } else { 1000 });
+                let scores = spaces.len() as u64 * measures.iter().map(|(_, copies)| copies).sum::<u64>();
+                jobs.push((cost, Job::new(Task::Score { axes, counts, scoring }, &label), scores));
+            }
+        }
+    }
+    jobs
+}
+
+type VocabularySettings = (CorpusKey, Terms, Option<u64>);
+
+/// The jobs from corpus files to counts.
+///
+/// They follow from the whole sweep and not from what is lacking, so that a grid that grows finds its counts again.
+struct Inputs<'a> {
+    manifest: &'a Manifest,
+    datasets: Vec<NeededWords>,
+    widths: HashMap<VocabularySettings, u32>,
+    known: HashMap<(CorpusKey, Counting), [JobKey; 2]>,
+    jobs: IndexMap<JobKey, Job, RandomState>,
+}
+
+impl<'a> Inputs<'a> {
+    fn new(manifest: &'a Manifest, expansion: &Expansion) -> Self {
+        let needed = |(dataset, measures): (usize, Vec<&GridMeasure>)| {
+            let DatasetEntry { blob, roles, .. } = &manifest.datasets[dataset];
+            let matrix_word = measures.iter().find_map(|measure| measure.measure.composition.matrix_word(roles));
+            NeededWords { dataset: blob.clone(), matrix_word }
+        };
+        let datasets = grouped(&expansion.measures, |measure| measure.dataset).into_iter().map(needed).sorted().dedup().collect();
+        let mut widths = HashMap::default();
+        for space in &expansion.spaces {
+            let width: &mut u32 = widths.entry(Self::vocabulary_settings(space)).or_default();
+            *width = space.space.dimensionality.max(*width);
+        }
+        Self { manifest, datasets, widths, known: HashMap::default(), jobs: IndexMap::default() }
+    }
+
+    fn vocabulary_settings(space: &GridSpace) -> VocabularySettings {
+        (space.corpus_key, space.counting.terms, space.counting.max_tokens)
+    }
+
+    fn add(&mut self, task: Task, label: &str) -> JobKey {
+        let job = Job::new(task, label);
+        self.jobs.entry(job.key).or_insert(job).key
+    }
+
+    /// The keys of the jobs that make a space's axes and counts.
+    fn of(&mut self, space: &GridSpace) -> [JobKey; 2] {
+        if let Some(keys) = self.known.get(&(space.corpus_key, space.counting)) {
+            return *keys;
+        }
+        let (corpus, chunk_tokens) = (&self.manifest.corpora[space.corpus], self.manifest.chunk_tokens);
+        let Counting { terms, max_tokens, window } = space.counting;
+        let ingest = |file| Job::ingest(file, chunk_tokens);
+        let mut files = corpus.files.iter().map(ingest).map(|job| self.jobs.entry(job.key).or_insert(job).key).collect_vec();
+        if max_tokens.is_none() {
+            files.sort_unstable();
+        }
+        let vocabulary = self.add(Task::Vocabulary { files: files.clone(), terms, max_tokens }, &corpus.name);
+        let dimensionality = self.widths.get(&Self::vocabulary_settings(space)).copied().unwrap_or_default();
+        let axes = self.add(Task::Axes { vocabulary, dimensionality, datasets: self.datasets.clone() }, &corpus.name);
+        let shard_tokens = CHUNKS_A_SHARD * u64::from(chunk_tokens);
+        let counts = self.add(Task::Total { files, vocabulary, axes, window, shard_tokens }, &corpus.name);
+        *self.known.entry((space.corpus_key, space.counting)).or_insert([axes, counts])
+    }
+}

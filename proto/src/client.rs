@@ -1,0 +1,201 @@
+use std::error::Error;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use hyper_util::rt::TokioIo;
+use tokio::io::DuplexStream;
+use tokio::sync::{mpsc, watch};
+use tonic::transport::{Channel, Endpoint};
+use tonic::{Code, Status};
+
+use crate::artifacts_client::ArtifactsClient;
+use crate::jobs_client::JobsClient;
+use crate::sweeps_client::SweepsClient;
+use crate::{FRAME_BYTES, MESSAGE_BYTES, WINDOW_BYTES};
+
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
+const PING_INTERVAL: Duration = Duration::from_secs(10);
+const PING_TIMEOUT: Duration = Duration::from_secs(20);
+const FIRST_PAUSE: Duration = Duration::from_millis(20);
+const LONGEST_PAUSE: Duration = Duration::from_secs(1);
+const COMPLAINT_INTERVAL: Duration = Duration::from_secs(10);
+
+/// Reaches one of some coordinators, and goes on to the next when that one fails.
+#[derive(Clone)]
+pub struct Client {
+    routes: Arc<[Route]>,
+    link: Arc<watch::Sender<Link>>,
+    patience: Patience,
+}
+
+enum Route {
+    Remote(String, Box<Endpoint>),
+    /// A coordinator in this process, which serves the streams that are sent here.
+    InProcess(mpsc::UnboundedSender<DuplexStream>),
+}
+
+/// How long a call is repeated.
+#[derive(Clone, Copy)]
+pub enum Patience {
+    For(Duration),
+    Endless,
+}
+
+/// The connections to one coordinator. Transfers have their own, so that a heartbeat never queues behind one.
+#[derive(Clone)]
+pub struct Link {
+    number: usize,
+    control: Channel,
+    bulk: Channel,
+}
+
+impl Link {
+    pub fn sweeps(&self) -> SweepsClient<Channel> {
+        SweepsClient::new(self.control.clone()).max_decoding_message_size(MESSAGE_BYTES)
+    }
+
+    pub fn jobs(&self) -> JobsClient<Channel> {
+        JobsClient::new(self.control.clone()).max_decoding_message_size(MESSAGE_BYTES)
+    }
+
+    pub fn artifacts(&self) -> ArtifactsClient<Channel> {
+        ArtifactsClient::new(self.bulk.clone()).max_decoding_message_size(MESSAGE_BYTES)
+    }
+}
+
+fn tuned(endpoint: Endpoint) -> Endpoint {
+    endpoint
+        .initial_stream_window_size(WINDOW_BYTES)
+        .initial_connection_window_size(4 * WINDOW_BYTES)
+        .max_frame_size(FRAME_BYTES as u32)
+}
+
+impl Route {
+    fn remote(address: &str) -> Result<Self, Status> {
+        let url = if address.contains("://") { address.to_owned() } else { format!("http://{address}") };
+        let endpoint = Endpoint::from_shared(url).ok().filter(|endpoint| endpoint.uri().scheme_str() == Some("http"));
+        let endpoint = endpoint.ok_or_else(|| {
+            Status::invalid_argument(format!("{address:?} is not a coordinator's address, such as http://head-node:7070"))
+        })?;
+        let endpoint = tuned(endpoint)
+            .connect_timeout(CONNECT_TIMEOUT)
+            .http2_keep_alive_interval(PING_INTERVAL)
+            .keep_alive_timeout(PING_TIMEOUT);
+        Ok(Self::Remote(address.into(), Box::new(endpoint)))
+    }
+
+    fn channel(&self) -> Channel {
+        let server = match self {
+            Self::Remote(_, endpoint) => return endpoint.connect_lazy(),
+            Self::InProcess(server) => server.clone(),
+        };
+        let connect = tower::service_fn(move |_| {
+            let (near, far) = tokio::io::duplex(2 * FRAME_BYTES);
+            std::future::ready(server.send(far).map(|()| TokioIo::new(near)).map_err(|_| std::io::Error::other("it has stopped")))
+        });
+        tuned(Endpoint::from_static("http://in-process")).connect_with_connector_lazy(connect)
+    }
+
+    fn link(&self, number: usize) -> Link {
+        Link { number, control: self.channel(), bulk: self.channel() }
+    }
+}
+
+impl Client {
+    pub fn remote(addresses: &[String], patience: Patience) -> Result<Self, Status> {
+        let routes: Arc<[Route]> = addresses.iter().map(|address| Route::remote(address.trim())).collect::<Result<_, _>>()?;
+        let first = routes.first().ok_or_else(|| Status::invalid_argument("no coordinator is given"))?.link(0);
+        Ok(Self { routes, link: Arc::new(watch::Sender::new(first)), patience })
+    }
+
+    pub fn in_process(server: mpsc::UnboundedSender<DuplexStream>, patience: Patience) -> Self {
+        let route = Route::InProcess(server);
+        Self { link: Arc::new(watch::Sender::new(route.link(0))), routes: Arc::new([route]), patience }
+    }
+
+    pub fn with_patience(&self, patience: Patience) -> Self {
+        Self { patience, ..self.clone() }
+    }
+
+    /// Repeats a call for as long as its failure may pass.
+    pub async fn call<T, F>(&self, call: impl Fn(Link) -> F) -> Result<T, Status>
+    where
+        F: Future<Output = Result<T, Status>>,
+    {
+        self.call_noting(call, |_| {}).await
+    }
+
+    /// Like [`call`](Self::call), and tells of each failure that is followed by another try.
+    pub async fn call_noting<T, F>(&self, call: impl Fn(Link) -> F, note: impl Fn(&Status)) -> Result<T, Status>
+    where
+        F: Future<Output = Result<T, Status>>,
+    {
+        let (mut pause, mut first_failure, mut complained) = (FIRST_PAUSE, None, None::<Instant>);
+        let mut tries = 0;
+        loop {
+            let status = match self.call_once(None, &call).await {
+                Err(status) if is_transient(&status) => status,
+                outcome => return outcome,
+            };
+            tries += 1;
+            let failing = first_failure.get_or_insert_with(Instant::now).elapsed();
+            if tries >= self.routes.len() && matches!(self.patience, Patience::For(limit) if failing >= limit) {
+                return Err(status);
+            }
+            note(&status);
+            if tries > self.routes.len() && complained.is_none_or(|then| then.elapsed() >= COMPLAINT_INTERVAL) {
+                tracing::warn!("{}; trying again", status.message());
+                complained = Some(Instant::now());
+            }
+            tokio::time::sleep(pause).await;
+            pause = LONGEST_PAUSE.min(2 * pause);
+        }
+    }
+
+    /// One try. If it gets no answer within `limit`, all calls on its link move on to a new one.
+    pub async fn call_once<T, F>(&self, limit: Option<Duration>, call: impl FnOnce(Link) -> F) -> Result<T, Status>
+    where
+        F: Future<Output = Result<T, Status>>,
+    {
+        let mut links = self.link.subscribe();
+        let link = links.borrow_and_update().clone();
+        let number = link.number;
+        let address = match &self.routes[number % self.routes.len()] {
+            Route::Remote(address, _) => address,
+            Route::InProcess(_) => return call(link).await,
+        };
+        let (cause, is_broken) = tokio::select! {
+            outcome = call(link) => match outcome {
+                Err(status) if is_transient(&status) => (describe(&status), is_from_transport(&status)),
+                outcome => return outcome,
+            },
+            () = tokio::time::sleep(limit.unwrap_or_default()), if limit.is_some() => ("no answer".into(), true),
+            _ = links.changed() => ("the connection was given up".into(), false),
+        };
+        // A coordinator that answers, but has lost its database or artifacts, is left only if there is another.
+        if is_broken || self.routes.len() > 1 {
+            self.link.send_if_modified(|link| {
+                let is_current = link.number == number;
+                if is_current {
+                    *link = self.routes[(number + 1) % self.routes.len()].link(number + 1);
+                }
+                is_current
+            });
+        }
+        Err(Status::unavailable(format!("the coordinator at {address}: {cause}")))
+    }
+}
+
+/// Only a status that was made on this side of the connection has a source.
+fn is_from_transport(status: &Status) -> bool {
+    status.source().is_some() || matches!(status.code(), Code::Unknown | Code::Cancelled)
+}
+
+pub fn is_transient(status: &Status) -> bool {
+    is_from_transport(status) || matches!(status.code(), Code::Unavailable | Code::DeadlineExceeded)
+}
+
+/// A status's message, or the cause at the root of it.
+pub fn describe(status: &Status) -> String {
+    std::iter::successors(status.source(), |&cause| cause.source()).last().map_or_else(|| status.message().into(), ToString::to_string)
+}
