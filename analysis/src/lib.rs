@@ -1,1 +1,39 @@
+//! Model selection, ablation and significance over the scores of a parameter sweep.
+//!
+//! Fill a [`Scores`], name a [`Target`], and ask its [`Ranking`].
+//!
+//! ```
+//! use semsweep_analysis::{Ranking, Scores, Target};
+//!
+//! let mut scores = Scores::new(["freq", "window"]);
+//! for (freq, window, score) in [("n", "2", 0.31), ("n", "5", 0.28), ("logn", "2", 0.35), ("logn", "5", 0.38)] {
+//!     scores.push("simlex", [freq, window], Some(score));
+//! }
+//! let ranking = Ranking::new(&scores, &Target::parse("simlex", &scores)?)?;
+//! let picks = ranking.by_max(&[scores.key("window")?]);
+//! assert_eq!(scores.values(&picks[1].model).collect::<Vec<_>>(), ["logn", "5"]);
+//! assert_eq!(picks[1].score, 0.38);
+//! # Ok::<(), semsweep_analysis::Error>(())
+//! ```
 
+mod ablation;
+mod cross_validation;
+mod error;
+mod model;
+mod ranking;
+mod scores;
+mod selection;
+pub mod significance;
+mod summary;
+mod target;
+mod transfer;
+
+pub use ablation::{Ablation, Effect};
+pub use cross_validation::{Fold, FoldPick, Validated};
+pub use error::{Error, Result};
+pub use model::Model;
+pub use ranking::Ranking;
+pub use scores::{Key, RowId, Scores};
+pub use selection::Pick;
+pub use target::Target;
+pub use transfer::{Transfer, Transferred};

@@ -53,7 +53,10 @@ impl Artifacts {
         match (marker, &recorded) {
             (Some(marker), _) if marker == id => {}
             (Some(_), _) if !is_beside => {
-                return Err(Error::Setup(format!("{} holds the artifacts of another store; choose another --artifacts", artifacts.place)));
+                return Err(Error::Setup(format!(
+                    "{} holds the artifacts of another store; choose another --artifacts",
+                    artifacts.place
+                )));
             }
             (None, Some(recorded)) if !is_beside => {
                 return Err(Error::Setup(format!(
@@ -78,15 +81,21 @@ impl Artifacts {
             Some(("s3", rest)) => {
                 let (bucket, prefix) = rest.split_once('/').unwrap_or((rest, ""));
                 // Workers repeat a failed transfer themselves, and tell `status` of it.
-                let retry = RetryConfig { max_retries: 1, retry_timeout: Duration::from_secs(5), ..RetryConfig::default() };
-                let s3 = AmazonS3Builder::from_env().with_bucket_name(bucket).with_retry(retry).build().map_err(|error| setup(&error))?;
+                let retry =
+                    RetryConfig { max_retries: 1, retry_timeout: Duration::from_secs(5), ..RetryConfig::default() };
+                let s3 = AmazonS3Builder::from_env()
+                    .with_bucket_name(bucket)
+                    .with_retry(retry)
+                    .build()
+                    .map_err(|error| setup(&error))?;
                 Ok(Self { objects: Box::new(PrefixStore::new(s3, prefix)), place: place.into(), folder: None })
             }
             Some(_) => Err(setup(&"they go in a folder or in s3://bucket/prefix")),
             None => {
                 let folder = home.unwrap_or(Path::new("")).join(place);
                 std::fs::create_dir_all(&folder).map_err(|error| setup(&error))?;
-                let objects = LocalFileSystem::new_with_prefix(&folder).map_err(|error| setup(&error))?.with_fsync(true);
+                let objects =
+                    LocalFileSystem::new_with_prefix(&folder).map_err(|error| setup(&error))?.with_fsync(true);
                 Ok(Self { objects: Box::new(objects), place: folder.display().to_string(), folder: Some(folder) })
             }
         }
@@ -140,7 +149,9 @@ impl Artifacts {
         let old = |object: object_store::ObjectMeta| {
             let hash = object.location.filename().and_then(|name| name.parse().ok());
             let is_old = SystemTime::from(object.last_modified).elapsed().is_ok_and(|elapsed| elapsed > age);
-            std::future::ready(Ok(hash.filter(|&hash| is_old && piece_path(hash) == object.location.as_ref()).map(|hash| (hash, object.size))))
+            std::future::ready(Ok(hash
+                .filter(|&hash| is_old && piece_path(hash) == object.location.as_ref())
+                .map(|hash| (hash, object.size))))
         };
         self.objects.list(None).try_filter_map(old).try_collect().await.map_err(|error| self.fault("", &error))
     }

@@ -43,7 +43,9 @@ pub(crate) async fn reap(store: &Store, health: &HealthReporter) {
         }
         if was_up != outcome.is_ok() {
             was_up = outcome.is_ok();
-            health.set_service_status("", if was_up { ServingStatus::Serving } else { ServingStatus::NotServing }).await;
+            health
+                .set_service_status("", if was_up { ServingStatus::Serving } else { ServingStatus::NotServing })
+                .await;
         }
     }
 }

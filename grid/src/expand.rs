@@ -11,7 +11,9 @@ use semsweep_semantics::weighting::CountSpace;
 
 use crate::key::{CorpusKey, MeasureKey, RevisionKey, SpaceKey};
 use crate::manifest::{Block, Corpus, DatasetEntry, Manifest};
-use crate::parameter::{self, Applies, CORPUS, Counting, Fallback, OFF, OPERATOR, PARAMETERS, POS, Parameter, Settings, UNIT, VERB_AS};
+use crate::parameter::{
+    self, Applies, CORPUS, Counting, Fallback, OFF, OPERATOR, PARAMETERS, POS, Parameter, Settings, UNIT, VERB_AS,
+};
 use crate::{Error, Result, unknown};
 
 /// Raise this when a correction changes any score: old revisions keep theirs, and new ones compute them again.
@@ -61,20 +63,34 @@ impl Expansion {
                 }
                 check_corpus(block, corpus, &own, manifest)?;
                 for settings in product(block, Subject::Corpus(corpus), MOST_SPACES)? {
-                    used.extend(block.keys.keys().filter(|&key| settings.0.contains_key(key) && !used.contains(key)).cloned().collect_vec());
+                    used.extend(
+                        block
+                            .keys
+                            .keys()
+                            .filter(|&key| settings.0.contains_key(key) && !used.contains(key))
+                            .cloned()
+                            .collect_vec(),
+                    );
                     spaces.entry((number, settings)).or_default().push(place);
                     made += 1;
                 }
             }
-            let unused = block.keys.iter().filter(|(name, key)| !used.contains(*name) && key.values != [OFF] && !own.is_empty());
-            warnings.extend(unused.map(|(name, key)| format!("line {}: {name} applies to no model of its block", key.line)));
+            let unused =
+                block.keys.iter().filter(|(name, key)| !used.contains(*name) && key.values != [OFF] && !own.is_empty());
+            warnings.extend(
+                unused.map(|(name, key)| format!("line {}: {name} applies to no model of its block", key.line)),
+            );
             block_measures.push(own.into_iter().map(|measure| measures.insert_full(measure).0).collect_vec());
             if made > MOST_SPACES || measures.len() > MOST_MEASURES {
                 return Err(too_large(block));
             }
         }
 
-        let corpus_keys = manifest.corpora.iter().map(|corpus| [false, true].map(|ordered| corpus_key(corpus, ordered))).collect_vec();
+        let corpus_keys = manifest
+            .corpora
+            .iter()
+            .map(|corpus| [false, true].map(|ordered| corpus_key(corpus, ordered)))
+            .collect_vec();
         let mut panels: IndexSet<Vec<usize>, RandomState> = IndexSet::default();
         let space = |((corpus, settings), blocks): ((usize, Settings), Vec<usize>)| {
             let (counting, space) = (settings.counting()?, settings.space()?);
@@ -98,7 +114,9 @@ impl Expansion {
         let expansion = Self { spaces, measures, panels, warnings: warnings.into_iter().unique().collect() };
         match expansion.scores() {
             0 => Err(Error(format!("the sweep has no scores: {}", expansion.warnings.join("; ")))),
-            scores if scores > MOST_SCORES => Err(Error(format!("the sweep has {scores} scores, and the limit is {MOST_SCORES}"))),
+            scores if scores > MOST_SCORES => {
+                Err(Error(format!("the sweep has {scores} scores, and the limit is {MOST_SCORES}")))
+            }
             _ => Ok(expansion),
         }
     }
@@ -109,7 +127,8 @@ impl Expansion {
 
     /// A model is a space with a way to compare items, whichever datasets it is scored on.
     pub fn models(&self) -> u64 {
-        let models = |panel: &Vec<usize>| panel.iter().map(|&place| &self.measures[place].settings).unique().count() as u64;
+        let models =
+            |panel: &Vec<usize>| panel.iter().map(|&place| &self.measures[place].settings).unique().count() as u64;
         let by_panel = self.panels.iter().map(models).collect_vec();
         self.spaces.iter().map(|space| by_panel[space.panel]).sum()
     }
@@ -161,7 +180,8 @@ fn measures_of(block: &Block, manifest: &Manifest, warnings: &mut Vec<String>) -
     let mut measures = Vec::new();
     for (place, dataset) in manifest.datasets.iter().enumerate() {
         let all = product(block, Subject::Dataset(dataset), MOST_MEASURES.saturating_sub(measures.len()))?;
-        let (fit, unfit): (Vec<_>, Vec<_>) = all.into_iter().partition(|measure| measure.composition().fits(&dataset.roles));
+        let (fit, unfit): (Vec<_>, Vec<_>) =
+            all.into_iter().partition(|measure| measure.composition().fits(&dataset.roles));
         measures.extend(fit.into_iter().map(|settings| (place, settings)));
         let unfit = unfit.iter().map(|measure| measure.composition().operator).unique().join(", ");
         if !unfit.is_empty() {
@@ -178,10 +198,16 @@ fn check_corpus(block: &Block, corpus: &Corpus, measures: &[(usize, Settings)], 
         block.keys.get(parameter.name).filter(|key| key.values.contains(&value)).map(|key| key.line)
     };
     if let Some(line) = line_with(&POS, true.to_string()).filter(|_| !corpus.has_tags) {
-        return Err(at(line, format!("pos = true needs tags, and the corpus {name} has none. Use pos = false, or a tagged corpus")));
+        return Err(at(
+            line,
+            format!("pos = true needs tags, and the corpus {name} has none. Use pos = false, or a tagged corpus"),
+        ));
     }
     if let Some(line) = line_with(&UNIT, Unit::Lemma.to_string()).filter(|_| !corpus.has_lemmas) {
-        return Err(at(line, format!("unit = \"lemma\" needs lemmas, and the corpus {name} has none. Use unit = \"form\"")));
+        return Err(at(
+            line,
+            format!("unit = \"lemma\" needs lemmas, and the corpus {name} has none. Use unit = \"form\""),
+        ));
     }
     let needs_matrix = |(dataset, settings): &&(usize, Settings)| {
         settings.composition().matrix_word(&manifest.datasets[*dataset].roles).is_some()
@@ -234,7 +260,10 @@ fn product(block: &Block, subject: Subject, most: usize) -> Result<Vec<Settings>
             settings
         };
         let branch = |settings: Settings| match applies(&settings) {
-            true => itertools::repeat_n(settings, values.len()).zip(&values).map(|(settings, value)| with(settings, value)).collect(),
+            true => itertools::repeat_n(settings, values.len())
+                .zip(&values)
+                .map(|(settings, value)| with(settings, value))
+                .collect(),
             false => vec![settings],
         };
         all = all.into_iter().flat_map(branch).collect();

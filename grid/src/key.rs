@@ -89,5 +89,7 @@ pub fn model_id_part(name: &str, value: &str) -> u64 {
 pub fn model_id(parts: impl IntoIterator<Item = u64>) -> String {
     const DIGITS: &[u8; 32] = b"0123456789abcdefghjkmnpqrstvwxyz";
     let sum = parts.into_iter().fold(0, u64::wrapping_add);
-    std::iter::once('m').chain((0..9).map(|digit| char::from(DIGITS[(sum >> (59 - 5 * digit)) as usize % 32]))).collect()
+    std::iter::once('m')
+        .chain((0..9).map(|digit| char::from(DIGITS[(sum >> (59 - 5 * digit)) as usize % 32])))
+        .collect()
 }

@@ -122,7 +122,9 @@ impl Parameter {
         match self.kind {
             Name | Choice(_) => false,
             Switch => matches!(value, "true" | "false"),
-            Whole(_) | Number(..) => value.parse::<f64>().is_ok_and(|number| number.to_string() == value && number.is_finite()),
+            Whole(_) | Number(..) => {
+                value.parse::<f64>().is_ok_and(|number| number.to_string() == value && number.is_finite())
+            }
         }
     }
 }

@@ -74,7 +74,8 @@ impl Plan {
         let mut inputs = Inputs::new(manifest, expansion);
         let mut scores = Vec::new();
         for ((_, measures), spaces) in lacking {
-            let measures = measures.into_iter().map(|(place, copies)| (&expansion.measures[place], copies)).collect_vec();
+            let measures =
+                measures.into_iter().map(|(place, copies)| (&expansion.measures[place], copies)).collect_vec();
             scores.extend(score_jobs(manifest, inputs.of(spaces[0]), &spaces, &measures));
         }
         // The longest go first, so that no thread ends up alone with one.
@@ -95,7 +96,10 @@ impl Plan {
 }
 
 /// Groups in the order of their first members.
-fn grouped<T, K: Hash + Eq>(items: impl IntoIterator<Item = T>, key: impl Fn(&T) -> K) -> IndexMap<K, Vec<T>, RandomState> {
+fn grouped<T, K: Hash + Eq>(
+    items: impl IntoIterator<Item = T>,
+    key: impl Fn(&T) -> K,
+) -> IndexMap<K, Vec<T>, RandomState> {
     let mut groups: IndexMap<K, Vec<T>, RandomState> = IndexMap::default();
     items.into_iter().for_each(|item| groups.entry(key(&item)).or_default().push(item));
     groups
@@ -112,7 +116,8 @@ fn score_jobs(
     let label = format!("{} on {}", dataset.name, manifest.corpora[spaces[0].corpus].name);
     let sums = (dataset.items as usize * dataset.roles.len().pow(2)).max(1);
     let mut jobs = Vec::new();
-    let shares_work = |(measure, _): &&(&GridMeasure, u64)| measure.measure.composition.shares_work_between_spaces(&dataset.roles);
+    let shares_work =
+        |(measure, _): &&(&GridMeasure, u64)| measure.measure.composition.shares_work_between_spaces(&dataset.roles);
     for (shares_work, measures) in grouped(measures, shares_work) {
         let most = if shares_work { (MOST_SUMS_A_JOB / sums).clamp(8, MOST_SPACES_A_JOB) } else { 1 };
         for family in grouped(spaces, |space| space.settings.0.get(CDS.name)).into_values() {
@@ -154,7 +159,8 @@ impl<'a> Inputs<'a> {
             let matrix_word = measures.iter().find_map(|measure| measure.measure.composition.matrix_word(roles));
             NeededWords { dataset: blob.clone(), matrix_word }
         };
-        let datasets = grouped(&expansion.measures, |measure| measure.dataset).into_iter().map(needed).sorted().dedup().collect();
+        let datasets =
+            grouped(&expansion.measures, |measure| measure.dataset).into_iter().map(needed).sorted().dedup().collect();
         let mut widths = HashMap::default();
         for space in &expansion.spaces {
             let width: &mut u32 = widths.entry(Self::vocabulary_settings(space)).or_default();
@@ -180,7 +186,8 @@ impl<'a> Inputs<'a> {
         let (corpus, chunk_tokens) = (&self.manifest.corpora[space.corpus], self.manifest.chunk_tokens);
         let Counting { terms, max_tokens, window } = space.counting;
         let ingest = |file| Job::ingest(file, chunk_tokens);
-        let mut files = corpus.files.iter().map(ingest).map(|job| self.jobs.entry(job.key).or_insert(job).key).collect_vec();
+        let mut files =
+            corpus.files.iter().map(ingest).map(|job| self.jobs.entry(job.key).or_insert(job).key).collect_vec();
         if max_tokens.is_none() {
             files.sort_unstable();
         }

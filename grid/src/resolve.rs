@@ -40,7 +40,8 @@ pub fn resolve(task: &Task, label: &str, outputs: &HashMap<JobKey, Output>) -> O
             Work::Axes { vocabulary: blob(vocabulary)?, dimensionality: *dimensionality, datasets: datasets.clone() }
         }
         Task::Count { axes, window, chunks } => {
-            let chunks = chunks.iter().map(|(file, place, extent)| Some((chunks_of(file)?.get(*place)?.clone(), *extent)));
+            let chunks =
+                chunks.iter().map(|(file, place, extent)| Some((chunks_of(file)?.get(*place)?.clone(), *extent)));
             Work::Count { axes: blob(axes)?, window: *window, chunks: chunks.collect::<Option<_>>()? }
         }
         Task::Merge { parts } => Work::Merge { parts: parts.iter().map(blob).collect::<Option<_>>()? },
@@ -51,12 +52,15 @@ pub fn resolve(task: &Task, label: &str, outputs: &HashMap<JobKey, Output>) -> O
                 chunks.extend(chunks_of(file)?.iter().enumerate().map(|(place, chunk)| (*file, place, chunk)));
             }
             chunks.truncate(extents.len());
-            let shard = |range: std::ops::Range<usize>| range.map(|at| (chunks[at].0, chunks[at].1, extents[at])).collect();
+            let shard =
+                |range: std::ops::Range<usize>| range.map(|at| (chunks[at].0, chunks[at].1, extents[at])).collect();
             let lengths = chunks.iter().map(|(.., chunk)| chunk.length).collect_vec();
             let (jobs, last) = tree(shards(&lengths, *shard_tokens).into_iter().map(shard), *axes, *window, label);
             match last.iter().map(blob).collect::<Option<Vec<_>>>() {
                 None => return Some(Resolution::Needs(jobs)),
-                Some(parts) if parts.len() == 1 => return Some(Resolution::Done(Output::Counts(parts.into_iter().next()?))),
+                Some(parts) if parts.len() == 1 => {
+                    return Some(Resolution::Done(Output::Counts(parts.into_iter().next()?)));
+                }
                 Some(parts) => Work::Merge { parts },
             }
         }
@@ -72,7 +76,8 @@ pub fn resolve(task: &Task, label: &str, outputs: &HashMap<JobKey, Output>) -> O
 fn shards(lengths: &[u64], most: u64) -> Vec<std::ops::Range<usize>> {
     let total: u64 = lengths.iter().sum();
     let even = total.div_ceil(total.div_ceil(most.max(1)).max(1)).max(1);
-    let middles = lengths.iter().scan(0, |before, length| Some(std::mem::replace(before, *before + length) + length / 2));
+    let middles =
+        lengths.iter().scan(0, |before, length| Some(std::mem::replace(before, *before + length) + length / 2));
     let sizes = middles.map(|middle| middle / even).dedup_with_count().map(|(size, _)| size);
     sizes.scan(0, |start, size| Some(std::mem::replace(start, *start + size)..*start)).collect()
 }
@@ -87,7 +92,10 @@ fn tree(
     let mut jobs = shards.map(|chunks| Job::new(Task::Count { axes, window, chunks }, label)).collect_vec();
     let mut level = jobs.iter().map(|job| job.key).collect_vec();
     while level.len() > MERGE_FAN_IN {
-        let merges = level.chunks(MERGE_FAN_IN).map(|parts| Job::new(Task::Merge { parts: parts.to_vec() }, label)).collect_vec();
+        let merges = level
+            .chunks(MERGE_FAN_IN)
+            .map(|parts| Job::new(Task::Merge { parts: parts.to_vec() }, label))
+            .collect_vec();
         level = merges.iter().map(|job| job.key).collect();
         jobs.extend(merges);
     }
@@ -108,7 +116,10 @@ pub fn memory(work: &Work) -> u64 {
         }
         Work::Axes { vocabulary, .. } => 6 * vocabulary.size(),
         Work::Count { axes, chunks, .. } => {
-            let (tokens, largest) = (chunks.iter().map(|(chunk, _)| chunk.length).sum::<u64>(), chunks.iter().map(|(chunk, _)| stored(chunk)).max());
+            let (tokens, largest) = (
+                chunks.iter().map(|(chunk, _)| chunk.length).sum::<u64>(),
+                chunks.iter().map(|(chunk, _)| stored(chunk)).max(),
+            );
             12 * axes.size() + 24 * tokens + 6 * largest.unwrap_or(0)
         }
         Work::Merge { parts } => {

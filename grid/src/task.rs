@@ -10,8 +10,21 @@ use crate::blob::Blob;
 use crate::key::{JobKey, MeasureKey, SpaceKey};
 use crate::manifest::CorpusFile;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[derive(strum::Display, strum::EnumString, strum::VariantArray)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::EnumString,
+    strum::VariantArray,
+)]
 #[strum(serialize_all = "lowercase")]
 pub enum Stage {
     Ingest,
@@ -44,13 +57,37 @@ impl Stage {
 #[serde(rename_all = "lowercase")]
 pub enum Task {
     Ingest(Ingest),
-    Vocabulary { files: Vec<JobKey>, terms: Terms, max_tokens: Option<u64> },
-    Axes { vocabulary: JobKey, dimensionality: u32, datasets: Vec<NeededWords> },
-    Count { axes: JobKey, window: Window, chunks: Vec<(JobKey, usize, Extent)> },
-    Merge { parts: Vec<JobKey> },
+    Vocabulary {
+        files: Vec<JobKey>,
+        terms: Terms,
+        max_tokens: Option<u64>,
+    },
+    Axes {
+        vocabulary: JobKey,
+        dimensionality: u32,
+        datasets: Vec<NeededWords>,
+    },
+    Count {
+        axes: JobKey,
+        window: Window,
+        chunks: Vec<(JobKey, usize, Extent)>,
+    },
+    Merge {
+        parts: Vec<JobKey>,
+    },
     /// A whole corpus's counts. Once the chunks are known, it adds the count and merge jobs that it then waits for.
-    Total { files: Vec<JobKey>, vocabulary: JobKey, axes: JobKey, window: Window, shard_tokens: u64 },
-    Score { axes: JobKey, counts: JobKey, scoring: Scoring },
+    Total {
+        files: Vec<JobKey>,
+        vocabulary: JobKey,
+        axes: JobKey,
+        window: Window,
+        shard_tokens: u64,
+    },
+    Score {
+        axes: JobKey,
+        counts: JobKey,
+        scoring: Scoring,
+    },
     #[cfg(feature = "drills")]
     Drill(Drill),
 }
@@ -132,7 +169,10 @@ impl Job {
     }
 
     pub fn ingest(file: &CorpusFile, chunk_tokens: u32) -> Self {
-        Self::new(Task::Ingest(Ingest { file: file.blob.clone(), reading: file.reading.clone(), chunk_tokens }), &file.name)
+        Self::new(
+            Task::Ingest(Ingest { file: file.blob.clone(), reading: file.reading.clone(), chunk_tokens }),
+            &file.name,
+        )
     }
 }
 

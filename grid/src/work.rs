@@ -10,11 +10,29 @@ use crate::task::{Ingest, NeededWords, Scoring};
 #[serde(rename_all = "lowercase")]
 pub enum Work {
     Ingest(Ingest),
-    Vocabulary { chunks: Vec<StoredChunk>, terms: Terms, max_tokens: Option<u64> },
-    Axes { vocabulary: Blob, dimensionality: u32, datasets: Vec<NeededWords> },
-    Count { axes: Blob, window: Window, chunks: Vec<(StoredChunk, Extent)> },
-    Merge { parts: Vec<Blob> },
-    Score { axes: Blob, counts: Blob, scoring: Scoring },
+    Vocabulary {
+        chunks: Vec<StoredChunk>,
+        terms: Terms,
+        max_tokens: Option<u64>,
+    },
+    Axes {
+        vocabulary: Blob,
+        dimensionality: u32,
+        datasets: Vec<NeededWords>,
+    },
+    Count {
+        axes: Blob,
+        window: Window,
+        chunks: Vec<(StoredChunk, Extent)>,
+    },
+    Merge {
+        parts: Vec<Blob>,
+    },
+    Score {
+        axes: Blob,
+        counts: Blob,
+        scoring: Scoring,
+    },
     #[cfg(feature = "drills")]
     Drill(crate::task::Drill),
 }
@@ -54,7 +72,10 @@ pub struct StoredChunk {
 pub enum Output {
     Chunks(Vec<StoredChunk>),
     /// With how much of each of the corpus's first chunks lies within `max_tokens`.
-    Vocabulary { blob: Blob, extents: Vec<Extent> },
+    Vocabulary {
+        blob: Blob,
+        extents: Vec<Extent>,
+    },
     Axes(Blob),
     Counts(Blob),
     /// Scores go into the database, and leave no artifact.

@@ -75,7 +75,9 @@ impl Route {
         let url = if address.contains("://") { address.to_owned() } else { format!("http://{address}") };
         let endpoint = Endpoint::from_shared(url).ok().filter(|endpoint| endpoint.uri().scheme_str() == Some("http"));
         let endpoint = endpoint.ok_or_else(|| {
-            Status::invalid_argument(format!("{address:?} is not a coordinator's address, such as http://head-node:7070"))
+            Status::invalid_argument(format!(
+                "{address:?} is not a coordinator's address, such as http://head-node:7070"
+            ))
         })?;
         let endpoint = tuned(endpoint)
             .connect_timeout(CONNECT_TIMEOUT)
@@ -91,7 +93,9 @@ impl Route {
         };
         let connect = tower::service_fn(move |_| {
             let (near, far) = tokio::io::duplex(2 * FRAME_BYTES);
-            std::future::ready(server.send(far).map(|()| TokioIo::new(near)).map_err(|_| std::io::Error::other("it has stopped")))
+            std::future::ready(
+                server.send(far).map(|()| TokioIo::new(near)).map_err(|_| std::io::Error::other("it has stopped")),
+            )
         });
         tuned(Endpoint::from_static("http://in-process")).connect_with_connector_lazy(connect)
     }
@@ -103,7 +107,8 @@ impl Route {
 
 impl Client {
     pub fn remote(addresses: &[String], patience: Patience) -> Result<Self, Status> {
-        let routes: Arc<[Route]> = addresses.iter().map(|address| Route::remote(address.trim())).collect::<Result<_, _>>()?;
+        let routes: Arc<[Route]> =
+            addresses.iter().map(|address| Route::remote(address.trim())).collect::<Result<_, _>>()?;
         let first = routes.first().ok_or_else(|| Status::invalid_argument("no coordinator is given"))?.link(0);
         Ok(Self { routes, link: Arc::new(watch::Sender::new(first)), patience })
     }
@@ -197,5 +202,7 @@ pub fn is_transient(status: &Status) -> bool {
 
 /// A status's message, or the cause at the root of it.
 pub fn describe(status: &Status) -> String {
-    std::iter::successors(status.source(), |&cause| cause.source()).last().map_or_else(|| status.message().into(), ToString::to_string)
+    std::iter::successors(status.source(), |&cause| cause.source())
+        .last()
+        .map_or_else(|| status.message().into(), ToString::to_string)
 }

@@ -1,1 +1,22 @@
+//! Takes jobs from a coordinator, computes them within its threads and memory, and reports back.
+//!
+//! This crate is a part of the `semsweep` program and has no stable interface of its own.
+#![doc(hidden)]
 
+mod blobs;
+mod cache;
+#[cfg(feature = "drills")]
+mod drills;
+mod execute;
+mod failure;
+mod held;
+mod job;
+mod resources;
+mod transfers;
+mod worker;
+
+pub use blobs::{Blobs, LentFiles};
+pub use cache::Cache;
+pub use failure::Failure;
+pub use resources::{allowed_memory, allowed_threads};
+pub use worker::{Options, Worker};

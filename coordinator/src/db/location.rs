@@ -22,9 +22,13 @@ impl FromStr for Location {
             None if text.is_empty() => Err(Error::Invalid("the database's path is empty".into())),
             None => Ok(Self::Sqlite(text.into())),
             Some(("postgres" | "postgresql", _)) => Url::parse(text).map(Self::Postgres).map_err(|error| {
-                Error::Invalid(format!("the database's URL is not valid ({error}); write postgres://user@host:port/name"))
+                Error::Invalid(format!(
+                    "the database's URL is not valid ({error}); write postgres://user@host:port/name"
+                ))
             }),
-            Some((scheme, _)) => Err(Error::Invalid(format!("a database is a file's path or postgres://…, not {scheme}://…"))),
+            Some((scheme, _)) => {
+                Err(Error::Invalid(format!("a database is a file's path or postgres://…, not {scheme}://…")))
+            }
         }
     }
 }
@@ -74,7 +78,9 @@ impl Location {
         let Sqlx::Database(error) = error else {
             return match error {
                 Sqlx::PoolTimedOut => Error::Unavailable(message(&"it cannot be reached, or is busy")),
-                Sqlx::Io(_) | Sqlx::Protocol(_) | Sqlx::PoolClosed | Sqlx::WorkerCrashed => Error::Unavailable(message(error)),
+                Sqlx::Io(_) | Sqlx::Protocol(_) | Sqlx::PoolClosed | Sqlx::WorkerCrashed => {
+                    Error::Unavailable(message(error))
+                }
                 _ => Error::Internal(message(error)),
             };
         };
@@ -85,6 +91,10 @@ impl Location {
             // The connection, the transaction's state, a deadlock, resources, a lock, a shutdown, an I/O error.
             Self::Postgres(_) => ["08", "25", "40", "53", "55", "57", "58"].iter().any(|class| code.starts_with(class)),
         };
-        if may_pass { Error::Unavailable(message(&error.message())) } else { Error::Internal(message(&error.message())) }
+        if may_pass {
+            Error::Unavailable(message(&error.message()))
+        } else {
+            Error::Internal(message(&error.message()))
+        }
     }
 }

@@ -18,15 +18,26 @@ impl Sql<'_> {
     }
 
     pub async fn set(&mut self, name: &str, value: &str) -> Result<()> {
-        self.insert("semsweep (name, value)", vec![args![name, value]], "ON CONFLICT (name) DO UPDATE SET value = excluded.value").await
+        self.insert(
+            "semsweep (name, value)",
+            vec![args![name, value]],
+            "ON CONFLICT (name) DO UPDATE SET value = excluded.value",
+        )
+        .await
     }
 }
 
 pub(super) async fn prepare(database: &Database, options: &AnyConnectOptions) -> Result<()> {
     if let Location::Postgres(url) = &database.location {
         reach_postgres(&database.location, url, options).await?;
-    } else if let Some(folder) = database.location.file().and_then(|file| file.parent()).filter(|folder| !folder.join(".").is_dir()) {
-        return Err(Error::Setup(format!("the database {}: there is no folder {}", database.location, folder.display())));
+    } else if let Some(folder) =
+        database.location.file().and_then(|file| file.parent()).filter(|folder| !folder.join(".").is_dir())
+    {
+        return Err(Error::Setup(format!(
+            "the database {}: there is no folder {}",
+            database.location,
+            folder.display()
+        )));
     }
     let start = Instant::now();
     loop {
@@ -51,9 +62,12 @@ async fn reach_postgres(location: &Location, url: &url::Url, options: &AnyConnec
                 let options: sqlx::postgres::PgConnectOptions = url.as_str().parse()?;
                 let name = options.get_database().unwrap_or(options.get_username()).replace('"', "\"\"");
                 let mut server = options.database("postgres").connect().await.map_err(|_| error)?;
-                let created = sqlx::raw_sql(AssertSqlSafe(format!("CREATE DATABASE \"{name}\""))).execute(&mut server).await;
+                let created =
+                    sqlx::raw_sql(AssertSqlSafe(format!("CREATE DATABASE \"{name}\""))).execute(&mut server).await;
                 // Another command may have been quicker.
-                created.map(drop).or_else(|error| if has_code(&error, &["42P04", "23505"]) { Ok(()) } else { Err(error) })?;
+                created
+                    .map(drop)
+                    .or_else(|error| if has_code(&error, &["42P04", "23505"]) { Ok(()) } else { Err(error) })?;
                 server.close().await
             }
             connection => connection?.close().await,

@@ -76,17 +76,22 @@ impl Database {
         let options: AnyConnectOptions = location.url()?.parse().map_err(|error| location.fault(&error))?;
         let options = options.disable_statement_logging();
         let (setup, wait) = match location.dialect() {
-            Dialect::Sqlite => ("PRAGMA busy_timeout = 60000; PRAGMA synchronous = FULL; PRAGMA cache_size = -32000", 600),
-            // A coordinator that freezes inside a transaction must not hold the others up for long.
-            Dialect::Postgres => {
-                ("SET idle_in_transaction_session_timeout = '60s'; SET jit = off; SET work_mem = '64MB'; SET client_min_messages = warning", 5)
+            Dialect::Sqlite => {
+                ("PRAGMA busy_timeout = 60000; PRAGMA synchronous = FULL; PRAGMA cache_size = -32000", 600)
             }
+            // A coordinator that freezes inside a transaction must not hold the others up for long.
+            Dialect::Postgres => (
+                "SET idle_in_transaction_session_timeout = '60s'; SET jit = off; SET work_mem = '64MB'; SET client_min_messages = warning",
+                5,
+            ),
         };
         let pool = |size| {
             AnyPoolOptions::new()
                 .max_connections(size)
                 .acquire_timeout(Duration::from_secs(wait))
-                .after_connect(move |connection, _| Box::pin(async move { sqlx::raw_sql(setup).execute(connection).await.map(drop) }))
+                .after_connect(move |connection, _| {
+                    Box::pin(async move { sqlx::raw_sql(setup).execute(connection).await.map(drop) })
+                })
                 .connect_lazy_with(options.clone())
         };
         let (writers, prompt_writers) = match location.dialect() {

@@ -52,11 +52,14 @@ impl<'a> Sql<'a> {
                 ["CAST(EXTRACT(EPOCH FROM clock_timestamp()) * 1000 AS BIGINT)", "FOR UPDATE", "FOR UPDATE SKIP LOCKED"]
             }
         };
-        let mut text = text.replace("{now}", now).replace("{for update}", for_update).replace("{skip locked}", skip_locked);
+        let mut text =
+            text.replace("{now}", now).replace("{for update}", for_update).replace("{skip locked}", skip_locked);
         for (number, arg) in (1..).zip(&args) {
             let list = match (arg, dialect) {
                 (Arg::Wholes(_) | Arg::Texts(_), Dialect::Sqlite) => format!("value FROM json_each(${number})"),
-                (Arg::Wholes(_), Dialect::Postgres) => format!("CAST(jsonb_array_elements(CAST(${number} AS JSONB)) AS BIGINT)"),
+                (Arg::Wholes(_), Dialect::Postgres) => {
+                    format!("CAST(jsonb_array_elements(CAST(${number} AS JSONB)) AS BIGINT)")
+                }
                 (Arg::Texts(_), Dialect::Postgres) => format!("jsonb_array_elements_text(CAST(${number} AS JSONB))"),
                 _ => continue,
             };

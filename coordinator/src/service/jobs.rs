@@ -1,7 +1,9 @@
 use std::sync::Arc;
 
 use semsweep_proto::jobs_server::Jobs;
-use semsweep_proto::{ClaimReply, ClaimRequest, FinishReply, FinishRequest, HeartbeatReply, HeartbeatRequest, LeaveReply, LeaveRequest};
+use semsweep_proto::{
+    ClaimReply, ClaimRequest, FinishReply, FinishRequest, HeartbeatReply, HeartbeatRequest, LeaveReply, LeaveRequest,
+};
 use tonic::Request;
 
 use super::{Reply, Service, detached};

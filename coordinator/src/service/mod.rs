@@ -16,8 +16,8 @@ use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::TcpListener;
 use tokio::sync::Semaphore;
 use tokio_stream::wrappers::UnboundedReceiverStream;
-use tonic::transport::server::{Connected, TcpIncoming};
 use tonic::transport::Server;
+use tonic::transport::server::{Connected, TcpIncoming};
 use tonic::{Response, Status};
 
 use crate::{Error, Result, Store, reaper};

@@ -5,8 +5,8 @@ use futures::stream::{self, BoxStream};
 use futures::{StreamExt, TryStreamExt};
 use semsweep_proto::sweeps_server::Sweeps;
 use semsweep_proto::{
-    GcReply, GcRequest, ImportRequest, ManageReply, ManageRequest, Recipe, ResultsPage, ResultsRequest, Revision, StatusReply,
-    StatusRequest, SubmitReply, SubmitRequest, WaitReply, WaitRequest,
+    GcReply, GcRequest, ImportRequest, ManageReply, ManageRequest, Recipe, ResultsPage, ResultsRequest, Revision,
+    StatusReply, StatusRequest, SubmitReply, SubmitRequest, WaitReply, WaitRequest,
 };
 use tonic::{Request, Response, Status, Streaming};
 
@@ -34,7 +34,8 @@ impl Sweeps for Service {
             let page = page.unwrap_or_default();
             if announced.is_none() {
                 announced = Some(page.revision.map_or(0, |revision| revision.scores as usize));
-                import = Import { owner, name, parameters: page.parameters, measures: page.measures, spaces: Vec::new() };
+                import =
+                    Import { owner, name, parameters: page.parameters, measures: page.measures, spaces: Vec::new() };
             }
             scores += page.spaces.iter().map(|space| space.scores.len()).sum::<usize>();
             import.spaces.extend(page.spaces);
@@ -44,7 +45,9 @@ impl Sweeps for Service {
         }
         // A stream that was broken off can look like one that has ended.
         if announced != Some(scores) {
-            return Err(Status::invalid_argument("the first page's revision.scores must be the number of scores that are sent"));
+            return Err(Status::invalid_argument(
+                "the first page's revision.scores must be the number of scores that are sent",
+            ));
         }
         detached(async move { self.store.import(&import).await }).await
     }
@@ -83,7 +86,8 @@ impl Sweeps for Service {
     async fn wait(self: Arc<Self>, request: Request<WaitRequest>) -> Reply<WaitReply> {
         let WaitRequest { epoch: seen, for_progress } = request.into_inner();
         let epoch = if for_progress { &self.store.progress } else { &self.store.db.work };
-        let longest = if matches!(self.store.db.location, Location::Sqlite(_)) { SQLITE_WAIT } else { self.store.options.lease };
+        let longest =
+            if matches!(self.store.db.location, Location::Sqlite(_)) { SQLITE_WAIT } else { self.store.options.lease };
         let _timed_out = tokio::time::timeout(longest, epoch.after(seen)).await;
         Ok(Response::new(WaitReply { epoch: epoch.now() }))
     }

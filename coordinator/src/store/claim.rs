@@ -83,7 +83,8 @@ impl Store {
 async fn sponsors(sql: &mut Sql<'_>) -> Result<Vec<RevisionId>> {
     let mut sponsors: Vec<RevisionId> = sql.rows(SPONSORS, []).await?;
     if sponsors.len() > 1 {
-        let running = "SELECT sponsor, COUNT(*) FROM jobs WHERE state = 'running' AND sponsor IS NOT NULL GROUP BY sponsor";
+        let running =
+            "SELECT sponsor, COUNT(*) FROM jobs WHERE state = 'running' AND sponsor IS NOT NULL GROUP BY sponsor";
         let running: foldhash::HashMap<RevisionId, u64> = sql.rows(running, []).await?.into_iter().collect();
         sponsors.sort_by_key(|sponsor| running.get(sponsor).copied());
     }
@@ -105,7 +106,9 @@ async fn candidates(
     let [sponsor, stages, memory, losses, revision, limit] =
         args![sponsor, &stages[..], room.memory, most_losses, request.revision, room.jobs];
     if near {
-        let query = format!("{FITTING} AND sponsor = $1 AND locality IS NOT NULL AND locality IN $7 ORDER BY id + 0 LIMIT $6 {{skip locked}}");
+        let query = format!(
+            "{FITTING} AND sponsor = $1 AND locality IS NOT NULL AND locality IN $7 ORDER BY id + 0 LIMIT $6 {{skip locked}}"
+        );
         sql.rows(&query, [sponsor, stages, memory, losses, revision, limit, request.cached.as_slice().into()]).await
     } else {
         let query = format!("{FITTING} AND sponsor BETWEEN $1 AND $1 ORDER BY sponsor, id LIMIT $6 {{skip locked}}");
@@ -113,7 +116,13 @@ async fn candidates(
     }
 }
 
-async fn start(sql: &mut Sql<'_>, jobs: &[JobId], worker: &WorkerInfo, round: u64, suspect: u32) -> Result<Vec<Assignment>> {
+async fn start(
+    sql: &mut Sql<'_>,
+    jobs: &[JobId],
+    worker: &WorkerInfo,
+    round: u64,
+    suspect: u32,
+) -> Result<Vec<Assignment>> {
     let start = "UPDATE jobs SET state = 'running', attempt = attempt + 1, worker = $2, round = $3, started_at = {now}
         WHERE id IN $1 RETURNING id, attempt, stage, label, (SELECT work FROM job_texts WHERE job_id = jobs.id), memory, losses";
     let assignment = |(job, number, stage, label, work, memory, losses): (i64, _, _, _, _, _, u32)| Assignment {
@@ -153,6 +162,9 @@ mod tests {
         assert!(!room.take(10, false));
 
         let mut room = Room { jobs: 4, memory: 100, is_idle: true };
-        assert_eq!([room.take(60, false), room.take(10, true), room.take(50, false), room.take(40, false)], [true, false, false, true]);
+        assert_eq!(
+            [room.take(60, false), room.take(10, true), room.take(50, false), room.take(40, false)],
+            [true, false, false, true]
+        );
     }
 }

@@ -22,7 +22,9 @@ impl<'a> Ending<'a> {
     fn of(outcome: Option<&'a Outcome>) -> Self {
         let garbled = || Self::failed("the worker's report cannot be read");
         match outcome {
-            Some(Outcome::Success(success)) => serde_json::from_str(&success.output).map_or_else(|_| garbled(), |output| Self::Done(output, success)),
+            Some(Outcome::Success(success)) => {
+                serde_json::from_str(&success.output).map_or_else(|_| garbled(), |output| Self::Done(output, success))
+            }
             Some(Outcome::Fault(fault)) => Self::Failed { message: fault.message.clone(), permanent: fault.permanent },
             Some(Outcome::LostInput(hash)) => hash.parse().map_or_else(|_| garbled(), Self::LostInput),
             None => garbled(),
@@ -49,13 +51,18 @@ struct Batch {
 impl Store {
     pub async fn finish(&self, request: &FinishRequest) -> Result<FinishReply> {
         let endings = request.reports.iter().map(|report| Some((report.attempt?, Ending::of(report.outcome.as_ref()))));
-        let endings: Vec<(Attempt, Ending)> = endings.collect::<Option<_>>().ok_or_else(|| Error::Invalid("a report names no job".into()))?;
-        let lock = if endings.iter().any(|(_, ending)| ending.changes_graph()) { Lock::Exclusive } else { Lock::Shared };
+        let endings: Vec<(Attempt, Ending)> =
+            endings.collect::<Option<_>>().ok_or_else(|| Error::Invalid("a report names no job".into()))?;
+        let lock =
+            if endings.iter().any(|(_, ending)| ending.changes_graph()) { Lock::Exclusive } else { Lock::Shared };
         let mut sql = self.db.write(lock).await?;
         let ids = endings.iter().map(|(attempt, _)| attempt.job).collect_vec();
         let jobs = "SELECT id, attempt, state, stage, worker FROM jobs WHERE id IN $1 ORDER BY id {for update}";
         let jobs: Vec<(i64, u32, JobState, Stage, Option<String>)> = sql.rows(jobs, args![&ids[..]]).await?;
-        let mut jobs: HashMap<_, _> = jobs.into_iter().map(|(job, number, state, stage, worker)| (Attempt { job, number }, (state, stage, worker))).collect();
+        let mut jobs: HashMap<_, _> = jobs
+            .into_iter()
+            .map(|(job, number, state, stage, worker)| (Attempt { job, number }, (state, stage, worker)))
+            .collect();
 
         let (mut batch, mut refused) = (Batch::default(), Vec::new());
         for (attempt, ending) in endings {
@@ -71,12 +78,23 @@ impl Store {
         sql.execute(done, args![&batch.done[..]]).await?;
         graph::settle(&mut sql, batch.unblocked.into_iter().unique().collect()).await?;
         sql.commit().await?;
-        batch.outcomes.into_iter().chain(refused.iter().map(|_| "refused")).for_each(|outcome| self.metrics.ended(outcome));
+        batch
+            .outcomes
+            .into_iter()
+            .chain(refused.iter().map(|_| "refused"))
+            .for_each(|outcome| self.metrics.ended(outcome));
         self.progress.raise();
         Ok(FinishReply { refused })
     }
 
-    async fn end(&self, sql: &mut Sql<'_>, attempt: Attempt, stage: Stage, ending: Ending<'_>, batch: &mut Batch) -> Result<()> {
+    async fn end(
+        &self,
+        sql: &mut Sql<'_>,
+        attempt: Attempt,
+        stage: Stage,
+        ending: Ending<'_>,
+        batch: &mut Batch,
+    ) -> Result<()> {
         let job = JobId(attempt.job);
         let ending = match ending {
             Ending::Done(output, success) => succeed(sql, job, stage, &output, success, batch).await?,
@@ -118,7 +136,9 @@ async fn succeed(
     success: &Success,
     batch: &mut Batch,
 ) -> Result<Option<Ending<'static>>> {
-    if stage.feeds_others() == (*output == Output::Nothing) || stage == Stage::Score && !add_scores(sql, job, success).await? {
+    if stage.feeds_others() == (*output == Output::Nothing)
+        || stage == Stage::Score && !add_scores(sql, job, success).await?
+    {
         return Ok(Some(Ending::failed("the worker's results do not fit the job")));
     }
     if stage.feeds_others() {
@@ -128,7 +148,8 @@ async fn succeed(
         batch.unblocked.extend(graph::record_output(sql, job, output).await?);
     }
     if !success.warnings.is_empty() {
-        sql.execute("UPDATE jobs SET warnings = $2 WHERE id = $1", args![job, crate::db::Json(&success.warnings)]).await?;
+        sql.execute("UPDATE jobs SET warnings = $2 WHERE id = $1", args![job, crate::db::Json(&success.warnings)])
+            .await?;
     }
     batch.done.push(job);
     batch.outcomes.push("done");
@@ -136,13 +157,16 @@ async fn succeed(
 }
 
 async fn add_scores(sql: &mut Sql<'_>, job: JobId, success: &Success) -> Result<bool> {
-    let spaces: Vec<SpaceId> = sql.rows("SELECT space_id FROM job_spaces WHERE job_id = $1 ORDER BY place", args![job]).await?;
-    let measures: Vec<MeasureId> = sql.rows("SELECT measure_id FROM job_measures WHERE job_id = $1 ORDER BY place", args![job]).await?;
+    let spaces: Vec<SpaceId> =
+        sql.rows("SELECT space_id FROM job_spaces WHERE job_id = $1 ORDER BY place", args![job]).await?;
+    let measures: Vec<MeasureId> =
+        sql.rows("SELECT measure_id FROM job_measures WHERE job_id = $1 ORDER BY place", args![job]).await?;
     if success.scores.len() != spaces.len() * measures.len() {
         return Ok(false);
     }
     let cells = spaces.into_iter().cartesian_product(measures).zip(&success.scores);
-    let rows = cells.map(|((space, measure), &score)| args![space, measure, Some(score), success.items, success.covered]);
+    let rows =
+        cells.map(|((space, measure), &score)| args![space, measure, Some(score), success.items, success.covered]);
     sql.insert("scores (space_id, measure_id, score, items, covered)", rows.collect(), "").await?;
     Ok(true)
 }

@@ -23,7 +23,8 @@ impl Store {
     pub async fn gc(&self, dry_run: bool) -> Result<GcReply> {
         let artifacts = self.artifacts().await?;
         let mut sql = self.db.write(Lock::Exclusive).await?;
-        let freed: Vec<PieceHash> = sql.rows(&format!("SELECT DISTINCT hash FROM job_pieces WHERE job_id IN ({UNHELD})"), []).await?;
+        let freed: Vec<PieceHash> =
+            sql.rows(&format!("SELECT DISTINCT hash FROM job_pieces WHERE job_id IN ({UNHELD})"), []).await?;
         let computed = format!(
             "DELETE FROM scores WHERE (space_id, measure_id) IN (
                 SELECT space_id, measure_id FROM job_spaces s JOIN job_measures m ON m.job_id = s.job_id WHERE s.job_id IN ({UNHELD}))"
@@ -31,7 +32,9 @@ impl Store {
         let mut scores = sql.execute(&computed, []).await?;
         let jobs = sql.execute(&format!("DELETE FROM jobs WHERE id IN ({UNHELD})"), []).await?;
         let unused = |kind: &str| {
-            format!("SELECT id FROM {kind}s EXCEPT SELECT {kind}_id FROM revision_{kind}s EXCEPT SELECT {kind}_id FROM job_{kind}s")
+            format!(
+                "SELECT id FROM {kind}s EXCEPT SELECT {kind}_id FROM revision_{kind}s EXCEPT SELECT {kind}_id FROM job_{kind}s"
+            )
         };
         // No job holds imported scores. They go with their spaces.
         scores += sql.execute(&format!("DELETE FROM scores WHERE space_id IN ({})", unused("space")), []).await?;
@@ -58,8 +61,10 @@ impl Store {
         for batch in pieces.chunks(DELETED_AT_ONCE).filter(|_| !dry_run) {
             let hashes = batch.iter().map(|(hash, _)| *hash).collect_vec();
             let mut sql = self.db.write(Lock::Exclusive).await?;
-            let stored_again: Vec<PieceHash> = sql.rows("SELECT hash FROM pieces WHERE hash IN $1", args![&hashes[..]]).await?;
-            let deletions = hashes.into_iter().filter(|hash| !stored_again.contains(hash)).map(|hash| artifacts.delete(hash));
+            let stored_again: Vec<PieceHash> =
+                sql.rows("SELECT hash FROM pieces WHERE hash IN $1", args![&hashes[..]]).await?;
+            let deletions =
+                hashes.into_iter().filter(|hash| !stored_again.contains(hash)).map(|hash| artifacts.delete(hash));
             futures::future::try_join_all(deletions.collect_vec()).await?;
             sql.commit().await?;
         }

@@ -97,7 +97,8 @@ pub(super) async fn settle(sql: &mut Sql<'_>, mut candidates: Vec<JobId>) -> Res
         WHERE j.id IN $1 AND j.state = 'waiting' AND (
             SELECT 1 FROM job_inputs i WHERE i.job_id = j.id AND (SELECT state FROM jobs WHERE id = i.input_id) <> 'done'
             ORDER BY i.input_id DESC LIMIT 1) IS NULL";
-    const OUTPUTS: &str = "SELECT key, output FROM jobs WHERE id IN (SELECT input_id FROM job_inputs WHERE job_id IN $1)";
+    const OUTPUTS: &str =
+        "SELECT key, output FROM jobs WHERE id IN (SELECT input_id FROM job_inputs WHERE job_id IN $1)";
     while !candidates.is_empty() {
         let batch = candidates.split_off(candidates.len().saturating_sub(SETTLED_AT_ONCE));
         let unblocked: Vec<(JobId, String, Json<Task>)> = sql.rows(UNBLOCKED, args![&batch[..]]).await?;
@@ -121,7 +122,8 @@ pub(super) async fn settle(sql: &mut Sql<'_>, mut candidates: Vec<JobId>) -> Res
                     candidates.extend(grow(sql, id, &jobs).await?);
                 }
                 _ => {
-                    let fail = "UPDATE jobs SET state = 'failed', error = 'its inputs are not what it expects' WHERE id = $1";
+                    let fail =
+                        "UPDATE jobs SET state = 'failed', error = 'its inputs are not what it expects' WHERE id = $1";
                     sql.execute(fail, args![id]).await?;
                 }
             }

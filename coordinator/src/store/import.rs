@@ -20,9 +20,11 @@ pub struct Import {
 
 impl Import {
     fn key(&self) -> RevisionKey {
-        let measures = self.measures.iter().map(|measure| (&measure.dataset, &measure.metric, &measure.parameters)).collect_vec();
+        let measures =
+            self.measures.iter().map(|measure| (&measure.dataset, &measure.metric, &measure.parameters)).collect_vec();
         let spaces = self.spaces.chunks(LIST_LENGTH).map(|spaces| {
-            let scores = |space: &Space| space.scores.iter().map(|s| (s.measure, s.score, s.items, s.covered)).collect_vec();
+            let scores =
+                |space: &Space| space.scores.iter().map(|s| (s.measure, s.score, s.items, s.covered)).collect_vec();
             RevisionKey::of(&spaces.iter().map(|space| (&space.parameters, scores(space))).collect_vec())
         });
         RevisionKey::of(&("import", &self.parameters, measures, spaces.collect_vec()))
@@ -36,13 +38,24 @@ impl Store {
             measures.clone().all(|measure| measure < import.measures.len()) && measures.all_unique()
         };
         if import.spaces.is_empty() || !import.spaces.iter().all(is_sound) {
-            return Err(Error::Invalid("an import needs scores, each of a measure that it lists and each given once".into()));
+            return Err(Error::Invalid(
+                "an import needs scores, each of a measure that it lists and each given once".into(),
+            ));
         }
         let key = import.key();
-        let spaces = import.spaces.iter().enumerate().map(|(place, space)| (0, SpaceKey::of(&(key, place)), &space.parameters));
-        let measures = import.measures.iter().enumerate().map(|(place, Measure { dataset, metric, parameters, .. })| {
-            DraftMeasure { panel: 0, place, key: MeasureKey::of(&(key, place)), dataset, metric: metric.clone(), parameters }
-        });
+        let spaces =
+            import.spaces.iter().enumerate().map(|(place, space)| (0, SpaceKey::of(&(key, place)), &space.parameters));
+        let measures =
+            import.measures.iter().enumerate().map(|(place, Measure { dataset, metric, parameters, .. })| {
+                DraftMeasure {
+                    panel: 0,
+                    place,
+                    key: MeasureKey::of(&(key, place)),
+                    dataset,
+                    metric: metric.clone(),
+                    parameters,
+                }
+            });
         let draft = Draft {
             owner: &import.owner,
             name: &import.name,
@@ -56,7 +69,9 @@ impl Store {
         };
 
         let mut sql = self.db.write(Lock::Exclusive).await?;
-        if let Some(same) = revision::newest(&mut sql, draft.owner, draft.name).await?.filter(|newest| newest.key == key) {
+        if let Some(same) =
+            revision::newest(&mut sql, draft.owner, draft.name).await?.filter(|newest| newest.key == key)
+        {
             return Ok(same.public);
         }
         let (stored, ids) = revision::add(&mut sql, &draft).await?;
@@ -64,7 +79,9 @@ impl Store {
         let mut rows = Vec::new();
         for (place, (space, (_, key, _))) in import.spaces.iter().zip(&draft.spaces).enumerate() {
             let id = ids.spaces.get(key).copied();
-            rows.extend(space.scores.iter().map(|s| args![id, measures[s.measure as usize], s.score, s.items, s.covered]));
+            rows.extend(
+                space.scores.iter().map(|s| args![id, measures[s.measure as usize], s.score, s.items, s.covered]),
+            );
             if rows.len() >= LIST_LENGTH || place + 1 == import.spaces.len() {
                 let into = "scores (space_id, measure_id, score, items, covered)";
                 sql.insert(into, std::mem::take(&mut rows), "ON CONFLICT DO NOTHING").await?;

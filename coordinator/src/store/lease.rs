@@ -8,7 +8,10 @@ use super::Store;
 use crate::db::{JobId, Json, Lock, Sql, args};
 use crate::{Error, Result};
 
-pub(super) fn required<'a>(worker: Option<&'a WorkerInfo>, holding: Option<&'a Holding>) -> Result<(&'a WorkerInfo, &'a Holding)> {
+pub(super) fn required<'a>(
+    worker: Option<&'a WorkerInfo>,
+    holding: Option<&'a Holding>,
+) -> Result<(&'a WorkerInfo, &'a Holding)> {
     let worker = worker.filter(|worker| !worker.id.is_empty());
     worker.zip(holding).ok_or_else(|| Error::Invalid("a worker must say who it is and what it holds".into()))
 }
@@ -19,21 +22,34 @@ impl Store {
     }
 
     /// Extends the lease and takes back jobs that never reached the worker. Gives those that it wrongly thinks it has.
-    pub(super) async fn renew(&self, sql: &mut Sql<'_>, worker: &WorkerInfo, holding: &Holding, trouble: Option<&str>) -> Result<Vec<Attempt>> {
+    pub(super) async fn renew(
+        &self,
+        sql: &mut Sql<'_>,
+        worker: &WorkerInfo,
+        holding: &Holding,
+        trouble: Option<&str>,
+    ) -> Result<Vec<Attempt>> {
         let renew = "INSERT INTO workers (id, name, release, threads, memory, stages, lease_until)
             VALUES ($1, $2, $3, $4, $5, $6, {now} + $7)
             ON CONFLICT (id) DO UPDATE SET lease_until = excluded.lease_until, trouble = COALESCE($8, workers.trouble)";
         let WorkerInfo { id, name, release, threads, memory, stages } = worker;
         let (id, trouble) = (id.as_str(), trouble.map(String::from));
-        sql.execute(renew, args![id, name.as_str(), release.as_str(), *threads, *memory, Json(stages), self.lease_ms(), trouble]).await?;
+        sql.execute(
+            renew,
+            args![id, name.as_str(), release.as_str(), *threads, *memory, Json(stages), self.lease_ms(), trouble],
+        )
+        .await?;
 
         let running = "SELECT id, attempt, round FROM jobs WHERE state = 'running' AND worker = $1";
         let running: Vec<(i64, u32, u64)> = sql.rows(running, args![id]).await?;
         let mut unconfirmed: HashSet<Attempt> = holding.attempts.iter().copied().collect();
-        let is_astray = |&(job, number, round): &(i64, u32, u64)| !unconfirmed.remove(&Attempt { job, number }) && round <= holding.round;
+        let is_astray = |&(job, number, round): &(i64, u32, u64)| {
+            !unconfirmed.remove(&Attempt { job, number }) && round <= holding.round
+        };
         let astray = running.into_iter().filter(is_astray).map(|(job, ..)| JobId(job)).collect_vec();
         if !astray.is_empty() {
-            let release = "UPDATE jobs SET state = 'ready', worker = NULL WHERE id IN $1 AND state = 'running' AND worker = $2";
+            let release =
+                "UPDATE jobs SET state = 'ready', worker = NULL WHERE id IN $1 AND state = 'running' AND worker = $2";
             sql.execute(release, args![&astray[..], id]).await?;
             sql.add_work();
         }
@@ -62,14 +78,16 @@ impl Store {
     /// Takes back the jobs of workers whose leases have ended, if `is_fair` agrees at the last moment.
     pub async fn expire(&self, is_fair: impl FnOnce() -> bool) -> Result<()> {
         let mut sql = self.db.write(Lock::Rows).await?;
-        let vanished: Vec<(String, String)> = sql.rows("DELETE FROM workers WHERE lease_until < {now} RETURNING id, name", []).await?;
+        let vanished: Vec<(String, String)> =
+            sql.rows("DELETE FROM workers WHERE lease_until < {now} RETURNING id, name", []).await?;
         let take_back = "UPDATE jobs SET state = CASE WHEN losses + 1 < $2 THEN 'ready' ELSE 'failed' END,
             losses = losses + 1, worker = NULL, error = 'its worker vanished ' || (losses + 1) || ' times, last ' || $3 ||
                 '. The job may need more memory than the machine has, or crash the process'
             WHERE state = 'running' AND worker = $1 RETURNING id, attempt";
         let mut lost = Vec::new();
         for (id, name) in &vanished {
-            let jobs: Vec<(i64, u32)> = sql.rows(take_back, args![id.as_str(), self.options.max_losses, name.as_str()]).await?;
+            let jobs: Vec<(i64, u32)> =
+                sql.rows(take_back, args![id.as_str(), self.options.max_losses, name.as_str()]).await?;
             lost.extend(jobs.into_iter().map(|(job, attempt)| (job, attempt, name)));
         }
         if !is_fair() {

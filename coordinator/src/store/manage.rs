@@ -24,7 +24,8 @@ impl Store {
                 let stopped = set_state(&mut sql, &ids, RevisionState::Cancelled).await?;
                 sql.execute("DELETE FROM revision_jobs WHERE revision_id IN $1", args![&ids[..]]).await?;
                 sql.execute("DELETE FROM revisions WHERE id IN $1", args![&ids[..]]).await?;
-                let empty = "DELETE FROM sweeps WHERE id = $1 AND NOT EXISTS (SELECT 1 FROM revisions WHERE sweep_id = $1)";
+                let empty =
+                    "DELETE FROM sweeps WHERE id = $1 AND NOT EXISTS (SELECT 1 FROM revisions WHERE sweep_id = $1)";
                 sql.execute(empty, args![found.first().map(|stored| stored.sweep)]).await?;
                 stopped
             }
@@ -37,7 +38,8 @@ impl Store {
 
 /// Gives the number of running jobs that were stopped.
 pub(super) async fn set_state(sql: &mut Sql<'_>, ids: &[RevisionId], state: RevisionState) -> Result<u64> {
-    sql.execute("UPDATE revisions SET state = $2 WHERE id IN $1 AND state NOT IN ('imported', $2)", args![ids, state]).await?;
+    sql.execute("UPDATE revisions SET state = $2 WHERE id IN $1 AND state NOT IN ('imported', $2)", args![ids, state])
+        .await?;
     graph::choose_sponsors(sql, HELD, ids.into()).await?;
     if state != RevisionState::Cancelled {
         return Ok(0);

@@ -62,7 +62,8 @@ pub(super) async fn lacking(sql: &mut Sql<'_>, blobs: Vec<&Blob>) -> Result<Vec<
 
 /// Whether the store has a piece, or a job that makes it.
 pub(super) async fn can_be_had(sql: &mut Sql<'_>, hash: PieceHash) -> Result<bool> {
-    let query = "SELECT hash FROM pieces WHERE hash = $1 UNION SELECT hash FROM job_pieces WHERE hash = $1 AND made = 1";
+    let query =
+        "SELECT hash FROM pieces WHERE hash = $1 UNION SELECT hash FROM job_pieces WHERE hash = $1 AND made = 1";
     Ok(sql.row::<String, _>(query, args![hash]).await?.is_some())
 }
 

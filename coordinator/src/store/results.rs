@@ -38,7 +38,8 @@ impl Store {
         let (parameters, spaces) = about.map(|(parameters, spaces)| (parameters.0, spaces)).unwrap_or_default();
         let measures = "SELECT place, panel, measure_id, key, dataset, metric, parameters
             FROM revision_measures JOIN measures ON id = measure_id WHERE revision_id = $1 ORDER BY place";
-        let rows: Vec<(usize, usize, MeasureId, String, String, String, Json<Parameters>)> = sql.rows(measures, args![stored.id]).await?;
+        let rows: Vec<(usize, usize, MeasureId, String, String, String, Json<Parameters>)> =
+            sql.rows(measures, args![stored.id]).await?;
         let widest = rows.iter().map(|row| row.1).counts().into_values().max().unwrap_or(1);
         let (mut measures, mut places) = (BTreeMap::new(), HashMap::<_, Vec<_>>::default());
         for (place, panel, id, key, dataset, metric, Json(parameters)) in rows {
@@ -46,21 +47,32 @@ impl Store {
             places.entry((panel, id)).or_default().push(measures.len() as u32 - 1);
         }
         let pages = Pages { revision: stored.id, spaces, spaces_a_page: (SCORES_A_PAGE / widest).max(1), places };
-        Ok((ResultsPage { revision: Some(stored.public), parameters, measures: measures.into_values().collect(), spaces: Vec::new() }, pages))
+        Ok((
+            ResultsPage {
+                revision: Some(stored.public),
+                parameters,
+                measures: measures.into_values().collect(),
+                spaces: Vec::new(),
+            },
+            pages,
+        ))
     }
 
     pub async fn page(&self, pages: &Pages, number: usize) -> Result<ResultsPage> {
         let (first, end) = (number * pages.spaces_a_page, pages.spaces.min((number + 1) * pages.spaces_a_page));
         let mut sql = self.db.snapshot().await?;
-        let spaces = "SELECT panel, space_id, (SELECT key FROM spaces WHERE id = space_id), parameters FROM revision_spaces
+        let spaces =
+            "SELECT panel, space_id, (SELECT key FROM spaces WHERE id = space_id), parameters FROM revision_spaces
             WHERE revision_id = $1 AND place >= $2 AND place < $3 ORDER BY place";
-        let spaces: Vec<(usize, SpaceId, String, Json<Parameters>)> = sql.rows(spaces, args![pages.revision, first, end]).await?;
+        let spaces: Vec<(usize, SpaceId, String, Json<Parameters>)> =
+            sql.rows(spaces, args![pages.revision, first, end]).await?;
         if spaces.len() != end - first {
             return Err(Error::NotFound("the sweep was deleted while it was being read".into()));
         }
         let ids = spaces.iter().map(|space| space.1).collect_vec();
         let scores = "SELECT space_id, measure_id, score, items, covered FROM scores WHERE space_id IN $1";
-        let scores: Vec<(SpaceId, MeasureId, Option<f64>, Option<u32>, Option<u32>)> = sql.rows(scores, args![&ids[..]]).await?;
+        let scores: Vec<(SpaceId, MeasureId, Option<f64>, Option<u32>, Option<u32>)> =
+            sql.rows(scores, args![&ids[..]]).await?;
         let mut by_space: HashMap<SpaceId, Vec<_>> = HashMap::default();
         scores.iter().for_each(|score| by_space.entry(score.0).or_default().push(score));
         let space = |(panel, id, key, Json(parameters))| {
@@ -84,7 +96,12 @@ impl Store {
     }
 
     pub(crate) async fn recipes(&self, jobs: &[JobId]) -> Result<Vec<Recipe>> {
-        let works = self.db.read().await?.rows("SELECT work FROM job_texts WHERE job_id IN $1 ORDER BY job_id", args![jobs]).await?;
+        let works = self
+            .db
+            .read()
+            .await?
+            .rows("SELECT work FROM job_texts WHERE job_id IN $1 ORDER BY job_id", args![jobs])
+            .await?;
         Ok(works.into_iter().map(|work| Recipe { work }).collect())
     }
 }

@@ -30,10 +30,17 @@ pub(super) async fn select<const N: usize>(sql: &mut Sql<'_>, condition: &str, a
         "SELECT r.id, w.id, r.state, r.key, w.owner, w.name, r.number, r.scores, r.submitted_at
          FROM revisions r JOIN sweeps w ON w.id = r.sweep_id WHERE {condition} ORDER BY w.id, r.number"
     );
-    let stored = |(id, sweep, state, key, owner, name, number, scores, submitted_at): (RevisionId, _, _, _, _, _, _, _, _)| {
-        let imported = state == RevisionState::Imported;
-        Stored { id, sweep, state, key, public: Revision { id: id.0, owner, name, number, imported, scores, submitted_at } }
-    };
+    let stored =
+        |(id, sweep, state, key, owner, name, number, scores, submitted_at): (RevisionId, _, _, _, _, _, _, _, _)| {
+            let imported = state == RevisionState::Imported;
+            Stored {
+                id,
+                sweep,
+                state,
+                key,
+                public: Revision { id: id.0, owner, name, number, imported, scores, submitted_at },
+            }
+        };
     Ok(sql.rows(&query, args).await?.into_iter().map(stored).collect())
 }
 
@@ -53,7 +60,8 @@ pub(super) async fn find(sql: &mut Sql<'_>, sweep: Option<&SweepName>) -> Result
     }
     if found.is_empty() {
         let all: Vec<(String, String)> = sql.rows("SELECT owner, name FROM sweeps ORDER BY id", []).await?;
-        let names = all.into_iter().map(|(owner, name)| if owner == *caller { name } else { format!("{owner}/{name}") });
+        let names =
+            all.into_iter().map(|(owner, name)| if owner == *caller { name } else { format!("{owner}/{name}") });
         return Err(Error::NotFound(unknown("sweep", whole, names)));
     }
     if let Some(number) = number {
@@ -111,9 +119,11 @@ pub(super) async fn add(sql: &mut Sql<'_>, draft: &Draft<'_>) -> Result<(Stored,
     let sweep = "INSERT INTO sweeps (owner, name, last_revision) VALUES ($1, $2, 1)
         ON CONFLICT (name, owner) DO UPDATE SET last_revision = sweeps.last_revision + 1 RETURNING id, last_revision";
     let (sweep, number): (SweepId, u32) = sql.row(sweep, args![draft.owner, draft.name]).await?.ok_or_else(lost)?;
-    let revision = "INSERT INTO revisions (sweep_id, number, key, state, scores, parameters, manifest, release, submitted_at)
+    let revision =
+        "INSERT INTO revisions (sweep_id, number, key, state, scores, parameters, manifest, release, submitted_at)
         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, {now}) RETURNING id";
-    let values = args![sweep, number, draft.key, draft.state, draft.scores, Json(&draft.parameters), draft.manifest, RELEASE];
+    let values =
+        args![sweep, number, draft.key, draft.state, draft.scores, Json(&draft.parameters), draft.manifest, RELEASE];
     let id: RevisionId = sql.row(revision, values).await?.ok_or_else(lost)?;
 
     let ids = Ids {
@@ -141,7 +151,9 @@ where
 {
     let mut ids = HashMap::default();
     for keys in keys.chunks(LIST_LENGTH) {
-        ids.extend(sql.rows::<(K, I), 1>(&format!("SELECT key, id FROM {table} WHERE key IN $1"), [keys.into()]).await?);
+        ids.extend(
+            sql.rows::<(K, I), 1>(&format!("SELECT key, id FROM {table} WHERE key IN $1"), [keys.into()]).await?,
+        );
     }
     Ok(ids)
 }

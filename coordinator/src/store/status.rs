@@ -79,12 +79,28 @@ async fn workers(sql: &mut Sql<'_>) -> Result<Vec<WorkerStatus>> {
 async fn tallies(sql: &mut Sql<'_>, stored: &Stored) -> Result<Vec<Tally>> {
     let query = "SELECT stage, version, state, COUNT(*), CAST(SUM(scores) AS BIGINT), CAST(SUM(milliseconds) AS BIGINT), MAX(memory)
         FROM revision_jobs JOIN jobs ON id = job_id WHERE revision_id = $1 GROUP BY stage, version, state";
-    let tally = |(stage, version, state, jobs, scores, milliseconds, most_memory)| Tally { stage, version, state, jobs, scores, milliseconds, most_memory };
-    Ok(sql.rows(query, args![stored.id]).await?.into_iter().map(tally).sorted_by_key(|tally| (tally.stage, tally.version)).collect())
+    let tally = |(stage, version, state, jobs, scores, milliseconds, most_memory)| Tally {
+        stage,
+        version,
+        state,
+        jobs,
+        scores,
+        milliseconds,
+        most_memory,
+    };
+    Ok(sql
+        .rows(query, args![stored.id])
+        .await?
+        .into_iter()
+        .map(tally)
+        .sorted_by_key(|tally| (tally.stage, tally.version))
+        .collect())
 }
 
 fn summarise(stored: &Stored, tallies: &[Tally]) -> Progress {
-    let sum = |tallies: &[Tally], state, field: fn(&Tally) -> u64| tallies.iter().filter(|tally| tally.state == state).map(field).sum::<u64>();
+    let sum = |tallies: &[Tally], state, field: fn(&Tally) -> u64| {
+        tallies.iter().filter(|tally| tally.state == state).map(field).sum::<u64>()
+    };
     let jobs = |tallies: &[Tally], state| sum(tallies, state, |tally| tally.jobs);
     let stage = |tallies: &[Tally]| StageProgress {
         stage: tallies[0].stage.to_string(),
@@ -106,15 +122,26 @@ fn summarise(stored: &Stored, tallies: &[Tally]) -> Progress {
     Progress {
         revision: Some(stored.public.clone()),
         state: state.into(),
-        scores_done: if stored.public.imported { stored.public.scores } else { sum(tallies, JobState::Done, |tally| tally.scores) },
+        scores_done: if stored.public.imported {
+            stored.public.scores
+        } else {
+            sum(tallies, JobState::Done, |tally| tally.scores)
+        },
         stages: tallies.chunk_by(|a, b| a.stage == b.stage).map(stage).collect(),
         ..Progress::default()
     }
 }
 
 async fn add_failures(sql: &mut Sql<'_>, stored: &Stored, progress: &mut Progress) -> Result<()> {
-    let failed = format!("SELECT id, stage, attempt, label, COALESCE(error, '') FROM jobs WHERE state = 'failed' AND {IS_HELD} ORDER BY id LIMIT $2");
-    let failure = |(job, stage, attempts, label, error): (_, _, _, String, String)| Failure { job, stage, attempts, error: semsweep_grid::Error::within(label, error).0 };
+    let failed = format!(
+        "SELECT id, stage, attempt, label, COALESCE(error, '') FROM jobs WHERE state = 'failed' AND {IS_HELD} ORDER BY id LIMIT $2"
+    );
+    let failure = |(job, stage, attempts, label, error): (_, _, _, String, String)| Failure {
+        job,
+        stage,
+        attempts,
+        error: semsweep_grid::Error::within(label, error).0,
+    };
     progress.failures = sql.rows(&failed, args![stored.id, MOST_LISTED]).await?.into_iter().map(failure).collect();
     let blocked = format!(
         "WITH RECURSIVE stuck (id) AS (
@@ -129,30 +156,60 @@ async fn add_failures(sql: &mut Sql<'_>, stored: &Stored, progress: &mut Progres
 }
 
 async fn warnings(sql: &mut Sql<'_>, stored: &Stored) -> Result<Vec<String>> {
-    let query = format!("SELECT label, warnings FROM jobs WHERE warnings IS NOT NULL AND {IS_HELD} GROUP BY label, warnings ORDER BY MIN(id) LIMIT $2");
+    let query = format!(
+        "SELECT label, warnings FROM jobs WHERE warnings IS NOT NULL AND {IS_HELD} GROUP BY label, warnings ORDER BY MIN(id) LIMIT $2"
+    );
     let rows: Vec<(String, Json<Vec<String>>)> = sql.rows(&query, args![stored.id, MOST_LISTED]).await?;
-    let each = rows.iter().flat_map(|(label, Json(warnings))| warnings.iter().map(move |warning| semsweep_grid::Error::within(label, warning).0));
+    let each = rows.iter().flat_map(|(label, Json(warnings))| {
+        warnings.iter().map(move |warning| semsweep_grid::Error::within(label, warning).0)
+    });
     Ok(each.unique().collect())
 }
 
-async fn explain_waiting(sql: &mut Sql<'_>, stored: &Stored, tallies: &[Tally], workers: &[WorkerStatus], progress: &mut Progress) -> Result<()> {
+async fn explain_waiting(
+    sql: &mut Sql<'_>,
+    stored: &Stored,
+    tallies: &[Tally],
+    workers: &[WorkerStatus],
+    progress: &mut Progress,
+) -> Result<()> {
     let infos = || workers.iter().filter_map(|worker| worker.info.as_ref());
     for worker in workers.iter().filter(|worker| !worker.trouble.is_empty()) {
-        progress.waiting.extend(worker.info.as_ref().map(|info| format!("the worker {} cannot go on: {}", info.name, worker.trouble)));
+        progress.waiting.extend(
+            worker.info.as_ref().map(|info| format!("the worker {} cannot go on: {}", info.name, worker.trouble)),
+        );
     }
-    for &Tally { stage, version, jobs, most_memory, .. } in tallies.iter().filter(|tally| tally.state == JobState::Ready) {
+    for &Tally { stage, version, jobs, most_memory, .. } in
+        tallies.iter().filter(|tally| tally.state == JobState::Ready)
+    {
         let version_of = |info: &WorkerInfo| info.stages.get(&stage.to_string()).copied();
-        let (unservable, reason) = match infos().filter(|info| version_of(info) == Some(version)).map(|info| info.memory).max() {
-            None if workers.is_empty() => (jobs, format!("no worker is connected; they need up to {} of memory", ByteSize(most_memory))),
+        let (unservable, reason) = match infos()
+            .filter(|info| version_of(info) == Some(version))
+            .map(|info| info.memory)
+            .max()
+        {
+            None if workers.is_empty() => {
+                (jobs, format!("no worker is connected; they need up to {} of memory", ByteSize(most_memory)))
+            }
             None => {
                 let has = |info| version_of(info).map_or("none".into(), |version| format!("version {version}"));
-                let theirs = infos().map(|info| format!("{} (semsweep {})", has(info), info.release)).unique().join(", ");
+                let theirs =
+                    infos().map(|info| format!("{} (semsweep {})", has(info), info.release)).unique().join(", ");
                 (jobs, format!("they need version {version} of the stage, and the workers have {theirs}"))
             }
             Some(largest) if largest < most_memory => {
-                let too_large = format!("SELECT COUNT(*) FROM jobs WHERE state = 'ready' AND stage = $2 AND version = $3 AND memory > $4 AND {IS_HELD}");
+                let too_large = format!(
+                    "SELECT COUNT(*) FROM jobs WHERE state = 'ready' AND stage = $2 AND version = $3 AND memory > $4 AND {IS_HELD}"
+                );
                 let count = sql.row(&too_large, args![stored.id, stage, version, largest]).await?.unwrap_or(0);
-                (count, format!("they need up to {} of memory, and the largest worker has {}", ByteSize(most_memory), ByteSize(largest)))
+                (
+                    count,
+                    format!(
+                        "they need up to {} of memory, and the largest worker has {}",
+                        ByteSize(most_memory),
+                        ByteSize(largest)
+                    ),
+                )
             }
             Some(_) => (0, "the workers are busy".into()),
         };

@@ -41,7 +41,11 @@ impl Sweep {
 
     fn draft<'a>(&'a self, request: &'a SubmitRequest) -> Draft<'a> {
         let Self { manifest, expansion, key } = self;
-        let places = expansion.panels.iter().enumerate().flat_map(|(panel, places)| places.iter().map(move |&place| (panel, place)));
+        let places = expansion
+            .panels
+            .iter()
+            .enumerate()
+            .flat_map(|(panel, places)| places.iter().map(move |&place| (panel, place)));
         let measure = |(panel, place): (usize, usize)| {
             let measure = &expansion.measures[place];
             let dataset = &manifest.datasets[measure.dataset];
@@ -64,10 +68,13 @@ impl Sweep {
     /// The plan, with the jobs that the store has for some of the scores and how many each gives.
     async fn plan(&self, sql: &mut Sql<'_>) -> Result<(Plan, Vec<(JobId, u64)>)> {
         let keys = self.expansion.spaces.iter().map(|space| space.key).collect_vec();
-        let spaces: HashMap<SpaceId, SpaceKey> = look_up(sql, "spaces", &keys).await?.into_iter().map(|(key, id)| (id, key)).collect();
+        let spaces: HashMap<SpaceId, SpaceKey> =
+            look_up(sql, "spaces", &keys).await?.into_iter().map(|(key, id)| (id, key)).collect();
         let mut coverings: BTreeMap<JobId, Covering> = BTreeMap::new();
         for ids in spaces.keys().copied().collect_vec().chunks(LIST_LENGTH) {
-            for (job, space) in sql.rows("SELECT job_id, space_id FROM job_spaces WHERE space_id IN $1", args![ids]).await? {
+            for (job, space) in
+                sql.rows("SELECT job_id, space_id FROM job_spaces WHERE space_id IN $1", args![ids]).await?
+            {
                 coverings.entry(job).or_default().spaces.extend(spaces.get::<SpaceId>(&space));
             }
         }
@@ -102,7 +109,10 @@ impl Store {
         let uploads = corpora.chain(sweep.manifest.datasets.iter().map(|dataset| &dataset.blob)).collect();
         let lacking = pieces::lacking(&mut sql, uploads).await?;
         if !lacking.is_empty() {
-            return Ok(SubmitReply { lacking: lacking.iter().map(ToString::to_string).collect(), ..SubmitReply::default() });
+            return Ok(SubmitReply {
+                lacking: lacking.iter().map(ToString::to_string).collect(),
+                ..SubmitReply::default()
+            });
         }
 
         let same = newest.filter(|newest| newest.key == sweep.key);
@@ -133,7 +143,8 @@ impl Store {
         let mut sql = self.db.snapshot().await?;
         let newest = revision::newest(&mut sql, &request.owner, &sweep.manifest.name).await?;
         let (plan, shared) = sweep.plan(&mut sql).await?;
-        let known: HashMap<JobKey, JobId> = look_up(&mut sql, "jobs", &plan.jobs.iter().map(|(job, _)| job.key).collect_vec()).await?;
+        let known: HashMap<JobKey, JobId> =
+            look_up(&mut sql, "jobs", &plan.jobs.iter().map(|(job, _)| job.key).collect_vec()).await?;
         let roots = shared.iter().map(|(id, _)| id).chain(known.values()).copied().collect_vec();
         let states = format!("{NEEDED} SELECT id, state FROM jobs WHERE id IN (SELECT id FROM needed)");
         let states: HashMap<JobId, JobState> = sql.rows(&states, args![&roots[..]]).await?.into_iter().collect();
@@ -162,7 +173,8 @@ async fn add_revision(sql: &mut Sql<'_>, sweep: &Sweep, request: &SubmitRequest)
         "{NEEDED} INSERT INTO revision_jobs (revision_id, job_id, scores) SELECT $2, id, 0 FROM needed WHERE true ON CONFLICT DO NOTHING"
     );
     sql.execute(&hold_inputs, args![&roots[..], stored.id]).await?;
-    let waiting = sql.rows(&format!("SELECT id FROM jobs WHERE {HELD} AND state = 'waiting'"), args![&[stored.id][..]]).await?;
+    let waiting =
+        sql.rows(&format!("SELECT id FROM jobs WHERE {HELD} AND state = 'waiting'"), args![&[stored.id][..]]).await?;
     graph::settle(sql, waiting).await?;
     Ok((stored, held.len().max(ids.spaces.len())))
 }

@@ -26,7 +26,8 @@ pub struct LoadedFile {
 pub(super) fn load(node: Node, folder: &Path) -> Result<(Corpus, Vec<LoadedFile>)> {
     check_name("a corpus's name", node.name, &[]).map_err(|fault| node.fault(fault))?;
     if !node.is_table() {
-        return Err(node.fault("a corpus is a table with a name of its own, as in [corpora.mine] with files = [\"…\"] below it"));
+        return Err(node
+            .fault("a corpus is a table with a name of its own, as in [corpora.mine] with files = [\"…\"] below it"));
     }
     let [files, format, encoding, tokenizer] = node.fields(["files", "format", "encoding", "tokenizer"])?;
     let settings = CorpusSettings {
@@ -39,7 +40,8 @@ pub(super) fn load(node: Node, folder: &Path) -> Result<(Corpus, Vec<LoadedFile>
     let paths = patterns.iter().map(|&pattern| matches(pattern, folder)).collect::<Result<Vec<_>>>()?.concat();
     let loaded = load_corpus(paths, &settings).map_err(|fault| patterns[0].fault(fault))?;
     let hash = |file: &LoadedFile| {
-        let blob = open(&file.path).and_then(|source| Blob::of_stream(source).map_err(|error| Error(error.to_string())));
+        let blob =
+            open(&file.path).and_then(|source| Blob::of_stream(source).map_err(|error| Error(error.to_string())));
         let blob = blob.map_err(|fault| Error::within(file.path.display(), fault))?;
         Ok(CorpusFile { name: file.path.display().to_string(), blob, reading: file.reading.clone() })
     };
@@ -58,13 +60,21 @@ pub(super) fn load(node: Node, folder: &Path) -> Result<(Corpus, Vec<LoadedFile>
 pub fn load_corpus(mut paths: Vec<PathBuf>, settings: &CorpusSettings) -> Result<Vec<LoadedFile>> {
     paths.sort_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
     // Two patterns may reach one file by different routes. A link is a file of its own, as a copy would be.
-    let route = |path: &PathBuf| (path.parent().and_then(|folder| folder.join(".").canonicalize().ok()), path.file_name().map(ToOwned::to_owned));
+    let route = |path: &PathBuf| {
+        (path.parent().and_then(|folder| folder.join(".").canonicalize().ok()), path.file_name().map(ToOwned::to_owned))
+    };
     let paths = paths.into_iter().unique_by(route).collect_vec();
-    let looked: Vec<_> = paths.par_iter().map(|path| look(path, settings).map_err(|fault| Error::within(path.display(), fault))).collect();
+    let looked: Vec<_> = paths
+        .par_iter()
+        .map(|path| look(path, settings).map_err(|fault| Error::within(path.display(), fault)))
+        .collect();
     let files: Vec<LoadedFile> = looked.into_iter().try_collect()?;
-    let traits: [(&str, fn(&Sample) -> bool); 2] = [("lemmas", |sample| sample.has_lemmas), ("tags", |sample| sample.has_tags)];
+    let traits: [(&str, fn(&Sample) -> bool); 2] =
+        [("lemmas", |sample| sample.has_lemmas), ("tags", |sample| sample.has_tags)];
     for (what, has) in traits {
-        if let [Some(with), Some(without)] = [true, false].map(|wanted| files.iter().find(|file| has(&file.sample) == wanted)) {
+        if let [Some(with), Some(without)] =
+            [true, false].map(|wanted| files.iter().find(|file| has(&file.sample) == wanted))
+        {
             let (with, without) = (with.path.display(), without.path.display());
             return Err(Error(format!("{with} has {what} and {without} has none. Put them in separate corpora")));
         }
@@ -99,7 +109,9 @@ fn matches(node: Node, folder: &Path) -> Result<Vec<PathBuf>> {
         return Ok(vec![literal]);
     }
     if literal.is_dir() {
-        return Err(node.fault(format!("{pattern:?} is a folder; write \"{}/*\" for its files", pattern.trim_end_matches('/'))));
+        return Err(
+            node.fault(format!("{pattern:?} is a folder; write \"{}/*\" for its files", pattern.trim_end_matches('/')))
+        );
     }
     let mut full = locate(Path::new(&glob::Pattern::escape(&folder.to_string_lossy())), &pattern);
     if full.ends_with("**") {
@@ -108,7 +120,8 @@ fn matches(node: Node, folder: &Path) -> Result<Vec<PathBuf>> {
     let options = glob::MatchOptions { require_literal_leading_dot: true, ..glob::MatchOptions::new() };
     let found = glob::glob_with(&full.to_string_lossy(), options);
     let found = found.map_err(|error| node.fault(format!("{pattern:?} is not a pattern: {}", error.msg)))?;
-    let paths: Vec<PathBuf> = found.filter_ok(|path| !path.is_dir()).try_collect().map_err(|error| node.fault(error))?;
+    let paths: Vec<PathBuf> =
+        found.filter_ok(|path| !path.is_dir()).try_collect().map_err(|error| node.fault(error))?;
     if paths.is_empty() {
         return Err(node.fault(format!("{pattern:?} matches no file (looked for {})", literal.display())));
     }

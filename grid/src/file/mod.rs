@@ -38,7 +38,9 @@ impl Sweep {
         let document = Document::parse(&source)?;
         let [name, corpora, datasets, grid] = document.root().fields(["name", "corpora", "datasets", "grid"])?;
         let name = match name {
-            Some(node) => node.text().and_then(|name| check_sweep_name(&name).map(|()| name).map_err(|fault| node.fault(fault)))?,
+            Some(node) => node
+                .text()
+                .and_then(|name| check_sweep_name(&name).map(|()| name).map_err(|fault| node.fault(fault)))?,
             None => path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
         };
         check_sweep_name(&name)?;

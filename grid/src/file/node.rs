@@ -51,7 +51,8 @@ impl<'a> Node<'a> {
     }
 
     pub fn entries(self) -> Result<Vec<Self>> {
-        let table = self.value.get_ref().as_table().ok_or_else(|| self.fault(format!("{} must be a table", self.name)))?;
+        let table =
+            self.value.get_ref().as_table().ok_or_else(|| self.fault(format!("{} must be a table", self.name)))?;
         Ok(table.iter().map(|(key, value)| Self { name: key.get_ref(), value, ..self }).collect())
     }
 
@@ -83,7 +84,9 @@ impl<'a> Node<'a> {
             DeValue::Integer(whole) => Ok(self.whole().map_or_else(|| whole.to_string(), |whole| whole.to_string())),
             DeValue::Float(number) => Ok(number.as_str().into()),
             DeValue::Boolean(switch) => Ok(switch.to_string()),
-            other => Err(self.fault(format!("{} takes a word or a number here, not this {}", self.name, other.type_str()))),
+            other => {
+                Err(self.fault(format!("{} takes a word or a number here, not this {}", self.name, other.type_str())))
+            }
         }
     }
 

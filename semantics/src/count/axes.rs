@@ -57,10 +57,9 @@ impl Axes {
         self.rows.find(words)
     }
 
-    /// No matrix over these axes has more non-zero cells.
-    pub fn most_cells(&self, radius: u32) -> u64 {
-        let cells = |&frequency: &u64| frequency.saturating_mul(2 * u64::from(radius)).min(self.contexts.len() as u64);
-        self.rows.frequencies.iter().map(cells).sum()
+    /// Whether any of the verbs has a subject and an object.
+    pub fn has_arguments(&self) -> bool {
+        !self.arguments.is_empty()
     }
 }
 

@@ -12,8 +12,8 @@ pub struct Judge(Judgements);
 enum Judgements {
     /// The items' places among the similarities, and their ratings' ranks less the mean rank.
     Ranked { places: Vec<u32>, centred: Vec<f64>, spread: f64 },
-    /// For each query, its documents' places and whether each is relevant.
-    Queries(Vec<Vec<(usize, bool)>>),
+    /// For each query, its number, its documents' places and whether each is relevant.
+    Queries(Vec<(usize, Vec<(usize, bool)>)>),
 }
 
 /// Ranks from 1, with ties given their average.
@@ -43,9 +43,9 @@ impl Judge {
             Metric::RelevantAt3 => {
                 items.sort_by_key(|(_, item)| item.group);
                 let queries = items.chunk_by(|a, b| a.1.group == b.1.group);
-                Judgements::Queries(
-                    queries.map(|query| query.iter().map(|&(place, item)| (place, item.relevant)).collect()).collect(),
-                )
+                let documents =
+                    |query: &[(usize, TrialItem)]| query.iter().map(|&(place, item)| (place, item.relevant)).collect();
+                Judgements::Queries(queries.map(|query| (query[0].1.group, documents(query))).collect())
             }
         })
     }
@@ -60,9 +60,19 @@ impl Judge {
             Judgements::Queries(queries) if queries.is_empty() => None,
             Judgements::Queries(queries) => queries
                 .iter()
-                .map(|query| hit(similarities, query))
+                .map(|(_, documents)| hit(similarities, documents))
                 .sum::<Option<f64>>()
                 .map(|hits| hits / queries.len() as f64),
+        }
+    }
+
+    /// Each query's number and its own relevant@3. A rated dataset has no queries.
+    pub fn by_query(&self, similarities: &[f64]) -> Vec<(usize, f64)> {
+        match &self.0 {
+            Judgements::Ranked { .. } => Vec::new(),
+            Judgements::Queries(queries) => {
+                queries.iter().filter_map(|(query, documents)| Some((*query, hit(similarities, documents)?))).collect()
+            }
         }
     }
 }

@@ -75,6 +75,18 @@ impl Trial {
         Judge::new(self.metric, self.items.iter().copied().enumerate().filter(|(_, item)| keep(item.group)).collect())
     }
 
+    /// Ranks against other ratings than the dataset's, given by an item's place there. An item without one is left out.
+    pub fn judge_against(&self, rating: impl Fn(usize) -> Option<f64>) -> Judge {
+        let rated =
+            |(place, item): (usize, &TrialItem)| Some((place, TrialItem { rating: rating(item.place)?, ..*item }));
+        Judge::new(Metric::Spearman, self.items.iter().enumerate().filter_map(rated).collect())
+    }
+
+    /// For each item that is scored, whether the model has all its words.
+    pub fn is_covered(&self) -> impl Iterator<Item = bool> {
+        self.pairs().map(|pair| pair.into_iter().flatten().all(Option::is_some))
+    }
+
     pub(super) fn len(&self) -> usize {
         self.items.len()
     }

@@ -1,0 +1,174 @@
+//! Partial R² from least squares on categorical factors with all their two-way interactions.
+//!
+//! The design is never built. Its Gram matrix is counted once, and each fit factorises a part of that.
+
+use faer::dyn_stack::{MemBuffer, MemStack};
+use faer::linalg::cholesky::llt_pivoting::factor::{cholesky_in_place, cholesky_in_place_scratch};
+use faer::linalg::triangular_solve::solve_lower_triangular_in_place;
+use faer::{Mat, Par};
+use foldhash::HashMap;
+use itertools::Itertools;
+
+use crate::model::Level;
+use crate::summary::mean_and_margin;
+use crate::{Error, Key, Model, Ranking, Result};
+
+const MOST_TERMS: usize = 5_000;
+const MOST_FACTORS: usize = 40;
+/// The Gram matrix holds whole numbers. A pivot this small, for each model, is what rounding left of zero.
+const NEGLIGIBLE_PIVOT: f64 = 1e-11;
+
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Ablation {
+    /// The adjusted R² with every parameter.
+    pub full_r2: f64,
+    /// What is lost without each parameter and its interactions, the largest first.
+    pub partial_r2: Vec<(Key, f64)>,
+}
+
+/// The models that share some values.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Effect {
+    /// One of them, to read those values from.
+    pub example: Model,
+    pub models: usize,
+    pub mean: f64,
+    /// The mean ± 1.96 · s / √n. One model gives none.
+    pub interval: Option<(f64, f64)>,
+}
+
+impl Ranking<'_> {
+    pub fn effects(&self, keys: &[Key]) -> Vec<Effect> {
+        let effect = |group: Vec<&crate::ranking::Entry>| {
+            let (mean, margin) = mean_and_margin(group.iter().map(|entry| entry.score));
+            let interval = (group.len() > 1).then_some((mean - margin, mean + margin));
+            Effect { example: group[0].model.clone(), models: group.len(), mean, interval }
+        };
+        self.groups(keys).into_iter().map(effect).collect()
+    }
+
+    pub fn ablate(&self) -> Result<Ablation> {
+        let factors = self.varying_keys().into_iter().sorted_by_key(|&key| self.scores.name(key)).collect_vec();
+        if factors.is_empty() {
+            return Err(Error(
+                "there is one model, so no parameter varies; give some keys of the grid a list of values".into(),
+            ));
+        }
+        if self.entries.iter().map(|entry| entry.score).all_equal() {
+            return Err(Error(
+                "all models have the same score, so there is nothing to explain; vary a parameter that matters to it"
+                    .into(),
+            ));
+        }
+        let design = Design::new(self, &factors)?;
+        let full_r2 = design.adjusted_r2(|_| true)?;
+        let partial =
+            |(place, &key): (usize, &Key)| Ok((key, full_r2 - design.adjusted_r2(|term| !term.contains(&place))?));
+        let mut partial_r2: Vec<(Key, f64)> = factors.iter().enumerate().map(partial).try_collect()?;
+        // Parameters that are equal on paper stay in alphabetical order.
+        partial_r2.sort_by(|a, b| (b.1 * 1e10).round().total_cmp(&(a.1 * 1e10).round()));
+        Ok(Ablation { full_r2, partial_r2 })
+    }
+}
+
+/// The factors of a column: the same one twice for a main effect.
+type Term = [usize; 2];
+
+struct Design {
+    models: usize,
+    terms: Vec<Term>,
+    /// The lower triangle of XᵀX, and Xᵀy, with y centred.
+    gram: Mat<f64>,
+    sums: Vec<f64>,
+    squares: f64,
+}
+
+impl Design {
+    fn new(ranking: &Ranking, factors: &[Key]) -> Result<Self> {
+        let too_many = || {
+            Error(format!(
+                "the regression would have over {MOST_TERMS} terms or {MOST_FACTORS} parameters. Fix those with many values \
+                 with --where, or drop columns that are not parameters before importing"
+            ))
+        };
+        if factors.len() > MOST_FACTORS {
+            return Err(too_many());
+        }
+        // The first model's values are the baseline, which needs no columns.
+        let (entries, base) = (&ranking.entries, ranking.entries[0].model.levels(factors));
+        let mean = entries.iter().map(|entry| entry.score).sum::<f64>() / entries.len() as f64;
+        let mut columns: HashMap<[(usize, Level); 2], usize> = HashMap::default();
+        let (mut terms, mut counts, mut sums) = (vec![[usize::MAX; 2]], vec![vec![0u32]], vec![0.0]);
+        let (mut own, mut active) = (Vec::new(), Vec::new());
+        for entry in entries {
+            own.clear();
+            own.extend(
+                factors
+                    .iter()
+                    .map(|&key| entry.model.level(key))
+                    .enumerate()
+                    .filter(|&(place, level)| level != base[place]),
+            );
+            active.clear();
+            active.push(0);
+            for (place, &first) in own.iter().enumerate() {
+                for &second in &own[place..] {
+                    active.push(*columns.entry([first, second]).or_insert_with(|| {
+                        terms.push([first.0, second.0]);
+                        counts.push(vec![0; terms.len()]);
+                        sums.push(0.0);
+                        terms.len() - 1
+                    }));
+                }
+            }
+            if terms.len() > MOST_TERMS {
+                return Err(too_many());
+            }
+            active.sort_unstable();
+            for (place, &row) in active.iter().enumerate() {
+                sums[row] += entry.score - mean;
+                active[..=place].iter().for_each(|&column| counts[row][column] += 1);
+            }
+        }
+        let gram = Mat::from_fn(terms.len(), terms.len(), |row, column| {
+            counts[row].get(column).map_or(0.0, |&count| count.into())
+        });
+        Ok(Self {
+            models: entries.len(),
+            terms,
+            gram,
+            sums,
+            squares: entries.iter().map(|entry| (entry.score - mean).powi(2)).sum(),
+        })
+    }
+
+    fn adjusted_r2(&self, keep: impl Fn(&Term) -> bool) -> Result<f64> {
+        let kept = self.terms.iter().positions(keep).collect_vec();
+        let (size, models) = (kept.len(), self.models);
+        let mut factor = Mat::from_fn(size, size, |row, column| self.gram[(kept[row], kept[column])]);
+        let (mut order, mut inverse) = (vec![0usize; size], vec![0usize; size]);
+        let mut scratch = MemBuffer::new(cholesky_in_place_scratch::<usize, f64>(size, Par::Seq, Default::default()));
+        let stack = MemStack::new(&mut scratch);
+        let (info, _) =
+            cholesky_in_place(factor.as_mut(), &mut order, &mut inverse, Par::Seq, stack, Default::default())
+                .map_err(|error| Error(format!("the regression cannot be solved: {error}")))?;
+        let rank = (0..info.rank)
+            .take_while(|&k| factor[(k, k)].powi(2) > NEGLIGIBLE_PIVOT * (models + size * size) as f64)
+            .count();
+        if rank >= models {
+            return Err(Error(format!(
+                "{models} models are too few for the {size} terms of the regression, which would fit any scores exactly. \
+                 Vary at least three parameters against each other"
+            )));
+        }
+        let mut projected = Mat::from_fn(rank, 1, |row, _| self.sums[kept[order[row]]]);
+        solve_lower_triangular_in_place(factor.submatrix(0, 0, rank, rank), projected.as_mut(), Par::Seq);
+        let unexplained = (1.0 - projected.squared_norm_l2() / self.squares).max(0.0);
+        let r2 = 1.0 - unexplained * (models - 1) as f64 / (models - rank) as f64;
+        Some(r2)
+            .filter(|_| self.squares.is_normal())
+            .ok_or_else(|| Error("the scores are too large or too small to square; rescale them".into()))
+    }
+}

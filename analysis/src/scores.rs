@@ -1,0 +1,194 @@
+use std::cmp::Ordering;
+
+use foldhash::fast::RandomState;
+use indexmap::IndexSet;
+use itertools::Itertools;
+
+use crate::model::{EMPTY, Level, OPEN, matching_pairs};
+use crate::{Error, Model, Result};
+
+pub(crate) const OPERATOR: &str = "operator";
+/// Applies to a phrase's operator and to a verb pair's `verb_as` alike, so where it is empty it is open.
+const SHARED_BY_DATASETS: &str = "verb_min_count";
+
+/// One of a [`Scores`]'s parameters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Key(pub(crate) usize);
+
+/// A score's number, counted from 0 in the order in which they were pushed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct RowId(pub usize);
+
+/// A table of results: for each score, its dataset and its model's parameters.
+pub struct Scores {
+    pub(crate) parameters: Vec<Parameter>,
+    pub(crate) datasets: IndexSet<String, RandomState>,
+    /// For each dataset.
+    pub(crate) rows: Vec<Vec<Row>>,
+    pushed: usize,
+}
+
+pub(crate) struct Parameter {
+    pub name: String,
+    pub values: IndexSet<String, RandomState>,
+    last: Level,
+    empty_is_off: bool,
+}
+
+pub(crate) struct Row {
+    pub id: RowId,
+    pub model: Model,
+    pub score: Option<f64>,
+}
+
+impl Parameter {
+    fn level(&mut self, value: &str) -> Level {
+        if self.values[self.last as usize] != value {
+            self.last =
+                self.values.get_index_of(value).unwrap_or_else(|| self.values.insert_full(value.into()).0) as Level;
+        }
+        self.last
+    }
+}
+
+impl Scores {
+    pub fn new<S: Into<String>>(parameters: impl IntoIterator<Item = S>) -> Self {
+        let parameter = |name: S| Parameter {
+            name: name.into(),
+            values: [String::new()].into_iter().collect(),
+            last: EMPTY,
+            empty_is_off: false,
+        };
+        Self {
+            parameters: parameters.into_iter().map(parameter).collect(),
+            datasets: IndexSet::default(),
+            rows: Vec::new(),
+            pushed: 0,
+        }
+    }
+
+    /// Says that a parameter's empty value is a setting like any other, and never a sign that it does not apply.
+    pub fn treat_empty_as_off(&mut self, key: Key) {
+        self.parameters.get_mut(key.0).into_iter().for_each(|parameter| parameter.empty_is_off = true);
+    }
+
+    /// Lets a dataset be named before it has a score, and fixes its place among the others.
+    pub fn add_dataset(&mut self, name: &str) -> usize {
+        self.datasets.get_index_of(name).unwrap_or_else(|| {
+            self.rows.push(Vec::new());
+            self.datasets.insert_full(name.into()).0
+        })
+    }
+
+    /// `values` has one for each parameter, empty where it does not apply. An undefined score is `None`.
+    pub fn push<'a>(&mut self, dataset: &str, values: impl IntoIterator<Item = &'a str>, score: Option<f64>) -> RowId {
+        let values = values.into_iter().chain(std::iter::repeat(""));
+        let model =
+            Model(self.parameters.iter_mut().zip(values).map(|(parameter, value)| parameter.level(value)).collect());
+        let (id, dataset) = (RowId(self.pushed), self.add_dataset(dataset));
+        self.rows[dataset].push(Row { id, model, score: score.filter(|score| score.is_finite()) });
+        self.pushed += 1;
+        id
+    }
+
+    /// Keeps the scores with one of these values, and all those of datasets that the parameter does not apply to.
+    pub fn retain(&mut self, key: Key, wanted: &[String]) -> Result<()> {
+        let Some(Parameter { name, values, empty_is_off, .. }) = self.parameters.get(key.0) else { return Ok(()) };
+        let level = |wanted: &String| {
+            let same_number = || {
+                values.iter().position(|value| value.parse::<f64>().is_ok_and(|number| wanted.parse() == Ok(number)))
+            };
+            values
+                .get_index_of(wanted)
+                .or_else(same_number)
+                .ok_or_else(|| Error::unknown(name, wanted, values.iter().map(String::as_str)))
+        };
+        let levels: Vec<usize> = wanted.iter().map(level).try_collect()?;
+        for rows in
+            self.rows.iter_mut().filter(|rows| *empty_is_off || rows.iter().any(|row| row.model.level(key) != EMPTY))
+        {
+            rows.retain(|row| levels.contains(&(row.model.level(key) as usize)));
+        }
+        Ok(())
+    }
+
+    pub fn datasets(&self) -> impl Iterator<Item = &str> {
+        self.datasets.iter().map(String::as_str)
+    }
+
+    pub(crate) fn dataset(&self, name: &str) -> Result<usize> {
+        self.datasets.get_index_of(name).ok_or_else(|| Error::unknown("dataset", name, self.datasets()))
+    }
+
+    /// A dataset's scores.
+    pub fn rows(&self, dataset: &str) -> Result<impl Iterator<Item = (RowId, &Model, Option<f64>)>> {
+        Ok(self.rows[self.dataset(dataset)?].iter().map(|row| (row.id, &row.model, row.score)))
+    }
+
+    pub fn keys(&self) -> impl Iterator<Item = Key> + use<> {
+        (0..self.parameters.len()).map(Key)
+    }
+
+    pub fn key(&self, name: &str) -> Result<Key> {
+        let names = || self.parameters.iter().map(|parameter| parameter.name.as_str());
+        names().position(|known| known == name).map(Key).ok_or_else(|| Error::unknown("parameter", name, names()))
+    }
+
+    pub fn name(&self, key: Key) -> &str {
+        self.parameters.get(key.0).map_or("", |parameter| &parameter.name)
+    }
+
+    pub fn value(&self, model: &Model, key: Key) -> &str {
+        self.spell(key, model.level(key))
+    }
+
+    /// A model's value of each parameter in turn.
+    pub fn values<'a>(&'a self, model: &'a Model) -> impl Iterator<Item = &'a str> {
+        self.keys().map(|key| self.value(model, key))
+    }
+
+    pub(crate) fn spell(&self, key: Key, level: Level) -> &str {
+        self.parameters
+            .get(key.0)
+            .and_then(|parameter| parameter.values.get_index(level as usize))
+            .map_or("", String::as_str)
+    }
+
+    /// The order that breaks ties: by the values as text, in the alphabetical order of the parameters' names.
+    pub(crate) fn text_order(&self) -> impl Fn(&Model, &Model) -> Ordering {
+        let keys = self.keys().sorted_by_key(|&key| self.name(key)).collect_vec();
+        move |a, b| {
+            let first = keys.iter().find(|&&key| a.level(key) != b.level(key));
+            first.map_or(Ordering::Equal, |&key| self.value(a, key).cmp(self.value(b, key)))
+        }
+    }
+
+    /// The order in which people read values: numbers by size, then words.
+    pub(crate) fn reading_order(&self, keys: &[Key], a: &[Level], b: &[Level]) -> Ordering {
+        let Some((&key, a, b)) = itertools::izip!(keys, a, b).find(|(_, a, b)| a != b) else { return Ordering::Equal };
+        let (a, b) = (self.spell(key, *a), self.spell(key, *b));
+        let size = |text: &str| if text.is_empty() { f64::NEG_INFINITY } else { text.parse().unwrap_or(f64::INFINITY) };
+        size(a).total_cmp(&size(b)).then_with(|| a.cmp(b))
+    }
+
+    /// Some of a dataset's models, open in the parameters that apply to none of them.
+    pub(crate) fn opened(&self, rows: &[&Row]) -> Vec<Model> {
+        let opens = |key: Key| {
+            let Parameter { name, empty_is_off, .. } = &self.parameters[key.0];
+            name == SHARED_BY_DATASETS || !empty_is_off && rows.iter().all(|row| row.model.level(key) == EMPTY)
+        };
+        let opens = self.keys().map(opens).collect_vec();
+        let open = |(&level, &opens): (&Level, &bool)| if opens && level == EMPTY { OPEN } else { level };
+        rows.iter().map(|row| Model(row.model.0.iter().zip(&opens).map(open).collect())).collect()
+    }
+
+    /// For each of some models, the dataset's scores that it could be. They are several where it leaves a key open.
+    pub fn matches(&self, dataset: &str, models: &[&Model]) -> Result<Vec<Vec<(RowId, Option<f64>)>>> {
+        let rows = self.rows[self.dataset(dataset)?].iter().collect_vec();
+        let mut matches = vec![Vec::new(); models.len()];
+        for (model, row) in matching_pairs(models, &self.opened(&rows).iter().collect_vec())? {
+            matches[model].push((rows[row].id, rows[row].score));
+        }
+        Ok(matches)
+    }
+}

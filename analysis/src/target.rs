@@ -1,0 +1,147 @@
+//! Targets, such as `(simlex+men)+ks14:add`.
+
+use crate::model::Level;
+use crate::scores::OPERATOR;
+use crate::{Error, Result, Scores};
+
+const DEEPEST: usize = 32;
+const MOST_PARTS: usize = 256;
+
+/// A dataset, or a nested mean of datasets that are each divided by their highest score.
+#[derive(Clone, Debug)]
+pub struct Target {
+    pub(crate) parts: Vec<Part>,
+    pub(crate) is_combined: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Part {
+    pub text: String,
+    pub dataset: usize,
+    pub operator: Option<Level>,
+    /// Its share once the nested means are multiplied out.
+    pub weight: f64,
+}
+
+impl Target {
+    pub fn parse(text: &str, scores: &Scores) -> Result<Self> {
+        let mut parser = Parser { text, rest: text, scores, parts: Vec::new() };
+        parser.sum(0)?;
+        if !parser.rest.is_empty() {
+            return Err(parser.fault(
+                parser.rest,
+                "expected + here; a name with other characters than letters, digits, _ and - goes in double quotes",
+            ));
+        }
+        let is_combined = parser.parts.len() > 1 || text.trim_start().starts_with('(');
+        Ok(Self { parts: parser.parts, is_combined })
+    }
+
+    /// One dataset, whatever its name.
+    pub fn dataset(name: &str, scores: &Scores) -> Result<Self> {
+        Ok(Self {
+            parts: vec![Part { text: name.into(), dataset: scores.dataset(name)?, operator: None, weight: 1.0 }],
+            is_combined: false,
+        })
+    }
+
+    pub fn is_combined(&self) -> bool {
+        self.is_combined
+    }
+
+    /// The dataset of each part, with its operator if that is fixed.
+    pub fn parts<'a>(&self, scores: &'a Scores) -> impl Iterator<Item = (&'a str, Option<&'a str>)> {
+        self.parts.iter().map(|part| {
+            let operator = part.operator.zip(scores.key(OPERATOR).ok()).map(|(level, key)| scores.spell(key, level));
+            (scores.datasets.get_index(part.dataset).map_or("", String::as_str), operator)
+        })
+    }
+}
+
+struct Parser<'a> {
+    text: &'a str,
+    rest: &'a str,
+    scores: &'a Scores,
+    parts: Vec<Part>,
+}
+
+impl<'a> Parser<'a> {
+    fn fault(&self, at: &str, message: impl std::fmt::Display) -> Error {
+        let column = self.text[..self.text.len() - at.len()].chars().count();
+        Error(format!("{message}\n    {}\n    {}^", self.text, " ".repeat(column)))
+    }
+
+    fn take(&mut self, sign: char) -> bool {
+        self.rest = self.rest.trim_start();
+        self.rest.strip_prefix(sign).map(|rest| self.rest = rest.trim_start()).is_some()
+    }
+
+    fn sum(&mut self, depth: usize) -> Result<()> {
+        let (first, mut terms) = (self.parts.len(), 0.0);
+        while terms == 0.0 || self.take('+') {
+            terms += 1.0;
+            if depth > DEEPEST || self.parts.len() >= MOST_PARTS {
+                return Err(Error(format!(
+                    "a target has at most {MOST_PARTS} parts, in at most {DEEPEST} levels of brackets"
+                )));
+            }
+            if !self.take('(') {
+                self.part()?;
+                continue;
+            }
+            self.sum(depth + 1)?;
+            if !self.take(')') {
+                return Err(self.fault(self.rest, "expected + or ) here"));
+            }
+        }
+        self.parts[first..].iter_mut().for_each(|part| part.weight /= terms);
+        Ok(())
+    }
+
+    fn part(&mut self) -> Result<()> {
+        let start = self.rest;
+        let name = self.name("a dataset")?;
+        let dataset = self.scores.dataset(&name).map_err(|error| self.fault(start, error))?;
+        let mut operator = None;
+        if self.take(':') {
+            let at = self.rest;
+            let name = self.name("an operator")?;
+            operator = Some(self.operator(dataset, &name).map_err(|error| self.fault(at, error))?);
+        }
+        self.parts.push(Part {
+            text: start[..start.len() - self.rest.len()].trim().into(),
+            dataset,
+            operator,
+            weight: 1.0,
+        });
+        Ok(())
+    }
+
+    fn operator(&self, dataset: usize, name: &str) -> Result<Level> {
+        use itertools::Itertools;
+        let key = self.scores.key(OPERATOR)?;
+        let levels = self.scores.rows[dataset].iter().map(|row| row.model.level(key)).unique().collect_vec();
+        let what = format!("score on {} with the operator", self.scores.datasets[dataset]);
+        let found = levels.iter().copied().find(|&level| self.scores.spell(key, level) == name);
+        found.ok_or_else(|| Error::unknown(&what, name, levels.iter().map(|&level| self.scores.spell(key, level))))
+    }
+
+    /// In quotes, a quote is written twice.
+    fn name(&mut self, what: &str) -> Result<String> {
+        let (start, mut pieces) = (self.rest, Vec::new());
+        while let Some(quoted) = self.rest.strip_prefix('"') {
+            let (piece, rest) = quoted.split_once('"').ok_or_else(|| self.fault(start, "this quote is not closed"))?;
+            pieces.push(piece);
+            self.rest = rest;
+        }
+        if pieces.is_empty() {
+            self.rest = start.trim_start_matches(|c: char| c.is_alphanumeric() || c == '_' || c == '-');
+            pieces.push(&start[..start.len() - self.rest.len()]);
+        }
+        let datasets = self.scores.datasets().collect::<Vec<_>>().join(", ");
+        let name = Some(pieces.join("\"")).filter(|name| !name.is_empty());
+        name.ok_or_else(|| {
+            self.fault(start, format!("expected the name of {what} here (the datasets are: {datasets})"))
+        })
+    }
+}

@@ -1,0 +1,46 @@
+use anyhow::Result;
+use semsweep_proto::Client;
+
+use crate::output::{Cell, Format, Table};
+use crate::study::{Reading, Study};
+
+/// Show how much each parameter matters, or with --effects the mean score for each of its values
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  semsweep ablate thesis --on simlex
+  semsweep ablate thesis --on simlex+men --effects dimensionality,freq --format csv")]
+pub struct Ablate {
+    #[command(flatten)]
+    reading: Reading,
+    /// A dataset, DATASET:OPERATOR, or a sum of those with brackets
+    #[arg(long, value_name = "TARGET")]
+    on: String,
+    /// The mean score and its 95% interval for each value, or combination of values, of these keys
+    #[arg(long, value_name = "KEY[,KEY]", value_delimiter = ',')]
+    effects: Vec<String>,
+    #[arg(long, default_value = "table")]
+    format: Format,
+}
+
+impl Ablate {
+    pub async fn run(self, client: &Client) -> Result<()> {
+        let study = Study::load(client, &self.reading).await?;
+        let ranking = study.ranking(&self.on)?;
+        if self.effects.is_empty() {
+            let ablation = ranking.ablate()?;
+            let mut table = Table::new(self.format, ["parameter", "partial_r2", "full_r2"])?;
+            for (key, partial) in ablation.partial_r2 {
+                table.row(&[study.scores.name(key).into(), partial.into(), ablation.full_r2.into()])?;
+            }
+            return Ok(table.finish()?);
+        }
+        let keys = study.keys(&self.effects)?;
+        let mut table = Table::new(self.format, study.names(&keys).chain(["models", "mean", "low", "high"]))?;
+        for effect in ranking.effects(&keys) {
+            let (low, high) = effect.interval.unzip();
+            let summary: [Cell; 4] = [(effect.models as u64).into(), effect.mean.into(), low.into(), high.into()];
+            table.row(&study.cells(&effect.example, &keys).chain(summary).collect::<Vec<_>>())?;
+        }
+        Ok(table.finish()?)
+    }
+}

@@ -1,0 +1,57 @@
+//! The table with which `run` and `submit --wait` end.
+
+use std::io::Write;
+
+use anyhow::Result;
+use itertools::Itertools;
+use semsweep_analysis::{Ranking, Target};
+use semsweep_proto::Revision;
+
+use crate::output::{Cell, Format, Table, printable};
+use crate::session::Session;
+use crate::study::{Reading, Study};
+
+/// A dataset's name as a target has it.
+pub fn as_target(name: &str) -> String {
+    if name.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '-') {
+        name.into()
+    } else {
+        format!("\"{}\"", name.replace('"', "\"\""))
+    }
+}
+
+/// Shows the best model for each dataset, and gives the names of those that have one.
+pub async fn show(session: &Session, revision: &Revision) -> Result<Vec<String>> {
+    let study = Study::load(&session.client, &Reading { sweep: revision.to_string(), conditions: Vec::new() }).await?;
+    let ranking = |name| Ranking::new(&study.scores, &Target::dataset(name, &study.scores).ok()?).ok();
+    let rankings = study.scores.datasets().map(|name| (name, ranking(name))).collect_vec();
+    let keys =
+        rankings.iter().flat_map(|(_, ranking)| ranking).flat_map(Ranking::varying_keys).sorted().dedup().collect_vec();
+
+    writeln!(std::io::stdout(), "The best models of {}:\n", printable(&revision.to_string()))?;
+    let mut table = Table::new(
+        Format::Table,
+        ["dataset", "metric", "score", "covered", "id"].into_iter().chain(study.names(&keys)),
+    )?;
+    for (name, ranking) in &rankings {
+        let pick = ranking.as_ref().and_then(|ranking| ranking.by_max(&[]).pop());
+        let is_pick = |model: &&_| {
+            pick.as_ref().is_none_or(|pick| study.scores.values(model).eq(study.scores.values(&pick.model)))
+        };
+        let facts = study.scores.rows(name)?.find(|(_, model, _)| is_pick(model)).map(|(row, ..)| study.facts(row));
+        let coverage = facts.and_then(|facts| Some(format!("{} of {}", facts.covered?, facts.items?)));
+        let mut cells: Vec<Cell> = vec![
+            (*name).into(),
+            study.metric(name).into(),
+            pick.as_ref().map(|pick| pick.score).into(),
+            coverage.into(),
+        ];
+        cells.extend(
+            pick.iter()
+                .flat_map(|pick| [study.id(&pick.model).into()].into_iter().chain(study.cells(&pick.model, &keys))),
+        );
+        table.row(&cells)?;
+    }
+    table.finish()?;
+    Ok(rankings.into_iter().filter_map(|(name, ranking)| ranking.map(|_| name.into())).collect())
+}

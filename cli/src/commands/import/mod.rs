@@ -1,0 +1,62 @@
+mod sheet;
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use semsweep_grid::manifest::check_sweep_name;
+use semsweep_proto::{Client, ImportRequest, ResultsPage};
+
+use super::with_session;
+use crate::output::printable;
+use crate::session::{Place, login_name};
+
+const SPACES_A_MESSAGE: usize = 2_000;
+
+/// Store scores from a CSV file as a sweep, for select, ablate and transfer
+#[derive(clap::Args)]
+#[command(
+    after_help = "The file needs the columns dataset and score. id, metric, items and covered are not parameters.
+Every other column is one, and an empty cell means that it does not apply.
+
+Example:
+  semsweep import scores.csv.gz --name baseline"
+)]
+pub struct Import {
+    #[arg(value_name = "FILE.csv")]
+    file: PathBuf,
+    /// The sweep's name. If it exists, this becomes its next revision
+    #[arg(long, value_name = "SWEEP")]
+    name: String,
+}
+
+impl Import {
+    pub async fn run(self, place: &Place) -> Result<()> {
+        check_sweep_name(&self.name)?;
+        let within = |fault: &dyn std::fmt::Display| semsweep_grid::Error::within(self.file.display(), fault);
+        let whole = sheet::read(std::fs::File::open(&self.file).map_err(|error| within(&error))?)
+            .map_err(|fault| within(&fault))?;
+        with_session!(place.open_or_create(), |session| self.send(&session.client, whole))
+    }
+
+    async fn send(&self, client: &Client, mut header: ResultsPage) -> Result<()> {
+        let spaces = std::mem::take(&mut header.spaces);
+        let pages = spaces
+            .chunks(SPACES_A_MESSAGE)
+            .map(|spaces| ResultsPage { spaces: spaces.to_vec(), ..ResultsPage::default() });
+        let message = |page| ImportRequest { owner: login_name(), name: self.name.clone(), page: Some(page) };
+        let send = |link: semsweep_proto::Link| {
+            let messages: Vec<_> = [header.clone()].into_iter().chain(pages.clone()).map(message).collect();
+            async move { link.sweeps().import(futures::stream::iter(messages)).await }
+        };
+        let revision = client.call(send).await?.into_inner();
+        let datasets: Vec<_> = header.measures.iter().map(|measure| measure.dataset.as_str()).collect();
+        let line = format!(
+            "Imported {revision}: {} scores on {}; parameters: {}",
+            revision.scores,
+            datasets.join(", "),
+            header.parameters.join(", ")
+        );
+        Ok(writeln!(std::io::stdout(), "{}", printable(&line))?)
+    }
+}

@@ -1,0 +1,100 @@
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use itertools::Itertools;
+use semsweep_grid::file::{CorpusSettings, load_corpus};
+use semsweep_grid::manifest::check_sweep_name;
+
+use crate::session::shell_word;
+use crate::{logging, submission};
+
+/// Write a commented sweep file for your own corpus and datasets
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  semsweep init --corpus corpus/*.conllu.gz --dataset SimLex-999.txt men.txt")]
+pub struct Init {
+    /// CoNLL-U or plain text, also as .gz or .zst; a folder stands for all that it holds
+    #[arg(long, value_name = "FILE", num_args = 1.., required = true)]
+    corpus: Vec<PathBuf>,
+    /// Pairs of words or phrases with human ratings
+    #[arg(long, value_name = "FILE", num_args = 1.., required = true)]
+    dataset: Vec<PathBuf>,
+    /// The file to write. An existing one is left alone
+    #[arg(short, long, value_name = "FILE", default_value = "sweep.toml")]
+    output: PathBuf,
+    /// The sweep's name [default: the output file's]
+    #[arg(long)]
+    name: Option<String>,
+}
+
+fn quoted(text: &str) -> String {
+    toml::Value::from(text).to_string()
+}
+
+impl Init {
+    pub fn run(self) -> Result<()> {
+        let name =
+            self.name.clone().unwrap_or_else(|| self.output.file_stem().unwrap_or_default().to_string_lossy().into());
+        check_sweep_name(&name)?;
+        for path in &self.dataset {
+            std::fs::metadata(path).with_context(|| path.display().to_string())?;
+        }
+        // A corpus that needs a setting still gets its file, in which to put that setting.
+        let sampled = load_corpus(
+            self.corpus.iter().filter(|path| path.is_file()).cloned().collect(),
+            &CorpusSettings::default(),
+        );
+        let has_lemmas = sampled.is_ok_and(|files| files.iter().any(|file| file.sample.has_lemmas));
+        let text = format!(
+            include_str!("init.toml"),
+            name = quoted(&name),
+            files = self
+                .corpus
+                .iter()
+                .map(|path| self.spell(path).map(|path| format!("    {path},\n")))
+                .collect::<Result<String>>()?,
+            datasets = self.dataset_lines()?,
+            unit = if has_lemmas { "# unit = [\"lemma\", \"form\"]\n" } else { "" },
+        );
+        let shown = self.output.display().to_string();
+        let mut file = std::fs::File::create_new(&self.output)
+            .with_context(|| format!("{shown} was not written (-o names another file)"))?;
+        file.write_all(text.as_bytes()).context(shown.clone())?;
+        let sweep = submission::load(&self.output)
+            .with_context(|| format!("{shown} was written, but needs a change before it runs"))?;
+        let (scores, word) = (sweep.expansion.scores(), shell_word(&shown));
+        logging::note(&format!(
+            "Wrote {shown}, with {scores} scores. Go on with:\n  semsweep plan {word}\n  semsweep run {word}"
+        ));
+        Ok(())
+    }
+
+    /// As the sweep file must have it: from its own folder.
+    fn spell(&self, path: &Path) -> Result<String> {
+        let (absolute, output) = (std::path::absolute(path)?, std::path::absolute(&self.output)?);
+        let from_output = output.parent().and_then(|folder| absolute.strip_prefix(folder).ok()).unwrap_or(&absolute);
+        let text = from_output.to_str().with_context(|| format!("{} has a name that is not UTF-8", path.display()))?;
+        Ok(quoted(&if path.is_dir() {
+            Path::new(&glob::Pattern::escape(text)).join("**/*").to_string_lossy().into()
+        } else {
+            text.to_owned()
+        }))
+    }
+
+    fn dataset_lines(&self) -> Result<String> {
+        let mut names: Vec<String> = Vec::new();
+        for path in &self.dataset {
+            let file = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+            let stem = file.split('.').find(|part| !part.is_empty()).unwrap_or("dataset");
+            let stem = stem.replace(|c: char| !c.is_alphanumeric() && c != '-', "_");
+            let numbered = (1..).map(|number| if number == 1 { stem.clone() } else { format!("{stem}_{number}") });
+            names.extend(numbered.into_iter().find(|name| !names.contains(name)));
+        }
+        let key = |name: &String| if name.is_ascii() { name.clone() } else { quoted(name) };
+        names
+            .iter()
+            .zip(&self.dataset)
+            .map(|(name, path)| Ok(format!("{} = {}\n", key(name), self.spell(path)?)))
+            .try_collect()
+    }
+}

@@ -1,0 +1,106 @@
+//! `results --items`.
+
+use anyhow::{Result, bail};
+use foldhash::HashMap;
+use itertools::Itertools;
+use semsweep_analysis::RowId;
+use semsweep_proto::Client;
+use semsweep_semantics::Word;
+use semsweep_semantics::dataset::{Dataset, Metric};
+use semsweep_semantics::score::{Trial, ranks};
+
+use crate::output::{Cell, Format, Table};
+use crate::study::items::Items;
+use crate::study::{Reading, Study};
+
+const COLUMNS: [&str; 12] = [
+    "id",
+    "dataset",
+    "item",
+    "left",
+    "right",
+    "rating",
+    "relevant",
+    "similarity",
+    "rating_rank",
+    "similarity_rank",
+    "rank_gap",
+    "covered",
+];
+
+pub async fn write(client: &Client, reading: &Reading, model: Option<&str>, format: Format) -> Result<()> {
+    let study = Study::load(client, reading).await?;
+    let items = Items::open(client, &study, "--items").await?;
+    let mut wanted = HashMap::default();
+    for dataset in study.scores.datasets() {
+        let rows = match model {
+            Some(name) => study.named_rows(name, dataset)?,
+            None => study.scores.rows(dataset)?.map(|(row, model, _)| (row, model)).collect(),
+        };
+        wanted.extend(rows.into_iter().map(|(row, model)| (row, (dataset, model))));
+    }
+    if wanted.is_empty() {
+        bail!("no model of {} fits; `semsweep results` lists them", study.revision);
+    }
+    let mut table = Table::new(format, COLUMNS)?;
+    let write = |row: RowId, dataset: &Dataset, trial: &Trial, similarities: &Vec<f64>| {
+        let (name, model) = wanted[&row];
+        let (id, mut lines) = (study.id(model), lines(dataset, trial, similarities));
+        if format.is_for_people() {
+            lines.sort_by(|a, b| b.gap().abs().total_cmp(&a.gap().abs()));
+        }
+        for line in lines {
+            let (item, phrase) =
+                (&dataset.items[line.place], |words: &[Word]| words.iter().map(|word| &word.text).join(" ").into());
+            let plain = |number: f64| Cell::Bare(number.to_string().into());
+            let relevant = (dataset.metric == Metric::RelevantAt3).then_some(item.relevant);
+            let about =
+                [id.as_str().into(), name.into(), (line.place as u64).into(), phrase(&item.left), phrase(&item.right)];
+            let judged = [item.rating.into(), relevant.into(), line.similarity.into()];
+            let ranked =
+                [plain(line.rating_rank), plain(line.similarity_rank), plain(line.gap()), line.is_covered.into()];
+            table.row(&[&about[..], &judged, &ranked].concat())?;
+        }
+        Ok(())
+    };
+    items
+        .summarise(
+            &wanted.keys().copied().sorted().collect_vec(),
+            |_| (),
+            |(), similarities| similarities.to_vec(),
+            write,
+        )
+        .await?;
+    Ok(table.finish()?)
+}
+
+struct Line {
+    place: usize,
+    similarity: f64,
+    /// From 1 for the highest.
+    rating_rank: f64,
+    similarity_rank: f64,
+    is_covered: bool,
+}
+
+impl Line {
+    /// Above zero where the model finds the pair more alike than people do.
+    fn gap(&self) -> f64 {
+        self.rating_rank - self.similarity_rank
+    }
+}
+
+fn lines(dataset: &Dataset, trial: &Trial, similarities: &[f64]) -> Vec<Line> {
+    let rating_ranks = ranks(&trial.places().map(|place| -dataset.items[place].rating).collect_vec());
+    let similarity_ranks = ranks(&similarities.iter().map(|similarity| -similarity).collect_vec());
+    let line = |(place, &similarity, rating_rank, similarity_rank, is_covered)| Line {
+        place,
+        similarity,
+        rating_rank,
+        similarity_rank,
+        is_covered,
+    };
+    itertools::izip!(trial.places(), similarities, rating_ranks, similarity_ranks, trial.is_covered())
+        .map(line)
+        .collect()
+}

@@ -1,0 +1,55 @@
+use std::io::Write;
+
+use anyhow::Result;
+use bytesize::ByteSize;
+use itertools::Itertools;
+use semsweep_proto::manage_request::Action;
+use semsweep_proto::{Client, GcReply, GcRequest, ManageRequest};
+
+use crate::output::printable;
+use crate::session::sweep_name;
+
+#[derive(clap::Args)]
+pub struct Manage {
+    /// [OWNER/]NAME[@REVISION]; without a revision, all of them
+    sweep: String,
+}
+
+impl Manage {
+    pub async fn run(self, client: &Client, action: Action) -> Result<()> {
+        let request = &ManageRequest { sweep: Some(sweep_name(&self.sweep)), action: action.into() };
+        let reply = client.call(|link| async move { link.sweeps().manage(request.clone()).await }).await?.into_inner();
+        let (names, jobs) = (reply.revisions.iter().join(", "), reply.jobs);
+        let line = match action {
+            Action::Pause => format!("Paused {names}. Jobs that are running will finish"),
+            Action::Resume | Action::Unspecified => format!("Resumed {names}"),
+            Action::Cancel => format!("Cancelled {names}. Finished scores stay; running jobs stopped: {jobs}"),
+            Action::Retry => format!("Failed jobs of {names} that will be tried again: {jobs}"),
+            Action::Delete => format!("Deleted {names}. `semsweep gc` frees what no other sweep needs"),
+        };
+        Ok(writeln!(std::io::stdout(), "{}", printable(&line))?)
+    }
+}
+
+/// Free the jobs, scores and artifacts that no sweep needs. Safe while sweeps run
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  semsweep gc --dry-run")]
+pub struct Gc {
+    /// Only show what would be freed
+    #[arg(long)]
+    dry_run: bool,
+}
+
+impl Gc {
+    pub async fn run(self, client: &Client) -> Result<()> {
+        let request = GcRequest { dry_run: self.dry_run };
+        let GcReply { jobs, scores, pieces, bytes } =
+            client.call(|link| async move { link.sweeps().gc(request).await }).await?.into_inner();
+        let verb = if self.dry_run { "Would free" } else { "Freed" };
+        Ok(writeln!(
+            std::io::stdout(),
+            "{verb} {jobs} jobs, {scores} scores and {} in {pieces} files",
+            ByteSize(bytes)
+        )?)
+    }
+}

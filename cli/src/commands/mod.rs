@@ -1,0 +1,114 @@
+//! A file for each command: its arguments, its help and its work.
+
+mod ablate;
+pub mod best;
+mod compare;
+mod coordinator;
+mod import;
+mod init;
+mod items;
+mod manage;
+mod mrds;
+mod plan;
+mod relevance;
+mod results;
+mod run;
+mod select;
+mod status;
+mod submit;
+mod transfer;
+mod worker;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use semsweep_proto::manage_request::Action;
+
+use crate::session::Place;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    Init(init::Init),
+    Plan(plan::Plan),
+    Run(run::Run),
+    Status(status::Status),
+    Results(results::Results),
+    Select(select::Select),
+    Ablate(ablate::Ablate),
+    Transfer(transfer::Transfer),
+    Compare(compare::Compare),
+    Mrds(mrds::Mrds),
+    Import(import::Import),
+    #[command(subcommand)]
+    Relevance(relevance::Relevance),
+    Coordinator(coordinator::Coordinator),
+    Worker(worker::Worker),
+    Submit(submit::Submit),
+    /// Start no more of a sweep's jobs, and let the running ones finish
+    #[command(after_help = "Example:\n  semsweep pause thesis")]
+    Pause(manage::Manage),
+    /// Go on with a paused or cancelled sweep
+    #[command(after_help = "Example:\n  semsweep resume thesis")]
+    Resume(manage::Manage),
+    /// Stop a sweep's jobs, and keep its finished scores
+    #[command(after_help = "Example:\n  semsweep cancel thesis")]
+    Cancel(manage::Manage),
+    /// Give a sweep's failed jobs their tries again
+    #[command(after_help = "Example:\n  semsweep retry thesis")]
+    Retry(manage::Manage),
+    /// Remove a sweep, or one revision of it; gc then frees its space
+    #[command(after_help = "Example:\n  semsweep delete thesis@2")]
+    Delete(manage::Manage),
+    Gc(manage::Gc),
+}
+
+/// Runs a command's work on an open store, and closes the store whatever comes of it.
+macro_rules! with_session {
+    ($opened:expr, |$session:ident| $work:expr) => {{
+        let $session = $opened.await?;
+        let outcome = $work.await;
+        $session.close().await;
+        outcome
+    }};
+}
+use with_session;
+
+impl Command {
+    /// Whether its logs are what the user watches, even on a terminal.
+    pub fn is_service(&self) -> bool {
+        matches!(self, Self::Coordinator(_) | Self::Worker(_))
+    }
+
+    pub async fn run(self, place: &Place) -> Result<ExitCode> {
+        match self {
+            Self::Run(command) => return command.run(place).await,
+            Self::Submit(command) => return command.run(place).await,
+            Self::Init(command) => command.run(),
+            Self::Plan(command) => command.run(place).await,
+            Self::Status(command) => command.run(place).await,
+            Self::Results(command) => with_session!(place.open(), |session| command.run(&session.client)),
+            Self::Select(command) => with_session!(place.open(), |session| command.run(&session.client)),
+            Self::Ablate(command) => with_session!(place.open(), |session| command.run(&session.client)),
+            Self::Transfer(command) => with_session!(place.open(), |session| command.run(&session.client)),
+            Self::Compare(command) => with_session!(place.open(), |session| command.run(&session.client)),
+            Self::Mrds(command) => command.run(place).await,
+            Self::Import(command) => command.run(place).await,
+            Self::Relevance(command) => command.run(),
+            Self::Coordinator(command) => command.run(place).await,
+            Self::Worker(command) => command.run(place).await,
+            Self::Pause(command) => with_session!(place.open(), |session| command.run(&session.client, Action::Pause)),
+            Self::Resume(command) => {
+                with_session!(place.open(), |session| command.run(&session.client, Action::Resume))
+            }
+            Self::Cancel(command) => {
+                with_session!(place.open(), |session| command.run(&session.client, Action::Cancel))
+            }
+            Self::Retry(command) => with_session!(place.open(), |session| command.run(&session.client, Action::Retry)),
+            Self::Delete(command) => {
+                with_session!(place.open(), |session| command.run(&session.client, Action::Delete))
+            }
+            Self::Gc(command) => with_session!(place.open(), |session| command.run(&session.client)),
+        }?;
+        Ok(ExitCode::SUCCESS)
+    }
+}

@@ -1,0 +1,112 @@
+use anyhow::{Context, Result};
+use itertools::Itertools;
+use semsweep_analysis::Ranking;
+use semsweep_analysis::significance::{minimum_difference, minimum_difference_by_sign};
+use semsweep_proto::Client;
+use semsweep_semantics::dataset::{Metric, Missing};
+use semsweep_semantics::normalise;
+
+use super::with_session;
+use crate::output::{Format, Table};
+use crate::session::Place;
+use crate::study::items::Items;
+use crate::study::{Reading, Study};
+
+const COLUMNS: [&str; 4] = ["target", "test", "items", "mrds"];
+
+/// The minimum required difference for significance, for a number of items or for a sweep's target
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  semsweep mrds --items 999\n  semsweep mrds --items 28 --test sign\n  semsweep mrds thesis --on simlex+men"
+)]
+pub struct Mrds {
+    /// [OWNER/]NAME[@REVISION]
+    #[arg(required_unless_present = "items", conflicts_with = "items", requires = "on")]
+    sweep: Option<String>,
+    /// A dataset, DATASET:OPERATOR, or a sum of those with brackets
+    #[arg(long, value_name = "TARGET", requires = "sweep")]
+    on: Option<String>,
+    /// Use only the scores with one of these values
+    #[arg(long = "where", value_name = "KEY=VALUE[,VALUE…]", requires = "sweep")]
+    conditions: Vec<String>,
+    /// A dataset's size, or for the sign test its number of queries
+    #[arg(long, value_name = "N")]
+    items: Option<u64>,
+    /// With --items
+    #[arg(long, default_value = "williams", conflicts_with = "sweep")]
+    test: Test,
+    #[arg(long, default_value = "table")]
+    format: Format,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum, strum::Display)]
+#[strum(serialize_all = "lowercase")]
+enum Test {
+    /// For correlations
+    Williams,
+    /// For relevance
+    Sign,
+}
+
+impl Test {
+    fn minimum(self, items: u64) -> Result<f64> {
+        Ok(match self {
+            Self::Williams => minimum_difference(items)?,
+            Self::Sign => minimum_difference_by_sign(items)?,
+        })
+    }
+}
+
+impl Mrds {
+    pub async fn run(self, place: &Place) -> Result<()> {
+        let Some(items) = self.items else {
+            return with_session!(place.open(), |session| self.of_target(&session.client));
+        };
+        let minimum = self.test.minimum(items)?;
+        let mut table = Table::new(self.format, COLUMNS[1..].iter().copied())?;
+        table.row(&[self.test.to_string().into(), items.into(), minimum.into()])?;
+        Ok(table.finish()?)
+    }
+
+    async fn of_target(&self, client: &Client) -> Result<()> {
+        let (sweep, on) = (self.sweep.clone().unwrap_or_default(), self.on.as_deref().unwrap_or_default());
+        let study = Study::load(client, &Reading { sweep, conditions: self.conditions.clone() }).await?;
+        let target = study.target(on)?;
+        let ranking = Ranking::new(&study.scores, &target)?;
+        let items = if study.revision.imported { None } else { Some(Items::open(client, &study, "mrds").await?) };
+        let mut parts = Vec::new();
+        for (name, _) in target.parts(&study.scores) {
+            let (test, size) = size(&study, items.as_ref(), name).await?;
+            parts.push((name, test, size, test.minimum(size).context(name.to_owned())?));
+        }
+        let mut table = Table::new(self.format, COLUMNS)?;
+        for &(name, test, size, minimum) in parts.iter().unique_by(|part| part.0) {
+            table.row(&[name.into(), test.to_string().into(), size.into(), minimum.into()])?;
+        }
+        if target.is_combined() {
+            table.row(&[on.into(), "".into(), "".into(), ranking.combine(parts.iter().map(|part| part.3)).into()])?;
+        }
+        Ok(table.finish()?)
+    }
+}
+
+/// The test that suits a dataset, and over how many items or queries it runs.
+async fn size(study: &Study, items: Option<&Items<'_>>, name: &str) -> Result<(Test, u64)> {
+    let facts = study.scores.rows(name)?.map(|(row, ..)| study.facts(row));
+    let Some(items) = items else {
+        let is_rated = study.metric(name) != Metric::RelevantAt3.to_string();
+        let size = facts.filter_map(|facts| facts.items).min().filter(|_| is_rated);
+        let (what, test) = if is_rated { ("items", "") } else { ("queries", " --test sign") };
+        let size = size.with_context(|| {
+            format!("the imported scores do not tell how many {what} {name} has; use `semsweep mrds --items N{test}`")
+        })?;
+        return Ok((Test::Williams, size.into()));
+    };
+    let dataset = items.dataset(name).await?;
+    let queries = dataset.items.iter().map(|item| item.left.iter().map(|word| normalise(&word.text)).collect_vec());
+    Ok(match (dataset.metric, dataset.missing) {
+        (Metric::RelevantAt3, _) => (Test::Sign, queries.unique().count() as u64),
+        (_, Missing::Skip) => (Test::Williams, facts.filter_map(|facts| facts.covered).min().unwrap_or(0).into()),
+        _ => (Test::Williams, dataset.items.len() as u64),
+    })
+}

@@ -1,0 +1,90 @@
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use bytesize::ByteSize;
+use itertools::Itertools;
+use semsweep_grid::file::Sweep;
+use semsweep_proto::SubmitReply;
+
+use super::with_session;
+use crate::output::printable;
+use crate::session::Place;
+use crate::submission;
+
+const FILES_SHOWN: usize = 20;
+
+/// Show what is understood of a sweep file, and how much work it is. Nothing is written
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  semsweep plan sweep.toml")]
+pub struct Plan {
+    #[arg(value_name = "SWEEP.toml")]
+    file: PathBuf,
+}
+
+impl Plan {
+    pub async fn run(self, place: &Place) -> Result<()> {
+        let sweep = submission::load(&self.file)?;
+        let work = if place.is_missing()? {
+            let plan = semsweep_grid::plan::Plan::new(&sweep.manifest, &sweep.expansion, &[]);
+            SubmitReply { jobs: plan.estimate_jobs(|_| true), ..SubmitReply::default() }
+        } else {
+            with_session!(place.open(), |session| submission::estimate(&session.client, &sweep))?
+        };
+        let (expansion, mut out) = (&sweep.expansion, std::io::stdout().lock());
+        let totals = [
+            format!("sweep {}", sweep.manifest.name),
+            format!("  {} spaces, {} models", expansion.spaces.len(), expansion.models()),
+            format!("  {} scores, of which {} are done", expansion.scores(), work.scores_done),
+            format!("  about {} jobs, of which {} are done", work.jobs, work.jobs_done),
+        ];
+        for line in corpora(&sweep).into_iter().chain(datasets(&sweep)).chain(totals) {
+            writeln!(out, "{}", printable(&line))?;
+        }
+        Ok(())
+    }
+}
+
+fn corpora(sweep: &Sweep) -> Vec<String> {
+    let mut lines = Vec::new();
+    for (corpus, files) in sweep.manifest.corpora.iter().zip(&sweep.files) {
+        let has = [(corpus.has_lemmas, "lemmas"), (corpus.has_tags, "tags"), (corpus.has_dependencies, "dependencies")];
+        let has = ["forms"].into_iter().chain(has.into_iter().filter_map(|(has, what)| has.then_some(what))).join(", ");
+        let size = ByteSize(corpus.files.iter().map(|file| file.blob.size()).sum());
+        lines.push(format!(
+            "corpus {}: {size} in {} file{}, with {has}",
+            corpus.name,
+            files.len(),
+            if files.len() == 1 { "" } else { "s" }
+        ));
+        for file in files.iter().take(FILES_SHOWN) {
+            let start = file.sample.first_sentence.iter().join(" ");
+            lines.push(format!(
+                "  {} ({}) begins: {}",
+                file.path.display(),
+                file.reading.format,
+                start.chars().take(200).collect::<String>()
+            ));
+        }
+        lines.extend(files.len().checked_sub(FILES_SHOWN + 1).map(|more| format!("  and {} more", more + 1)));
+    }
+    lines
+}
+
+fn datasets(sweep: &Sweep) -> Vec<String> {
+    let mut lines = Vec::new();
+    for (entry, loaded) in sweep.manifest.datasets.iter().zip(&sweep.datasets) {
+        lines.push(format!("dataset {}: {} items, scored by {}", entry.name, entry.items, entry.metric));
+        lines.push(format!(
+            "  {} ({}): {}",
+            loaded.path.display(),
+            loaded.understood.layout,
+            loaded.understood.columns
+        ));
+        let first = |item: &semsweep_semantics::dataset::Item| {
+            format!("  begins: {} | {} | {}", item.left.iter().join(" "), item.right.iter().join(" "), item.rating)
+        };
+        lines.extend(loaded.dataset.items.first().map(first));
+    }
+    lines
+}

@@ -1,0 +1,7 @@
+#[derive(clap::Subcommand)]
+pub enum Relevance {}
+impl Relevance {
+    pub fn run(self) -> anyhow::Result<()> {
+        Ok(())
+    }
+}

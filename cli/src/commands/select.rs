@@ -1,0 +1,133 @@
+use std::io::{Write, stdout};
+
+use anyhow::Result;
+use itertools::Itertools;
+use semsweep_analysis::{Model, Ranking, Target};
+use semsweep_grid::parameter::{self, OPERATOR};
+use semsweep_proto::Client;
+
+use crate::output::{Cell, Format, Table, printable};
+use crate::study::picks::{Grouping, Method, Picks};
+use crate::study::{Reading, Study};
+
+/// Choose a model in each group, and show its scores on every dataset
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  semsweep select thesis --on simlex+men --method heuristics
+  semsweep select thesis --on '(simlex+men)+(ks14:add+gs11:add)' --by dimensionality --format toml")]
+pub struct Select {
+    #[command(flatten)]
+    reading: Reading,
+    /// A dataset, DATASET:OPERATOR, or a sum of those with brackets
+    #[arg(long, value_name = "TARGET")]
+    on: String,
+    #[arg(long, default_value = "max")]
+    method: Method,
+    #[command(flatten)]
+    grouping: Grouping,
+    #[arg(long, default_value = "table")]
+    format: SelectFormat,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum SelectFormat {
+    Table,
+    Csv,
+    Json,
+    Latex,
+    /// The picks as [[grid]] blocks for another sweep
+    Toml,
+}
+
+impl Select {
+    pub async fn run(self, client: &Client) -> Result<()> {
+        let study = Study::load(client, &self.reading).await?;
+        let target = study.target(&self.on)?;
+        let ranking = Ranking::new(&study.scores, &target)?;
+        let picks = self
+            .grouping
+            .pick(client, &study, &ranking, &self.grouping.keys(&study, &[&ranking])?, self.method)
+            .await?;
+        let format = match self.format {
+            SelectFormat::Toml => return self.write_blocks(&study, &target, &picks),
+            SelectFormat::Table => Format::Table,
+            SelectFormat::Csv => Format::Csv,
+            SelectFormat::Json => Format::Json,
+            SelectFormat::Latex => Format::Latex,
+        };
+        self.write_table(&study, &ranking, &picks, format)
+    }
+
+    fn write_table(&self, study: &Study, ranking: &Ranking, picks: &Picks, format: Format) -> Result<()> {
+        let (keys, models) =
+            (Study::shown_keys(ranking, format), picks.rows.iter().map(|pick| &pick.model).collect_vec());
+        let on_datasets: Vec<_> =
+            study.scores.datasets().map(|name| study.scores.matches(name, &models)).try_collect()?;
+        let extra: &[&str] = match self.method {
+            Method::Cv => &["fold", "mean"],
+            Method::Heuristics if format == Format::Table => &["below_best"],
+            _ => &[],
+        };
+        if !picks.order.is_empty() && format == Format::Table {
+            writeln!(
+                stdout(),
+                "Parameters were fixed in this order: {}\n",
+                printable(&study.names(&picks.order).join(", "))
+            )?;
+        }
+        let columns = ["id"].into_iter().chain(study.names(&keys)).chain(["score"]).chain(extra.iter().copied());
+        let mut table = Table::new(format, columns.chain(study.scores.datasets()))?;
+        for (place, pick) in picks.rows.iter().enumerate() {
+            let mut cells: Vec<Cell> = vec![study.id(&pick.model).into()];
+            cells.extend(study.cells(&pick.model, &keys).chain([pick.score.into()]));
+            match (pick.fold, pick.score.zip(pick.best)) {
+                (Some((fold, mean)), _) => cells.extend([(fold as u64).into(), mean.into()]),
+                (None, Some((score, best))) if !extra.is_empty() => {
+                    cells.push(
+                        (best > 0.0)
+                            .then(|| Cell::Bare(format!("{:.1}%", 100.0 * (best - score) / best).into()))
+                            .into(),
+                    );
+                }
+                _ => {}
+            }
+            cells.extend(
+                on_datasets
+                    .iter()
+                    .map(|found| found[place].iter().filter_map(|(_, score)| *score).reduce(f64::max).into()),
+            );
+            table.row(&cells)?;
+        }
+        table.finish()?;
+        let open =
+            study.scores.datasets().zip(&on_datasets).filter(|(_, found)| found.iter().any(|found| found.len() > 1));
+        let open = open.map(|(name, _)| name).join(", ");
+        if !open.is_empty() {
+            crate::logging::note(&format!(
+                "These picks leave a key open, such as the operator. The best value of it is shown for: {open}"
+            ));
+        }
+        Ok(())
+    }
+
+    fn write_blocks(&self, study: &Study, target: &Target, picks: &Picks) -> Result<()> {
+        let quoted = |text: &str| toml::Value::from(text).to_string();
+        let operators =
+            target.parts(&study.scores).filter_map(|(_, operator)| operator).unique().map(quoted).join(", ");
+        let line = |model: &Model, key| match (study.scores.name(key), study.scores.value(model, key)) {
+            (name, "") if name == OPERATOR.name && !operators.is_empty() => Some(format!("{name} = [{operators}]")),
+            (_, "") => None,
+            (name, value) => Some(match parameter::named(name).filter(|known| known.canonical(value).is_ok()) {
+                Some(known) if known.is_bare(value) => format!("{name} = {value}"),
+                Some(_) => format!("{name} = {}", quoted(value)),
+                None => printable(&format!("# {name} = {value} is no setting of semsweep's")).into(),
+            }),
+        };
+        let mut out = stdout().lock();
+        writeln!(out, "{}", printable(&format!("# Chosen from {} by {} on {}", study.revision, self.method, self.on)))?;
+        for model in picks.rows.iter().map(|pick| &pick.model).unique() {
+            writeln!(out, "\n[[grid]]\n{}", study.scores.keys().filter_map(|key| line(model, key)).join("\n"))?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,171 @@
+use std::io::{IsTerminal, Write, stdout};
+use std::time::Duration;
+
+use anyhow::Result;
+use bytesize::ByteSize;
+use semsweep_proto::progress::State;
+use semsweep_proto::{Client, Patience, Progress, StageProgress, StatusReply};
+
+use super::with_session;
+use crate::logging;
+use crate::output::{Cell, Format, Table, printable};
+use crate::session::{self, Place};
+
+const WATCH_INTERVAL: Duration = Duration::from_secs(1);
+const JOB_COLUMNS: [&str; 6] = ["done", "running", "ready", "waiting", "blocked", "failed"];
+
+/// Show how far sweeps are, and why a job is waiting or has failed
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  semsweep status thesis --watch")]
+pub struct Status {
+    /// [OWNER/]NAME[@REVISION]; without one, all sweeps
+    sweep: Option<String>,
+    /// Show it anew as it changes, until the named sweep has ended
+    #[arg(long)]
+    watch: bool,
+    /// Other formats than table give a row a sweep
+    #[arg(long, default_value = "table")]
+    format: Format,
+}
+
+impl Status {
+    pub async fn run(self, place: &Place) -> Result<()> {
+        if self.sweep.is_none() && !self.watch && place.is_missing()? {
+            logging::note(&format!("There is no database {} yet.", place.database()?));
+            return self.show(&StatusReply::default());
+        }
+        with_session!(place.open(), |session| self.follow(&session.client))
+    }
+
+    async fn follow(&self, client: &Client) -> Result<()> {
+        let mut reply = session::status(client, self.sweep.as_deref()).await?;
+        let client = client.with_patience(Patience::Endless);
+        loop {
+            if self.watch && stdout().is_terminal() {
+                write!(stdout(), "\x1b[H\x1b[2J")?;
+            }
+            self.show(&reply)?;
+            let has_ended = self.sweep.is_some()
+                && reply.sweeps.iter().all(|sweep| !matches!(sweep.state(), State::Running | State::Paused));
+            if !self.watch || has_ended {
+                return Ok(());
+            }
+            let shown = reply.clone();
+            while reply == shown {
+                tokio::time::sleep(WATCH_INTERVAL).await;
+                reply = session::status(&client, self.sweep.as_deref()).await?;
+            }
+        }
+    }
+
+    fn show(&self, reply: &StatusReply) -> Result<()> {
+        match (self.format, &reply.sweeps[..]) {
+            (Format::Table, []) => line("No sweeps.")?,
+            (Format::Table, [only]) if self.sweep.is_some() => stages(only)?,
+            _ => return self.list(reply),
+        }
+        details(reply)
+    }
+
+    fn list(&self, reply: &StatusReply) -> Result<()> {
+        let columns = ["owner", "sweep", "revision", "state", "scores_done", "scores"].into_iter().chain(JOB_COLUMNS);
+        let mut table = Table::new(self.format, columns.chain((!self.format.is_for_people()).then_some("notes")))?;
+        for (progress, revision) in
+            reply.sweeps.iter().filter_map(|progress| Some((progress, progress.revision.as_ref()?)))
+        {
+            let mut cells: Vec<Cell> =
+                vec![revision.owner.as_str().into(), revision.name.as_str().into(), u64::from(revision.number).into()];
+            cells.extend([state(progress).into(), progress.scores_done.into(), revision.scores.into()]);
+            cells.extend(
+                (0..JOB_COLUMNS.len())
+                    .map(|column| progress.stages.iter().map(|stage| jobs(stage)[column]).sum::<u64>().into()),
+            );
+            cells.extend((!self.format.is_for_people()).then(|| notes(progress).join("\n").into()));
+            table.row(&cells)?;
+        }
+        table.finish()?;
+        if self.format == Format::Table { details(reply) } else { Ok(()) }
+    }
+}
+
+fn line(text: &str) -> Result<()> {
+    Ok(writeln!(stdout(), "{}", printable(text))?)
+}
+
+fn state(progress: &Progress) -> &'static str {
+    match progress.state() {
+        _ if progress.revision.as_ref().is_some_and(|revision| revision.imported) => "imported",
+        State::Running | State::Unspecified => "running",
+        State::Paused => "paused",
+        State::Cancelled => "cancelled",
+        State::Done => "done",
+        State::Failed => "failed",
+    }
+}
+
+fn jobs(stage: &StageProgress) -> [u64; JOB_COLUMNS.len()] {
+    [stage.done, stage.running, stage.ready, stage.waiting.saturating_sub(stage.blocked), stage.blocked, stage.failed]
+}
+
+fn stages(progress: &Progress) -> Result<()> {
+    let revision = progress.revision.clone().unwrap_or_default();
+    line(&format!("{revision}: {}, {} of {} scores", state(progress), progress.scores_done, revision.scores))?;
+    if progress.stages.is_empty() {
+        return Ok(());
+    }
+    line("")?;
+    let mut table = Table::new(Format::Table, ["stage"].into_iter().chain(JOB_COLUMNS).chain(["seconds"]))?;
+    for stage in &progress.stages {
+        let seconds = Cell::Bare(format!("{:.2}", stage.seconds).into());
+        table.row(
+            &[stage.stage.as_str().into()]
+                .into_iter()
+                .chain(jobs(stage).map(Cell::from))
+                .chain([seconds])
+                .collect::<Vec<_>>(),
+        )?;
+    }
+    Ok(table.finish()?)
+}
+
+fn notes(progress: &Progress) -> Vec<String> {
+    let failure = |failure: &semsweep_proto::Failure| {
+        format!("failed: {} job {}, attempt {}: {}", failure.stage, failure.job, failure.attempts, failure.error)
+    };
+    let waiting = progress.waiting.iter().map(|reason| format!("waiting: {reason}"));
+    progress
+        .failures
+        .iter()
+        .map(failure)
+        .chain(waiting)
+        .chain(progress.warnings.iter().map(|warning| format!("warning: {warning}")))
+        .collect()
+}
+
+fn details(reply: &StatusReply) -> Result<()> {
+    for (progress, notes) in
+        reply.sweeps.iter().map(|progress| (progress, notes(progress))).filter(|(_, notes)| !notes.is_empty())
+    {
+        line("")?;
+        if reply.sweeps.len() > 1 {
+            line(&format!("{}:", progress.revision.clone().unwrap_or_default()))?;
+        }
+        notes.iter().try_for_each(|note| line(note))?;
+    }
+    if reply.workers.is_empty() {
+        return Ok(());
+    }
+    line("")?;
+    let mut table = Table::new(Format::Table, ["worker", "release", "jobs", "threads", "memory"])?;
+    for (worker, info) in reply.workers.iter().filter_map(|worker| Some((worker, worker.info.as_ref()?))) {
+        let memory = format!("{} of {}", ByteSize(worker.memory_in_use), ByteSize(info.memory));
+        table.row(&[
+            info.name.as_str().into(),
+            info.release.as_str().into(),
+            worker.jobs.into(),
+            u64::from(info.threads).into(),
+            memory.into(),
+        ])?;
+    }
+    Ok(table.finish()?)
+}

@@ -1,0 +1,42 @@
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use semsweep_grid::file::Sweep;
+
+use super::with_session;
+use crate::output::printable;
+use crate::session::{Place, Session};
+use crate::{progress, submission};
+
+/// Send a sweep, and the files that the store lacks, for workers to compute
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  semsweep submit sweep.toml --coordinator http://head-node:7070 --wait")]
+pub struct Submit {
+    #[arg(value_name = "SWEEP.toml")]
+    file: PathBuf,
+    /// Follow it to its end, and exit 0 only if every job succeeded. Ctrl-C ends the waiting, not the sweep
+    #[arg(long)]
+    wait: bool,
+}
+
+impl Submit {
+    pub async fn run(self, place: &Place) -> Result<ExitCode> {
+        let sweep = submission::load(&self.file)?;
+        with_session!(place.open_or_create(), |session| self.send(place, &session, &sweep))
+    }
+
+    async fn send(&self, place: &Place, session: &Session, sweep: &Sweep) -> Result<ExitCode> {
+        let (revision, plan) = submission::submit(&session.client, sweep, false).await?;
+        let what = if plan.is_new { "Submitted" } else { "Already there:" };
+        let line =
+            format!("{what} {revision}, with {} scores, of which {} are done", revision.scores, plan.scores_done);
+        writeln!(std::io::stdout(), "{}", printable(&line))?;
+        if !self.wait {
+            return Ok(ExitCode::SUCCESS);
+        }
+        let ended = progress::follow(session, &revision, |_| false).await?;
+        progress::conclude(session, place, &revision, &ended).await
+    }
+}

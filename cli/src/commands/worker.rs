@@ -1,0 +1,86 @@
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use bytesize::ByteSize;
+use semsweep_proto::{Client, Patience};
+use semsweep_worker::{Blobs, Cache, LentFiles, Options, allowed_memory, allowed_threads};
+
+use super::coordinator::seconds;
+use crate::session::{Place, stop_signal};
+
+/// Take jobs from a coordinator. On SIGTERM or Ctrl-C, hand them back and exit
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  semsweep worker --coordinator http://head-1:7070,http://head-2:7070 --idle-timeout 10m"
+)]
+pub struct Worker {
+    #[command(flatten)]
+    resources: Resources,
+    /// Keeps artifacts for later jobs; best on a local disk [default: semsweep in the user's cache folder]
+    #[arg(long, value_name = "DIR")]
+    cache: Option<PathBuf>,
+    #[arg(long, value_name = "SIZE", default_value = "10GiB")]
+    cache_size: ByteSize,
+    /// Exit after so long without a job
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    idle_timeout: Option<Duration>,
+}
+
+#[derive(clap::Args)]
+pub struct Resources {
+    /// [default: what the machine, its cgroup and Slurm allow]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=4096))]
+    threads: Option<u32>,
+    /// Such as 8GiB. Jobs are taken only while their estimates fit [default: as for threads]
+    #[arg(long, value_name = "SIZE")]
+    memory: Option<ByteSize>,
+}
+
+impl Resources {
+    pub fn options(&self, idle_timeout: Option<Duration>) -> Result<Options> {
+        let memory = self
+            .memory
+            .map(|size| size.0)
+            .or_else(allowed_memory)
+            .context("this system does not tell its memory; give --memory")?;
+        Ok(Options { threads: self.threads.unwrap_or_else(allowed_threads), memory, idle_timeout })
+    }
+}
+
+impl Worker {
+    pub async fn run(self, place: &Place) -> Result<()> {
+        let stop = stop_signal()?;
+        let addresses = place
+            .coordinators()
+            .context("a worker never opens the database; give --coordinator URL or SEMSWEEP_COORDINATOR")?;
+        let (client, options) =
+            (Client::remote(&addresses, Patience::Endless)?, self.resources.options(self.idle_timeout)?);
+        let folder = self.cache.or_else(default_cache).context("this user has no cache folder; give --cache DIR")?;
+        let cache =
+            Cache::open(&folder, self.cache_size.0).with_context(|| format!("the cache {}", folder.display()))?;
+        let worker = semsweep_worker::Worker::new(
+            client.clone(),
+            Blobs::new(client, Some(cache), LentFiles::default()),
+            &options,
+        );
+        tracing::info!(
+            "worker {} has {} threads and {}",
+            worker.info().name,
+            options.threads,
+            ByteSize(options.memory)
+        );
+        Ok(tokio::spawn(worker.run(None, stop)).await??)
+    }
+}
+
+/// A folder for each host, as a cluster's nodes often share their home folders.
+fn default_cache() -> Option<PathBuf> {
+    let caches = std::env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|folder| folder.is_absolute());
+    Some(
+        caches
+            .or_else(|| Some(std::env::home_dir()?.join(".cache")))?
+            .join("semsweep")
+            .join(whoami::hostname().unwrap_or_default()),
+    )
+}

@@ -1,0 +1,76 @@
+//! All that goes to standard error: logs, notes, progress bars and the last error.
+
+use std::io::{IsTerminal, Write};
+use std::sync::{LazyLock, OnceLock};
+
+use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
+use tracing_subscriber::EnvFilter;
+
+use crate::output::printable;
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Format {
+    Text,
+    Json,
+}
+
+static FORMAT: OnceLock<Format> = OnceLock::new();
+static BARS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
+
+/// Keeps a line from being written into a progress bar. Nothing can be done about a closed standard error.
+struct Stderr;
+
+impl Write for Stderr {
+    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
+        drop(BARS.suspend(|| std::io::stderr().write_all(bytes)));
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> std::io::Result<()> {
+        Ok(())
+    }
+}
+
+fn is_json() -> bool {
+    FORMAT.get() == Some(&Format::Json)
+}
+
+pub fn has_bars() -> bool {
+    std::io::stderr().is_terminal() && !is_json()
+}
+
+pub fn start(format: Format, is_service: bool) {
+    FORMAT.get_or_init(|| format);
+    let level = if has_bars() && !is_service { "error,semsweep=warn" } else { "error,semsweep=info" };
+    let filter = EnvFilter::try_from_env("SEMSWEEP_LOG").unwrap_or_else(|_| EnvFilter::new(level));
+    let logger = tracing_subscriber::fmt().with_env_filter(filter).with_target(false).with_writer(|| Stderr);
+    match format {
+        Format::Text => logger.with_ansi(has_bars()).init(),
+        Format::Json => logger.json().flatten_event(true).with_span_list(false).init(),
+    }
+}
+
+/// Hidden unless standard error is a terminal.
+pub fn bar(template: &str) -> ProgressBar {
+    let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
+    let bar = if has_bars() { BARS.add(ProgressBar::new(0)) } else { ProgressBar::hidden() };
+    bar.with_style(style).with_finish(indicatif::ProgressFinish::AndClear)
+}
+
+fn say(prefix: &str, message: &str) {
+    let lines: Vec<_> = message.lines().map(printable).collect();
+    drop(Stderr.write_all(format!("{prefix}{}\n", lines.join("\n")).as_bytes()));
+}
+
+/// Says something about a command's output that is no part of it.
+pub fn note(message: &str) {
+    if is_json() { tracing::info!("{message}") } else { say("", message) }
+}
+
+pub fn warn(message: &str) {
+    if is_json() { tracing::warn!("{message}") } else { say("warning: ", message) }
+}
+
+pub fn fatal(message: &str) {
+    if is_json() { tracing::error!("{message}") } else { say("error: ", message) }
+}

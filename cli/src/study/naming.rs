@@ -1,0 +1,112 @@
+//! Finding the model that a user names, by its id or by `KEY=VALUE` pairs.
+
+use anyhow::{Context, Result, bail};
+use foldhash::HashMap;
+use itertools::Itertools;
+use semsweep_analysis::{Model, Ranking, RowId, Target};
+use semsweep_grid::key::{model_id, model_id_part};
+use semsweep_grid::parameter::{self, Applies};
+
+use super::Study;
+use super::filter::{self, Condition};
+
+impl Study {
+    /// The one score of a dataset, among those that a ranking has, that a name stands for.
+    pub fn named_row(&self, name: &str, dataset: &str, ranking: &Ranking) -> Result<(RowId, &Model)> {
+        let (ranked, found) = (ranking.rows(), self.named_rows(name, dataset)?);
+        let is_undefined = !found.is_empty();
+        let found = found.into_iter().filter(|(row, _)| ranked.binary_search(row).is_ok()).collect_vec();
+        match found[..] {
+            [only] => Ok(only),
+            [] if is_undefined => bail!("the model {name} has no defined score on this target"),
+            [] => bail!("no model {name} has a score on {dataset}; `semsweep results` lists them"),
+            _ => {
+                let values = |key| found.iter().map(|(_, model)| self.scores.value(model, key)).unique().collect_vec();
+                let open = self.scores.keys().filter(|&key| values(key).len() > 1);
+                let open = open
+                    .map(|key| format!("{} ({})", self.scores.name(key), values(key).iter().take(12).join(", ")))
+                    .join("; ");
+                bail!("{name} fits {} models on {dataset}. Add a value for: {open}", found.len())
+            }
+        }
+    }
+
+    /// A key that does not apply to the dataset is ignored, so one name serves for words and phrases.
+    pub fn named_rows(&self, name: &str, dataset: &str) -> Result<Vec<(RowId, &Model)>> {
+        let (first, rest) = name.split_once(',').unwrap_or((name, ""));
+        let id = first.strip_prefix("id=").or(Some(first).filter(|first| !first.contains('=')));
+        let pairs = Some(if id.is_some() { rest } else { name }).filter(|pairs| !pairs.is_empty()).map(String::from);
+        let mut conditions = filter::conditions(pairs.as_slice(), &self.header)?;
+        // Pairs after an id change that model, as in `m3k9x0a2c7,freq=n`.
+        for of_id in id.map(|id| self.conditions_of(id.trim())).transpose()?.unwrap_or_default() {
+            if conditions.iter().all(|condition| condition.key != of_id.key) {
+                conditions.push(of_id);
+            }
+        }
+        let all = self.scores.rows(dataset)?.map(|(row, model, _)| (row, model)).collect_vec();
+        let mut found = all.clone();
+        for condition in conditions {
+            let key = self.scores.key(&condition.key)?;
+            if all.iter().any(|(_, model)| !self.scores.value(model, key).is_empty()) {
+                found.retain(|(_, model)| condition.admits(self.scores.value(model, key)));
+            }
+        }
+        Ok(found)
+    }
+
+    /// Besides each score's id there are those of picks: models without an operator, or joined from two datasets.
+    fn conditions_of(&self, id: &str) -> Result<Vec<Condition>> {
+        let is_measures = |key| {
+            parameter::named(self.scores.name(key)).is_some_and(|known| matches!(known.applies, Applies::ToMeasure(_)))
+        };
+        let mut parts = HashMap::default();
+        let mut is_it = |model: &Model| {
+            let part = |key| {
+                let (name, value) = (self.scores.name(key), self.scores.value(model, key));
+                *parts.entry((key, value)).or_insert_with(|| model_id_part(name, value))
+            };
+            model_id(self.scores.keys().map(part)) == id
+        };
+        let quoted = |name: &str| format!("\"{}\"", name.replace('"', "\"\""));
+        let (datasets, operator) =
+            (self.scores.datasets().collect_vec(), self.scores.key(parameter::OPERATOR.name).ok());
+        let mut targets = Vec::new();
+        for name in &datasets {
+            let operators = operator.map(|key| {
+                self.scores.rows(name).into_iter().flatten().map(move |(_, model, _)| self.scores.value(model, key))
+            });
+            let parts = operators
+                .into_iter()
+                .flatten()
+                .unique()
+                .map(|operator| format!("{}:{}", quoted(name), quoted(operator)));
+            targets.extend(parts.collect_vec().into_iter().array_combinations::<2>().map(|parts| parts.join("+")));
+        }
+        targets.extend(datasets.iter().array_combinations::<2>().map(|names| names.map(|name| quoted(name)).join("+")));
+
+        let stored = datasets
+            .iter()
+            .flat_map(|name| self.scores.rows(name).into_iter().flatten())
+            .find(|(_, model, _)| is_it(model));
+        let joined = || {
+            targets.iter().find_map(|target| {
+                let ranking = Ranking::new(&self.scores, &Target::parse(target, &self.scores).ok()?).ok()?;
+                ranking.models().find(|(model, _)| is_it(model)).map(|(model, _)| model.clone())
+            })
+        };
+        let model = stored.map(|(_, model, _)| model.clone()).or_else(joined);
+        let model = model.with_context(|| {
+            format!(
+                "no model of {} has the id {id:?}; name one by an id from `results`, or as KEY=VALUE,…",
+                self.revision
+            )
+        })?;
+        let given = self.scores.keys().filter(|&key| !(self.scores.value(&model, key).is_empty() && is_measures(key)));
+        Ok(given
+            .map(|key| Condition {
+                key: self.scores.name(key).into(),
+                values: vec![self.scores.value(&model, key).into()],
+            })
+            .collect())
+    }
+}

@@ -1,0 +1,86 @@
+//! Sending a sweep, with the files that the store lacks.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, bail};
+use bytes::Bytes;
+use foldhash::HashMap;
+use futures::{StreamExt, TryStreamExt};
+use semsweep_grid::blob::PIECE_BYTES;
+use semsweep_grid::file::Sweep;
+use semsweep_grid::key::{PieceHash, to_json};
+use semsweep_proto::{Client, Patience, Revision, SubmitReply, SubmitRequest};
+use semsweep_worker::LentFiles;
+
+use crate::logging;
+use crate::session::login_name;
+
+const PIECES_AT_ONCE: usize = 3;
+const UPLOAD_PATIENCE: Patience = Patience::For(std::time::Duration::from_secs(120));
+/// More than two only if `gc` takes a piece between its upload and the submission.
+const MOST_ROUNDS: usize = 4;
+
+pub fn load(path: &Path) -> Result<Sweep> {
+    #[cfg_attr(not(feature = "drills"), expect(unused_mut))]
+    let mut sweep = Sweep::load(path)?;
+    #[cfg(feature = "drills")]
+    crate::drills::apply(&mut sweep.manifest)?;
+    sweep.warnings.iter().for_each(|warning| logging::warn(warning));
+    Ok(sweep)
+}
+
+pub fn corpus_files(sweep: &Sweep) -> LentFiles {
+    let mut files = LentFiles::default();
+    for (loaded, file) in
+        sweep.files.iter().flatten().zip(sweep.manifest.corpora.iter().flat_map(|corpus| &corpus.files))
+    {
+        files.add(loaded.path.clone(), &file.blob);
+    }
+    files
+}
+
+async fn send(client: &Client, sweep: &Sweep, dry_run: bool, lends_corpora: bool) -> Result<SubmitReply> {
+    let request = &SubmitRequest { owner: login_name(), manifest: to_json(&sweep.manifest), dry_run, lends_corpora };
+    Ok(client.call(|link| async move { link.sweeps().submit(request.clone()).await }).await?.into_inner())
+}
+
+pub async fn estimate(client: &Client, sweep: &Sweep) -> Result<SubmitReply> {
+    send(client, sweep, true, true).await
+}
+
+pub async fn submit(client: &Client, sweep: &Sweep, lends_corpora: bool) -> Result<(Revision, SubmitReply)> {
+    for _ in 0..MOST_ROUNDS {
+        let mut reply = send(client, sweep, false, lends_corpora).await?;
+        match reply.revision.take() {
+            Some(revision) => return Ok((revision, reply)),
+            None => upload(&client.with_patience(UPLOAD_PATIENCE), sweep, &reply.lacking).await?,
+        }
+    }
+    bail!("the store keeps losing the files that were sent; is `gc` running again and again?")
+}
+
+async fn upload(client: &Client, sweep: &Sweep, lacking: &[String]) -> Result<()> {
+    let datasets = sweep.datasets.iter().flat_map(|dataset| dataset.bytes.chunks(PIECE_BYTES));
+    let datasets: HashMap<PieceHash, &[u8]> = datasets.map(|data| (PieceHash::of_bytes(data), data)).collect();
+    let blobs = sweep.manifest.corpora.iter().flat_map(|corpus| &corpus.files).map(|file| &file.blob);
+    let pieces = blobs.chain(sweep.manifest.datasets.iter().map(|dataset| &dataset.blob)).flat_map(|blob| &blob.0);
+    let sizes: HashMap<PieceHash, u64> = pieces.map(|piece| (piece.hash, piece.size.into())).collect();
+    let lacking: Vec<PieceHash> = lacking.iter().map(|hash| hash.parse()).collect::<Result<_, _>>()?;
+
+    let (files, bar) = (corpus_files(sweep), logging::bar("sending {wide_bar} {bytes} of {total_bytes}, {eta} left"));
+    let total = lacking.iter().filter_map(|hash| sizes.get(hash)).sum();
+    bar.set_length(total);
+    let put = async |&hash: &PieceHash| {
+        let data = match datasets.get(&hash) {
+            Some(data) => Bytes::copy_from_slice(data),
+            None => files.read(hash).context("the coordinator asked for a piece that is not this sweep's")??.into(),
+        };
+        client.call(|link| link.put_piece(hash.to_string(), data.clone())).await?;
+        bar.inc(data.len() as u64);
+        if bar.position() == total || data.len() == PIECE_BYTES {
+            tracing::info!("sent {} of {}", bytesize::ByteSize(bar.position()), bytesize::ByteSize(total));
+        }
+        anyhow::Ok(())
+    };
+    futures::stream::iter(&lacking).map(|hash| put(hash)).buffer_unordered(PIECES_AT_ONCE).try_collect().await
+}

@@ -1,0 +1,48 @@
+//! Faults on demand. This module is in test and benchmark builds only.
+
+use std::time::{Duration, Instant};
+
+use semsweep_proto::WorkerInfo;
+use semsweep_semantics::Stop;
+
+use crate::failure::{Failure, Result};
+
+pub(crate) fn keep_busy(milliseconds: u64, stop: &Stop) -> Result<()> {
+    let start = Instant::now();
+    while start.elapsed() < Duration::from_millis(milliseconds) {
+        stop.check()?;
+        std::thread::sleep(Duration::from_millis(2));
+    }
+    Ok(())
+}
+
+/// `SEMSWEEP_DRILL` lists `action:text`, with `;` between. Each applies to the jobs whose stage and label hold the text.
+pub(crate) fn misbehave(about: &str, stop: &Stop) -> Result<()> {
+    let drills = std::env::var("SEMSWEEP_DRILL").unwrap_or_default();
+    for (action, _) in
+        drills.split(';').filter_map(|drill| drill.split_once(':')).filter(|(_, text)| about.contains(text))
+    {
+        match action.split_once('=') {
+            Some(("slow", milliseconds)) => keep_busy(milliseconds.parse().unwrap_or(0), stop)?,
+            Some(("deaf", milliseconds)) => keep_busy(milliseconds.parse().unwrap_or(0), &Stop::default())?,
+            Some(("spin", milliseconds)) => {
+                let end = Instant::now() + Duration::from_millis(milliseconds.parse().unwrap_or(0));
+                rayon::broadcast(|_| while Instant::now() < end {});
+            }
+            _ if action == "crash" => std::process::exit(70),
+            _ if action == "panic" => panic!("a drill asked for it"),
+            _ => return Err(Failure::Other("a drill asked for this error".into())),
+        }
+    }
+    Ok(())
+}
+
+/// `SEMSWEEP_DRILL_RELEASE` is another release's name, then any stages of which it has the next version.
+pub(crate) fn disguise(info: &mut WorkerInfo) {
+    let disguise = std::env::var("SEMSWEEP_DRILL_RELEASE").unwrap_or_default();
+    let mut words = disguise.split_whitespace();
+    info.release = words.next().unwrap_or(&info.release).to_owned();
+    for stage in words {
+        *info.stages.entry(stage.into()).or_default() += 1;
+    }
+}

@@ -1,0 +1,100 @@
+//! One attempt at one job, on a thread pool of its own, so that no job waits for another's threads.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::time::Instant;
+
+use semsweep_grid::work::Work;
+use semsweep_proto::report::Outcome;
+use semsweep_proto::{Assignment, Fault, Success};
+use semsweep_semantics::Stop;
+use tokio::sync::oneshot;
+use tokio_util::sync::CancellationToken;
+
+use crate::Blobs;
+use crate::execute::execute;
+use crate::failure::{Failure, Result};
+use crate::transfers::Transfers;
+
+pub(crate) struct Job {
+    pub assignment: Assignment,
+    pub work: serde_json::Result<Work>,
+    pub threads: u32,
+    pub cancel: CancellationToken,
+}
+
+impl Job {
+    /// `None` if the job was stopped. `computed` is called when it needs its threads and memory no longer.
+    pub async fn run(self, blobs: Arc<Blobs>, computed: impl FnOnce()) -> Option<Outcome> {
+        let (start, about) = (Instant::now(), format!("{} {}", self.assignment.stage, self.assignment.label));
+        tracing::debug!(threads = self.threads, "started {about}");
+        let outcome = self.compute(blobs, about.clone()).await;
+        computed();
+        let outcome = async { outcome?.stored().await }.await;
+        match outcome {
+            Ok(success) => {
+                tracing::info!("finished {about} in {:.2} s", start.elapsed().as_secs_f64());
+                Some(Outcome::Success(success))
+            }
+            Err(Failure::Stopped) => {
+                tracing::info!("stopped {about}");
+                None
+            }
+            Err(failure) => {
+                tracing::warn!("{}", semsweep_grid::Error::within(about, &failure));
+                Some(match failure {
+                    Failure::Lost(hash) => Outcome::LostInput(hash.to_string()),
+                    _ => Outcome::Fault(Fault {
+                        permanent: matches!(failure, Failure::Input(_)),
+                        message: failure.to_string(),
+                    }),
+                })
+            }
+        }
+    }
+
+    #[cfg_attr(not(feature = "drills"), expect(unused_variables))]
+    async fn compute(self, blobs: Arc<Blobs>, about: String) -> Result<Computed> {
+        let other = |error: &dyn std::error::Error| Failure::Other(error.to_string());
+        let work = self.work.map_err(|error| other(&error))?;
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(self.threads as usize)
+            .build()
+            .map_err(|error| other(&error))?;
+        let (mut transfers, stop) = (Transfers::new(blobs, self.cancel.clone()), Stop::default());
+        let ((sender, mut receiver), span, stop_asked) = (oneshot::channel(), tracing::Span::current(), stop.clone());
+        pool.spawn(move || {
+            let _in_span = span.enter();
+            let success = catch_unwind(AssertUnwindSafe(|| {
+                #[cfg(feature = "drills")]
+                crate::drills::misbehave(&about, &stop_asked)?;
+                execute(&work, &mut transfers, &stop_asked)
+            }));
+            let success = success.unwrap_or_else(|panic| {
+                let message =
+                    panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+                Err(Failure::Other(format!("the job panicked: {}", message.unwrap_or("no message"))))
+            });
+            let _worker_has_stopped = sender.send(success.map(|success| Computed { success, transfers }));
+        });
+        let outcome = match self.cancel.run_until_cancelled(&mut receiver).await {
+            Some(outcome) => outcome,
+            None => {
+                stop.request();
+                receiver.await
+            }
+        };
+        outcome.map_err(|error| other(&error))?
+    }
+}
+
+struct Computed {
+    success: Success,
+    transfers: Transfers,
+}
+
+impl Computed {
+    async fn stored(self) -> Result<Success> {
+        self.transfers.flush().await.map(|()| self.success)
+    }
+}

@@ -1,0 +1,256 @@
+//! A worker's three duties, side by side: claiming jobs, renewing its lease and reporting results.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
+
+use itertools::Itertools;
+use semsweep_grid::task::Stage;
+use semsweep_grid::work::Work;
+use semsweep_proto::{
+    Assignment, ClaimRequest, Client, FinishRequest, HeartbeatRequest, LeaveRequest, Link, Report, WaitRequest,
+    WorkerInfo, is_transient,
+};
+use strum::VariantArray;
+use tokio::sync::{mpsc, watch};
+use tokio::time::{Instant, sleep_until, timeout};
+use tokio_util::sync::CancellationToken;
+use tonic::Status;
+use tracing::Instrument;
+
+use crate::Blobs;
+use crate::held::{Held, HeldJob, share_threads};
+use crate::job::Job;
+
+const BEATS_A_LEASE: u32 = 4;
+/// Heartbeats also bring word of cancelled jobs, so a busy worker's come at least this often.
+const BUSY_BEAT: Duration = Duration::from_secs(2);
+/// Until a coordinator has said what it is.
+const ASSUMED_LEASE: Duration = Duration::from_secs(12);
+const REPORTS_A_CALL: usize = 256;
+const CACHED_PIECES_NAMED: usize = 64;
+/// Together these keep a stop within the ten seconds that schedulers commonly allow.
+const LAST_REPORTS: Duration = Duration::from_secs(2);
+const LEAVING: Duration = Duration::from_secs(5);
+
+pub struct Options {
+    pub threads: u32,
+    pub memory: u64,
+    pub idle_timeout: Option<Duration>,
+}
+
+pub struct Worker {
+    client: Client,
+    blobs: Arc<Blobs>,
+    info: WorkerInfo,
+    idle_timeout: Option<Duration>,
+    held: watch::Sender<Held>,
+    lease_ms: AtomicU64,
+}
+
+impl Worker {
+    pub fn new(client: Client, blobs: Blobs, options: &Options) -> Self {
+        #[cfg_attr(not(feature = "drills"), expect(unused_mut))]
+        let mut info = WorkerInfo {
+            id: format!("{:032x}", rand::random::<u128>()),
+            name: format!("{}:{}", whoami::hostname().unwrap_or_default(), std::process::id()),
+            release: env!("CARGO_PKG_VERSION").into(),
+            threads: options.threads,
+            memory: options.memory,
+            stages: Stage::VARIANTS.iter().map(|stage| (stage.to_string(), stage.version())).collect(),
+        };
+        #[cfg(feature = "drills")]
+        crate::drills::disguise(&mut info);
+        let (held, lease_ms) =
+            (watch::Sender::new(Held::new(options.threads, options.memory)), ASSUMED_LEASE.as_millis() as u64);
+        Self {
+            client,
+            blobs: Arc::new(blobs),
+            info,
+            idle_timeout: options.idle_timeout,
+            held,
+            lease_ms: lease_ms.into(),
+        }
+    }
+
+    pub fn info(&self) -> &WorkerInfo {
+        &self.info
+    }
+
+    /// Works, on one revision's jobs or on any, until told to stop or idle for too long. Then hands its jobs back.
+    pub async fn run(self, revision: Option<i64>, stop: impl Future<Output = ()>) -> Result<(), Status> {
+        let (worker, (reports, unsent), all_jobs) =
+            (Arc::new(self), mpsc::unbounded_channel(), CancellationToken::new());
+        let work = async {
+            let outcome = tokio::select! {
+                outcome = worker.claim_jobs(revision, &reports, &all_jobs) => outcome,
+                () = worker.idle_too_long() => Ok(()),
+                () = stop => Ok(()),
+            };
+            all_jobs.cancel();
+            let mut changes = worker.held.subscribe();
+            drop(timeout(LAST_REPORTS, changes.wait_for(Held::is_empty)).await);
+            outcome
+        };
+        let outcome = tokio::select! {
+            outcome = work => outcome,
+            outcome = worker.send_reports(unsent) => outcome,
+            () = worker.keep_lease() => Ok(()),
+        };
+        let id = &worker.info.id;
+        let leave =
+            worker.client.call(|link| async move { link.jobs().leave(LeaveRequest { worker: id.clone() }).await });
+        if !timeout(LEAVING, leave).await.is_ok_and(|reply| reply.is_ok()) {
+            tracing::warn!("no coordinator took this worker's leave; any jobs that it had go back when its lease ends");
+        }
+        outcome
+    }
+
+    async fn claim_jobs(
+        self: &Arc<Self>,
+        revision: Option<i64>,
+        reports: &mpsc::UnboundedSender<Report>,
+        all_jobs: &CancellationToken,
+    ) -> Result<(), Status> {
+        let (mut changes, mut told) = (self.held.subscribe(), Vec::new());
+        loop {
+            drop(changes.wait_for(|held| held.room_for_jobs() > 0).await);
+            let claim = |link: Link| {
+                let cached =
+                    self.blobs.cache.as_ref().map(|cache| cache.recent(CACHED_PIECES_NAMED)).unwrap_or_default();
+                let mut request =
+                    ClaimRequest { worker: Some(self.info.clone()), cached, revision, ..ClaimRequest::default() };
+                self.change_quietly(|held| {
+                    (request.most_jobs, request.free_memory) = (held.room_for_jobs(), held.free_memory());
+                    request.holding = Some(held.begin_claim());
+                });
+                async move { link.jobs().claim(request).await }
+            };
+            let reply = self.client.call(claim).await?.into_inner();
+            if self.lease_ms.swap(reply.lease_ms, Ordering::Relaxed) != reply.lease_ms {
+                self.held.send_modify(|_| {});
+            }
+            if reply.mismatches != told {
+                told = reply.mismatches;
+                told.iter().for_each(|mismatch| tracing::warn!("{mismatch}"));
+            }
+            let found_work = !reply.jobs.is_empty();
+            self.start(reply.jobs, reports, all_jobs);
+            if !found_work {
+                let request = WaitRequest { epoch: reply.epoch, for_progress: false };
+                tokio::select! {
+                    // After a failed wait, the next claim finds out whether the coordinator is back.
+                    _ = self.client.call_once(None, |link| async move { link.sweeps().wait(request).await }) => {}
+                    _ = changes.changed() => {}
+                }
+            }
+        }
+    }
+
+    /// Without waking those who wait for room.
+    fn change_quietly(&self, change: impl FnOnce(&mut Held)) {
+        self.held.send_if_modified(|held| {
+            change(held);
+            false
+        });
+    }
+
+    fn start(
+        self: &Arc<Self>,
+        assignments: Vec<Assignment>,
+        reports: &mpsc::UnboundedSender<Report>,
+        all_jobs: &CancellationToken,
+    ) {
+        let works = assignments.iter().map(|assignment| serde_json::from_str::<Work>(&assignment.work)).collect_vec();
+        let is_parallel = works.iter().map(|work| work.as_ref().is_ok_and(Work::is_parallel)).collect_vec();
+        let threads = share_threads(self.held.borrow().free_threads(), &is_parallel);
+        let job = |(assignment, work, threads)| Job { assignment, work, threads, cancel: all_jobs.child_token() };
+        let jobs = itertools::izip!(assignments, works, threads).map(job).collect_vec();
+        self.held.send_if_modified(|held| {
+            held.end_claim(jobs.iter().map(|Job { assignment, threads, cancel, .. }| {
+                let job = HeldJob {
+                    threads: *threads,
+                    memory: assignment.memory,
+                    alone: assignment.alone,
+                    cancel: cancel.clone(),
+                };
+                (assignment.attempt.unwrap_or_default(), job)
+            }));
+            !jobs.is_empty()
+        });
+        for job in jobs {
+            let (worker, reports, attempt) =
+                (self.clone(), reports.clone(), job.assignment.attempt.unwrap_or_default());
+            let run = async move {
+                let computed = || worker.held.send_modify(|held| held.free_resources(attempt));
+                match job.run(worker.blobs.clone(), computed).await {
+                    Some(outcome) => drop(reports.send(Report { attempt: Some(attempt), outcome: Some(outcome) })),
+                    None => worker.held.send_modify(|held| held.remove(attempt)),
+                }
+            };
+            tokio::spawn(run.instrument(tracing::error_span!("job", job = attempt.job, attempt = attempt.number)));
+        }
+    }
+
+    /// Reports that come while others are being sent go together in the next call.
+    async fn send_reports(&self, mut unsent: mpsc::UnboundedReceiver<Report>) -> Result<(), Status> {
+        let mut request = FinishRequest { worker: self.info.id.clone(), reports: Vec::new() };
+        while unsent.recv_many(&mut request.reports, REPORTS_A_CALL).await > 0 {
+            let batch = &request;
+            let reply = self.blobs.call(|link| async move { link.jobs().finish(batch.clone()).await }).await?;
+            for attempt in reply.into_inner().refused {
+                tracing::warn!(
+                    job = attempt.job,
+                    attempt = attempt.number,
+                    "the result was refused: the job had been taken back"
+                );
+            }
+            let sent = request.reports.drain(..).filter_map(|report| report.attempt);
+            self.held.send_modify(|held| sent.for_each(|attempt| held.remove(attempt)));
+        }
+        Ok(())
+    }
+
+    /// Runs on the runtime's threads and not the jobs', so busy jobs do not delay it. Never returns.
+    async fn keep_lease(&self) {
+        let (mut changes, mut last) = (self.held.subscribe(), Instant::now());
+        loop {
+            let lease = Duration::from_millis(self.lease_ms.load(Ordering::Relaxed));
+            let longest = if changes.borrow_and_update().is_empty() { lease } else { BUSY_BEAT };
+            tokio::select! {
+                biased;
+                () = sleep_until(last + longest.min(lease / BEATS_A_LEASE)) => last = Instant::now(),
+                _ = changes.changed() => continue,
+            }
+            let (holding, trouble) = (self.held.borrow().holding(), self.blobs.trouble.borrow().clone());
+            let request = HeartbeatRequest { worker: Some(self.info.clone()), holding: Some(holding), trouble };
+            match self
+                .client
+                .call_once(Some(lease / 3), |link| async move { link.jobs().heartbeat(request).await })
+                .await
+            {
+                Ok(reply) => {
+                    self.lease_ms.store(reply.get_ref().lease_ms, Ordering::Relaxed);
+                    let held = self.held.borrow();
+                    reply.into_inner().revoked.into_iter().for_each(|attempt| held.revoke(attempt));
+                }
+                Err(status) if is_transient(&status) && !self.held.borrow().is_computing() => {
+                    tracing::debug!("{}", status.message())
+                }
+                Err(status) => tracing::warn!("the lease was not renewed: {}", status.message()),
+            }
+        }
+    }
+
+    async fn idle_too_long(&self) {
+        let (Some(limit), mut changes) = (self.idle_timeout, self.held.subscribe()) else {
+            return std::future::pending().await;
+        };
+        loop {
+            let is_idle = changes.borrow_and_update().is_empty();
+            if timeout(limit, changes.changed()).await.is_err() && is_idle {
+                return tracing::info!("no work for {} s; leaving", limit.as_secs_f64());
+            }
+        }
+    }
+}
