@@ -104,6 +104,10 @@ impl Sheet {
         {
             return self.require("rating");
         }
+        // SimLex-999 has three columns with "sim" in their names.
+        if let Some(column) = self.column("SimLex999")? {
+            return Ok(column);
+        }
         let others = || (0..self.names.len()).filter(|column| !words.contains(column));
         let mut numeric: Vec<usize> = others().filter(|&column| self.is_numeric(column)).collect();
         if numeric.len() > 1 || self.has_header {
