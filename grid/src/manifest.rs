@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::blob::Blob;
 use crate::{Error, Result};
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Manifest {
     pub name: String,

@@ -38,6 +38,7 @@ pub mod dataset;
 mod error;
 pub mod limits;
 pub mod operator;
+pub mod relevance;
 pub mod score;
 pub mod table;
 mod term;

@@ -9,7 +9,6 @@ use std::borrow::Cow;
 use std::io::{self, BufWriter, Write};
 
 pub use aligned::printable;
-pub use csv::without_guard;
 use semsweep_grid::parameter;
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]

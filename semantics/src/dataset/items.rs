@@ -7,7 +7,7 @@ use super::header::Sheet;
 use super::layout::Layout;
 use super::{Dataset, Item, Judgements, Metric, Missing, Relevant, Settings};
 use crate::error::excerpt;
-use crate::table::{Numbers, Row};
+use crate::table::{Numbers, Row, without_guard};
 use crate::{Error, Result, Word, normalise};
 
 pub(super) fn read(sheet: &Sheet, layout: &Layout, settings: &Settings, warnings: &mut Vec<String>) -> Result<Dataset> {
@@ -60,7 +60,7 @@ fn phrase(row: &Row, columns: &[usize], sheet: &Sheet, layout: &Layout) -> Resul
         })?),
     };
     let word = |(text, role): (&str, &super::Role)| {
-        let word = Word::parse(text);
+        let word = Word::parse(without_guard(text));
         Word { tag: word.tag.or(role.tag()).or(tag), ..word }
     };
     Ok(texts.into_iter().zip(&layout.roles).map(word).collect())

@@ -3,8 +3,10 @@ use super::Similarity;
 /// Of a 64-bit float's 53 significant bits, a similarity keeps 24.
 pub(super) const DROPPED_BITS: u32 = 29;
 
-/// A vector is constant on paper when centring leaves less than this share of its squared norm.
-pub(super) const CONSTANT: f64 = 1e-12;
+/// A vector is constant on paper when centring its moments leaves less than this share of its squared norm.
+const CONSTANT: f64 = 1e-12;
+/// The same where its cells are centred, which cancels half as many digits.
+pub(super) const CONSTANT_CELLS: f64 = 1e-26;
 
 /// All that a similarity needs of two vectors.
 #[derive(Clone, Copy, Debug, Default)]

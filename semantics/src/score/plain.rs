@@ -6,7 +6,7 @@ use itertools::Itertools;
 use ndarray::{Array1, Array2, ArrayD, Axis, Ix1, Ix2};
 use sprs::{CsMat, TriMat};
 
-use super::moments::{CONSTANT, round};
+use super::moments::{CONSTANT_CELLS, round};
 use super::trial::Row;
 use super::{Measure, Scorer, Similarity, ranks};
 use crate::operator::Formula;
@@ -94,7 +94,7 @@ fn compare(x: ArrayD<f64>, y: ArrayD<f64>, similarity: Similarity) -> f64 {
     let dot = |x: &ArrayD<f64>, y: &ArrayD<f64>| x.iter().zip_eq(y).map(|(x, y)| x * y).sum::<f64>();
     let centre = |x: ArrayD<f64>| {
         let centred = &x - x.mean().unwrap_or(0.0);
-        if dot(&centred, &centred) > CONSTANT * dot(&x, &x) { centred } else { centred * 0.0 }
+        if dot(&centred, &centred) > CONSTANT_CELLS * dot(&x, &x) { centred } else { centred * 0.0 }
     };
     match similarity {
         Similarity::InnerProduct => dot(&x, &y),

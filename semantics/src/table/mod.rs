@@ -154,3 +154,14 @@ impl Numbers {
 pub fn plain_name(name: &str) -> String {
     name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
+
+/// Whether a spreadsheet would take the text for a formula, or would if it lost its leading apostrophes.
+pub fn needs_guard(text: &str) -> bool {
+    let is_negative_number = text.starts_with('-') && text.parse::<f64>().is_ok_and(f64::is_finite);
+    !is_negative_number && text.trim_start_matches(['\'', ' ']).starts_with(['=', '+', '-', '@', '\t', '\r'])
+}
+
+/// A cell's text without the apostrophe that kept it from being a formula.
+pub fn without_guard(cell: &str) -> &str {
+    cell.strip_prefix('\'').filter(|text| needs_guard(text)).unwrap_or(cell)
+}

@@ -9,11 +9,10 @@ use itertools::Itertools;
 use semsweep_grid::manifest::check_name;
 use semsweep_grid::parameter::{self, Fallback, OFF};
 use semsweep_proto::{Measure, ResultsPage, Revision, Score, Space};
-use semsweep_semantics::table::{Numbers, Row, Table, number};
+use semsweep_semantics::table::{Numbers, Row, Table, number, without_guard};
 use semsweep_semantics::{Error, Result};
 
 use crate::commands::results::MEASURED;
-use crate::output::without_guard;
 
 const MOST_COLUMNS: usize = 1_000;
 const MOST_DATASETS: usize = 10_000;

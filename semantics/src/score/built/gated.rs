@@ -20,7 +20,7 @@ pub(super) struct Matrix<'a> {
 }
 
 /// A and B over only the columns that matter to one inner product, and L.
-struct Factors<'a> {
+pub(super) struct Factors<'a> {
     sides: [Rows; 2],
     links: &'a [[u32; 2]],
 }
@@ -43,43 +43,32 @@ impl<'a> Matrix<'a> {
         Ok(Self { evaluator, verb: evaluator.verbs.get(phrase[verb]), gates })
     }
 
-    /// The sum of the squares of its cells, and the sum of its cells.
-    pub fn square_and_sum(&self) -> Result<(f64, f64)> {
-        let factors = self.factors(self);
-        let [subjects, objects] = factors
-            .sides
-            .each_ref()
-            .map(|rows| (0..rows.len()).map(|row| rows.row(row).map(|(_, value)| value).sum::<f64>()).collect_vec());
-        let sum =
-            factors.links.iter().map(|&[subject, object]| subjects[subject as usize] * objects[object as usize]).sum();
-        Ok((inner_product(self.evaluator, &factors, &factors)?, sum))
-    }
-
-    pub fn inner_product(&self, other: &Self) -> Result<f64> {
-        inner_product(self.evaluator, &self.factors(other), &other.factors(self))
-    }
-
     /// Over the columns where both this matrix's gates and the other's are open.
-    fn factors(&self, other: &Self) -> Factors<'a> {
+    pub fn factors(&self, other: &Self) -> Factors<'a> {
         let space = self.evaluator.space;
         let side = |side: usize| {
-            let open = other.gates[side].to_dense(space.width);
-            let (mut places, mut scales) = (vec![u32::MAX; space.width], Vec::new());
-            for (column, scale) in self.gates[side].cells().filter(|&(column, _)| open[column] != 0.0) {
+            let mut is_open = vec![false; space.width];
+            other.gates[side].columns.iter().for_each(|&column| is_open[column as usize] = true);
+            let (mut places, mut scales) = (vec![0; space.width], Vec::new());
+            for (column, scale) in self.gates[side].cells().filter(|&(column, _)| is_open[column]) {
                 places[column] = scales.len() as u32;
-                scales.push(scale);
+                scales.push((column, scale));
             }
+            is_open.fill(false);
+            scales.iter().for_each(|&(column, _)| is_open[column] = true);
             let mut rows = Rows { width: scales.len(), starts: vec![0], ..Rows::default() };
-            let mut kept = vec![(0, 0.0); scales.len() + 1];
-            for &row in &self.verb.arguments[side] {
-                // Every cell is written and only those in an open column advance, as a branch would be unpredictable.
-                let mut count = 0;
-                for (column, value) in space.vector(Some(row)).cells() {
-                    kept[count] = (places[column], value);
-                    count += usize::from(places[column] != u32::MAX);
+            for vector in self.verb.arguments[side].iter().map(|&row| space.vector(Some(row))) {
+                for (columns, values) in vector.columns.chunks(64).zip(vector.values.chunks(64)) {
+                    // Which cells are open is unpredictable, so they are found for a block at once without a branch.
+                    let mut open = columns.iter().rev().fold(0u64, |bits, &column| 2 * bits + u64::from(is_open[column as usize]));
+                    while open != 0 {
+                        let cell = open.trailing_zeros() as usize;
+                        let place = places[columns[cell] as usize];
+                        rows.columns.push(place);
+                        rows.values.push(values[cell] * scales[place as usize].1);
+                        open &= open - 1;
+                    }
                 }
-                rows.columns.extend(kept[..count].iter().map(|&(place, _)| place));
-                rows.values.extend(kept[..count].iter().map(|&(place, value)| value * scales[place as usize]));
                 rows.starts.push(rows.columns.len());
             }
             rows
@@ -88,7 +77,22 @@ impl<'a> Matrix<'a> {
     }
 }
 
-fn inner_product(evaluator: &Evaluator, x: &Factors, y: &Factors) -> Result<f64> {
+impl Factors<'_> {
+    /// Whether these factors of a matrix leave none of its columns out.
+    pub fn is_all_of(&self, matrix: &Matrix) -> bool {
+        self.sides.iter().zip(&matrix.gates).all(|(rows, gate)| rows.width == gate.columns.len())
+    }
+
+    /// The sum of the squares of the matrix's cells, and the sum of its cells.
+    pub fn square_and_sum(&self, evaluator: &Evaluator) -> Result<(f64, f64)> {
+        let row_sums = |rows: &Rows| (0..rows.len()).map(|row| rows.row(row).map(|(_, value)| value).sum::<f64>()).collect_vec();
+        let [subjects, objects] = self.sides.each_ref().map(row_sums);
+        let sum = self.links.iter().map(|&[subject, object]| subjects[subject as usize] * objects[object as usize]).sum();
+        Ok((inner_product(evaluator, self, self)?, sum))
+    }
+}
+
+pub(super) fn inner_product(evaluator: &Evaluator, x: &Factors, y: &Factors) -> Result<f64> {
     if [x, y].iter().flat_map(|factors| &factors.sides).any(|rows| rows.values.is_empty()) {
         return Ok(0.0);
     }

@@ -6,6 +6,8 @@ mod panel;
 mod space;
 mod verb;
 
+use std::sync::OnceLock;
+
 use evaluate::Evaluator;
 use foldhash::fast::RandomState;
 use indexmap::IndexSet;
@@ -16,13 +18,20 @@ use verb::Verbs;
 
 use super::moments::Moments;
 use super::trial::Row;
-use super::{Recipe, Report, Scorer};
+use super::{Recipe, Report, Scorer, Similarity};
 use crate::operator::{Formula, Shape};
 use crate::weighting::CountSpace;
 use crate::{Result, Stop};
 
 /// Items are composed in batches whose vectors have at most this many cells, were they dense.
 const BATCH_CELLS: usize = 1 << 24;
+
+#[derive(Clone, Copy)]
+struct Pair {
+    moments: Moments,
+    /// Those of the centred vectors, where that is more exact.
+    centred: Option<Moments>,
+}
 
 pub(super) fn score(
     scorer: &Scorer,
@@ -50,9 +59,10 @@ pub(super) fn score(
         let space = Space::weigh(&scorer.cells, settings, &rows, stop)?;
         for (verbs, recipes) in &groups {
             let evaluator = Evaluator::new(&space, verbs, scorer.simd, stop);
-            let report = |recipe: &Recipe, moments: Vec<Moments>| {
+            let report = |recipe: &Recipe, pairs: Vec<Pair>| {
                 for &(measure, similarity) in &recipe.measures {
-                    report(place, measure, &moments.iter().map(|moments| moments.similarity(similarity)).collect_vec());
+                    let moments = |pair: &Pair| pair.centred.filter(|_| similarity == Similarity::Correlation).unwrap_or(pair.moments);
+                    report(place, measure, &pairs.iter().map(|pair| moments(pair).similarity(similarity)).collect_vec());
                 }
             };
             let mut factored = Vec::new();
@@ -85,17 +95,30 @@ fn factored_moments(
     evaluator: &Evaluator,
     formulas: &[&[Formula]],
     pairs: &[[&[Row]; 2]],
-) -> Result<Vec<Vec<Moments>>> {
+) -> Result<Vec<Vec<Pair>>> {
     let (mut moments, factors, width) = (vec![Vec::new(); formulas.len()], formulas.concat(), evaluator.space.width);
     for batch in pairs.chunks((BATCH_CELLS / width.max(1)).max(1)) {
         let (phrases, places) = distinct_phrases(batch);
         let vectors: Vec<Vec<Sparse>> =
             phrases.par_iter().map(|phrase| evaluator.vectors(&factors, phrase)).collect::<Result<_>>()?;
-        for [x, y] in places {
-            let mut by_factor = vectors[x].iter().zip(&vectors[y]).map(|(x, y)| x.moments(y, width));
-            for (formula, moments) in formulas.iter().zip(&mut moments) {
-                moments.extend(by_factor.by_ref().take(formula.len()).reduce(Moments::outer));
-            }
+        let compare = |&[x, y]: &[usize; 2]| {
+            let mut by_factor = vectors[x].iter().zip(&vectors[y]);
+            let pair = |formula: &&[Formula]| {
+                let factors = by_factor.by_ref().take(formula.len()).collect_vec();
+                let centred = match factors[..] {
+                    [(x, y)] => match (x.centred(width), y.centred(width)) {
+                        (None, None) => None,
+                        (a, b) => Some(a.as_ref().unwrap_or(x).moments(b.as_ref().unwrap_or(y), width)),
+                    },
+                    _ => None,
+                };
+                let moments = factors.iter().map(|(x, y)| x.moments(y, width)).reduce(Moments::outer);
+                Pair { moments: moments.unwrap_or_default(), centred }
+            };
+            formulas.iter().map(pair).collect_vec()
+        };
+        for by_formula in places.par_iter().map(compare).collect::<Vec<_>>() {
+            moments.iter_mut().zip(by_formula).for_each(|(moments, pair)| moments.push(pair));
         }
     }
     Ok(moments)
@@ -106,15 +129,28 @@ fn matrix_moments(
     verb: usize,
     gates: Option<&[Formula; 2]>,
     pairs: &[[&[Row]; 2]],
-) -> Result<Vec<Moments>> {
+) -> Result<Vec<Pair>> {
     let (phrases, places) = distinct_phrases(pairs);
-    let matrix = |phrase: &[Row]| gated::Matrix::new(evaluator, phrase, verb, gates);
-    let own: Vec<(f64, f64)> =
-        phrases.par_iter().map(|phrase| matrix(phrase)?.square_and_sum()).collect::<Result<_>>()?;
-    let moments = |&[left, right]: &[usize; 2]| {
-        let ((xx, x), (yy, y)) = (own[left], own[right]);
-        let xy = if left == right { xx } else { matrix(phrases[left])?.inner_product(&matrix(phrases[right])?)? };
-        Ok(Moments { xy, xx, yy, x, y, length: (evaluator.space.width as f64).powi(2) })
+    let own: Vec<OnceLock<(f64, f64)>> = phrases.iter().map(|_| OnceLock::new()).collect();
+    let moments = |places: &[usize; 2]| {
+        let [left, right] = places.map(|place| gated::Matrix::new(evaluator, phrases[place], verb, gates));
+        let (left, right) = (left?, right?);
+        let shared = [left.factors(&right), right.factors(&left)];
+        let square_and_sum = |side: usize, matrix: &gated::Matrix| -> Result<(f64, f64)> {
+            if let Some(known) = own[places[side]].get() {
+                return Ok(*known);
+            }
+            // Phrases that differ only in their verbs have the same gates, and one set of factors serves throughout.
+            let found = match shared[side].is_all_of(matrix) {
+                true => shared[side].square_and_sum(evaluator)?,
+                false => matrix.factors(matrix).square_and_sum(evaluator)?,
+            };
+            Ok(*own[places[side]].get_or_init(|| found))
+        };
+        let ((xx, x), (yy, y)) = (square_and_sum(0, &left)?, square_and_sum(1, &right)?);
+        let xy = if places[0] == places[1] { xx } else { gated::inner_product(evaluator, &shared[0], &shared[1])? };
+        let moments = Moments { xy, xx, yy, x, y, length: (evaluator.space.width as f64).powi(2) };
+        Ok(Pair { moments, centred: None })
     };
     places.par_iter().map(moments).collect()
 }

@@ -1,7 +1,7 @@
 use rayon::prelude::*;
 
 use crate::score::cells::Cells;
-use crate::score::moments::Moments;
+use crate::score::moments::{CONSTANT_CELLS, Moments};
 use crate::score::trial::Row;
 use crate::weighting::CountSpace;
 use crate::{Result, Stop};
@@ -15,7 +15,17 @@ pub(super) struct Sparse {
 
 impl FromIterator<(u32, f64)> for Sparse {
     fn from_iter<I: IntoIterator<Item = (u32, f64)>>(cells: I) -> Self {
-        let (mut columns, mut values): (Vec<_>, Vec<_>) = cells.into_iter().filter(|&(_, value)| value != 0.0).unzip();
+        let cells = cells.into_iter();
+        let most = cells.size_hint().0;
+        let (mut columns, mut values) = (Vec::with_capacity(most), Vec::with_capacity(most));
+        for (column, value) in cells {
+            // Zeros are unpredictable, so each cell is added and a zero is taken back.
+            columns.push(column);
+            values.push(value);
+            let kept = columns.len() - usize::from(value == 0.0);
+            columns.truncate(kept);
+            values.truncate(kept);
+        }
         columns.shrink_to_fit();
         values.shrink_to_fit();
         Self { columns, values }
@@ -52,6 +62,15 @@ impl Sparse {
         let [(xx, x), (yy, y)] = [self, other]
             .map(|side| side.values.iter().fold((0.0, 0.0), |(squares, sum), v| (squares + v * v, sum + v)));
         Moments { xy: self.dot(&other.to_dense(width)), xx, yy, x, y, length: width as f64 }
+    }
+
+    /// The vector less its mean, if it has no zeros. A convolution of several words is so nearly constant that a
+    /// correlation from its plain moments would be rounding noise.
+    pub fn centred(&self, width: usize) -> Option<Self> {
+        let mean = (self.values.len() == width).then(|| self.values.iter().sum::<f64>() / width as f64)?;
+        let centred: Self = (0..).zip(self.values.iter().map(|value| value - mean)).collect();
+        let squares = |vector: &Self| vector.values.iter().map(|value| value * value).sum::<f64>();
+        Some(if squares(&centred) > CONSTANT_CELLS * squares(self) { centred } else { Self::default() })
     }
 }
 
