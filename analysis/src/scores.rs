@@ -19,6 +19,8 @@ pub struct Key(pub(crate) usize);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct RowId(pub usize);
 
+type Matches = Vec<(RowId, Option<f64>)>;
+
 /// A table of results: for each score, its dataset and its model's parameters.
 pub struct Scores {
     pub(crate) parameters: Vec<Parameter>,
@@ -183,7 +185,7 @@ impl Scores {
     }
 
     /// For each of some models, the dataset's scores that it could be. They are several where it leaves a key open.
-    pub fn matches(&self, dataset: &str, models: &[&Model]) -> Result<Vec<Vec<(RowId, Option<f64>)>>> {
+    pub fn matches(&self, dataset: &str, models: &[&Model]) -> Result<Vec<Matches>> {
         let rows = self.rows[self.dataset(dataset)?].iter().collect_vec();
         let mut matches = vec![Vec::new(); models.len()];
         for (model, row) in matching_pairs(models, &self.opened(&rows).iter().collect_vec())? {

@@ -1,63 +1,6 @@
-//! The `semsweep` program. Every command is a gRPC client; with `--db` its coordinator runs in the same process.
-
-mod commands;
-#[cfg(feature = "drills")]
-mod drills;
-mod logging;
-mod output;
-mod progress;
-mod session;
-mod study;
-mod submission;
-
-use std::process::ExitCode;
-
-use clap::Parser;
-
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-/// These threads only move bytes and wait. Jobs have their own.
-const MOST_RUNTIME_THREADS: u32 = 8;
-
-/// Sweeps over models of word and phrase meaning, on a laptop or a cluster.
-#[derive(Parser)]
-#[command(
-    version,
-    after_help = "Example:
-  semsweep init --corpus corpus/*.txt --dataset SimLex-999.txt
-  semsweep run sweep.toml
-  semsweep results sweep --format csv > scores.csv"
-)]
-struct Cli {
-    #[command(subcommand)]
-    command: commands::Command,
-    #[command(flatten)]
-    place: session::Place,
-    /// How to write logs, which go to standard error. SEMSWEEP_LOG sets their level
-    #[arg(long, global = true, env = "SEMSWEEP_LOG_FORMAT", default_value = "text", help_heading = "Store and logs")]
-    log_format: logging::Format,
-}
-
-fn main() -> ExitCode {
-    let cli = Cli::parse();
-    logging::start(cli.log_format, cli.command.is_service());
-    let threads = semsweep_worker::allowed_threads().clamp(2, MOST_RUNTIME_THREADS);
-    let run = || {
-        let runtime =
-            tokio::runtime::Builder::new_multi_thread().worker_threads(threads as usize).enable_all().build()?;
-        let outcome = runtime.block_on(cli.command.run(&cli.place));
-        // A job that is slow to stop, or a write to a disk that hangs, must not keep the process.
-        runtime.shutdown_background();
-        outcome
-    };
-    run().unwrap_or_else(|error| {
-        let is_closed_pipe = |error: &std::io::Error| error.kind() == std::io::ErrorKind::BrokenPipe;
-        match error.downcast_ref::<tonic::Status>() {
-            None if error.downcast_ref().is_some_and(is_closed_pipe) => return ExitCode::SUCCESS,
-            Some(status) => logging::fatal(&semsweep_proto::describe(status)),
-            None => logging::fatal(&format!("{error:#}")),
-        }
-        ExitCode::FAILURE
-    })
+fn main() -> std::process::ExitCode {
+    semsweep::main()
 }

@@ -82,5 +82,5 @@ async fn upload(client: &Client, sweep: &Sweep, lacking: &[String]) -> Result<()
         }
         anyhow::Ok(())
     };
-    futures::stream::iter(&lacking).map(|hash| put(hash)).buffer_unordered(PIECES_AT_ONCE).try_collect().await
+    futures::stream::iter(&lacking).map(put).buffer_unordered(PIECES_AT_ONCE).try_collect().await
 }

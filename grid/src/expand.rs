@@ -236,6 +236,11 @@ enum Subject<'a> {
 
 /// Every combination of the block's values, where a parameter multiplies only the models that it applies to.
 fn product(block: &Block, subject: Subject, most: usize) -> Result<Vec<Settings>> {
+    // Lists that are far too long are refused before a million models have been made from them.
+    let lengths = block.keys.iter().filter(|(name, _)| *name != CORPUS.name).map(|(_, key)| key.values.len() as u64);
+    if lengths.fold(1, u64::saturating_mul) > 5 * MOST_SCORES {
+        return Err(too_large(block));
+    }
     let mut all = vec![Settings::default()];
     for parameter in PARAMETERS {
         let applies = |settings: &Settings| match (&parameter.applies, subject) {

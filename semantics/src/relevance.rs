@@ -32,7 +32,11 @@ pub struct Candidate {
 /// that share one. Only nouns fill the outer slots, as a sweep looks a dataset's subjects and objects up as nouns.
 pub fn candidates(vocabulary: &Vocabulary, queries: &[Phrase]) -> Vec<Vec<Candidate>> {
     let list = &vocabulary.list;
-    let words = queries.iter().flatten().zip(TAGS.into_iter().cycle()).map(|(word, tag)| Word { text: word.text.clone(), tag: word.tag.or(Some(tag)) });
+    let words = queries
+        .iter()
+        .flatten()
+        .zip(TAGS.into_iter().cycle())
+        .map(|(word, tag)| Word { text: word.text.clone(), tag: word.tag.or(Some(tag)) });
     let terms = list.find(&words.collect_vec());
     let frequency = |[subject, verb, object]: [u32; 3]| {
         let found = vocabulary.triples.binary_search_by_key(&[verb, subject, object], |(triple, _)| *triple);
@@ -40,15 +44,24 @@ pub fn candidates(vocabulary: &Vocabulary, queries: &[Phrase]) -> Vec<Vec<Candid
     };
     let for_query = |query: &[Option<usize>]| {
         let shares = |triple: [u32; 3]| [0, 1, 2].map(|slot| query[slot] == Some(triple[slot] as usize));
-        let triples = vocabulary.triples.iter().map(|&([verb, subject, object], frequency)| ([subject, verb, object], frequency));
+        let triples =
+            vocabulary.triples.iter().map(|&([verb, subject, object], frequency)| ([subject, verb, object], frequency));
         let related = triples.filter(|(triple, _)| shares(*triple).contains(&true)).collect_vec();
         let [subjects, verbs, objects] = [0, 1, 2].map(|slot| {
-            let shared = |triple| shares(triple).into_iter().enumerate().filter(|&(other, is_shared)| is_shared && other != slot).count();
-            let fits = |triple: &[u32; 3]| shared(*triple) > 0 && list.tags[triple[slot] as usize].is_none_or(|tag| tag == TAGS[slot]);
-            let ranked = related.iter().filter(|(triple, _)| fits(triple)).sorted_by_key(|(triple, n)| (Reverse((shared(*triple), *n)), triple[slot]));
+            let shared = |triple| {
+                shares(triple).into_iter().enumerate().filter(|&(other, is_shared)| is_shared && other != slot).count()
+            };
+            let fits = |triple: &[u32; 3]| {
+                shared(*triple) > 0 && list.tags[triple[slot] as usize].is_none_or(|tag| tag == TAGS[slot])
+            };
+            let ranked = related
+                .iter()
+                .filter(|(triple, _)| fits(triple))
+                .sorted_by_key(|(triple, n)| (Reverse((shared(*triple), *n)), triple[slot]));
             ranked.map(|(triple, _)| triple[slot]).unique().take(FILLERS).collect_vec()
         });
-        let combinations = iproduct!(subjects, verbs, objects).map(<[u32; 3]>::from).filter(|&triple| shares(triple) != [true; 3]);
+        let combinations =
+            iproduct!(subjects, verbs, objects).map(<[u32; 3]>::from).filter(|&triple| shares(triple) != [true; 3]);
         let word = |term: u32| Word { text: list.words.get(term as usize).into(), tag: list.tags[term as usize] };
         let candidate = |triple: [u32; 3]| Candidate { phrase: triple.map(word), frequency: frequency(triple) };
         combinations.map(candidate).sorted_by_key(|candidate| Reverse(candidate.frequency)).collect()

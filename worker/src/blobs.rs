@@ -9,10 +9,11 @@ use foldhash::HashMap;
 use semsweep_grid::blob::{Blob, PIECE_BYTES, Piece};
 use semsweep_grid::key::PieceHash;
 use semsweep_proto::{Client, describe};
-use tokio::sync::{Mutex, watch};
+use tokio::sync::Mutex;
 use tonic::{Code, Status};
 
 use crate::Cache;
+use crate::calls::Calls;
 use crate::failure::{Failure, Result};
 
 const FETCH_LOCKS: usize = 64;
@@ -45,43 +46,16 @@ impl LentFiles {
 }
 
 pub struct Blobs {
-    client: Client,
+    pub(crate) calls: Calls,
     pub(crate) cache: Option<Cache>,
     lent: LentFiles,
     /// Jobs that start together often want the same piece, and should fetch it once.
     fetching: [Mutex<()>; FETCH_LOCKS],
-    /// Why a transfer or report has not gone through yet, if one has not.
-    pub(crate) trouble: watch::Sender<String>,
 }
 
 impl Blobs {
     pub fn new(client: Client, cache: Option<Cache>, lent: LentFiles) -> Self {
-        Self {
-            client,
-            cache,
-            lent,
-            fetching: std::array::from_fn(|_| Mutex::new(())),
-            trouble: watch::Sender::default(),
-        }
-    }
-
-    pub(crate) async fn call<T, F: Future<Output = Result<T, Status>>>(
-        &self,
-        call: impl Fn(semsweep_proto::Link) -> F,
-    ) -> Result<T, Status> {
-        /// Clears the trouble also when the job is stopped in the middle of it.
-        struct Clear<'a>(&'a watch::Sender<String>);
-        impl Drop for Clear<'_> {
-            fn drop(&mut self) {
-                self.0.send_replace(String::new());
-            }
-        }
-        let clear = std::sync::OnceLock::new();
-        let note = |status: &Status| {
-            clear.get_or_init(|| Clear(&self.trouble));
-            self.trouble.send_replace(status.message().into());
-        };
-        self.client.call_noting(call, note).await
+        Self { calls: Calls::new(client), cache, lent, fetching: std::array::from_fn(|_| Mutex::new(())) }
     }
 
     /// Reads files, so it is for a thread that may block.
@@ -102,7 +76,7 @@ impl Blobs {
             let data = link.get_piece(piece.hash.to_string(), piece.size as usize).await?;
             Some(data).filter(is_whole).ok_or_else(|| Status::unavailable("a piece was damaged on its way"))
         };
-        let data = self.call(fetch).await.map_err(|status| match status.code() {
+        let data = self.calls.call(fetch).await.map_err(|status| match status.code() {
             Code::NotFound => Failure::Lost(piece.hash),
             _ => Failure::Other(describe(&status)),
         })?;
@@ -126,7 +100,8 @@ impl Blobs {
     }
 
     pub(crate) async fn put(&self, hash: PieceHash, data: Bytes) -> Result<()> {
-        self.call(|link| link.put_piece(hash.to_string(), data.clone()))
+        self.calls
+            .call(|link| link.put_piece(hash.to_string(), data.clone()))
             .await
             .map_err(|status| Failure::Other(describe(&status)))
     }

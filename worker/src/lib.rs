@@ -5,6 +5,7 @@
 
 mod blobs;
 mod cache;
+mod calls;
 #[cfg(feature = "drills")]
 mod drills;
 mod execute;

@@ -197,7 +197,7 @@ impl Worker {
         let mut request = FinishRequest { worker: self.info.id.clone(), reports: Vec::new() };
         while unsent.recv_many(&mut request.reports, REPORTS_A_CALL).await > 0 {
             let batch = &request;
-            let reply = self.blobs.call(|link| async move { link.jobs().finish(batch.clone()).await }).await?;
+            let reply = self.blobs.calls.call(|link| async move { link.jobs().finish(batch.clone()).await }).await?;
             for attempt in reply.into_inner().refused {
                 tracing::warn!(
                     job = attempt.job,
@@ -222,7 +222,7 @@ impl Worker {
                 () = sleep_until(last + longest.min(lease / BEATS_A_LEASE)) => last = Instant::now(),
                 _ = changes.changed() => continue,
             }
-            let (holding, trouble) = (self.held.borrow().holding(), self.blobs.trouble.borrow().clone());
+            let (holding, trouble) = (self.held.borrow().holding(), self.blobs.calls.trouble(lease / 2));
             let request = HeartbeatRequest { worker: Some(self.info.clone()), holding: Some(holding), trouble };
             match self
                 .client

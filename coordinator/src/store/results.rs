@@ -14,6 +14,9 @@ use crate::{Error, Result};
 const SCORES_A_PAGE: usize = 8_000;
 const RECIPES_A_PAGE: usize = 64;
 
+type MeasureRow = (usize, usize, MeasureId, String, String, String, Json<Parameters>);
+type ScoreRow = (SpaceId, MeasureId, Option<f64>, Option<u32>, Option<u32>);
+
 /// What the pages after the first are read with.
 pub struct Pages {
     revision: RevisionId,
@@ -38,8 +41,7 @@ impl Store {
         let (parameters, spaces) = about.map(|(parameters, spaces)| (parameters.0, spaces)).unwrap_or_default();
         let measures = "SELECT place, panel, measure_id, key, dataset, metric, parameters
             FROM revision_measures JOIN measures ON id = measure_id WHERE revision_id = $1 ORDER BY place";
-        let rows: Vec<(usize, usize, MeasureId, String, String, String, Json<Parameters>)> =
-            sql.rows(measures, args![stored.id]).await?;
+        let rows: Vec<MeasureRow> = sql.rows(measures, args![stored.id]).await?;
         let widest = rows.iter().map(|row| row.1).counts().into_values().max().unwrap_or(1);
         let (mut measures, mut places) = (BTreeMap::new(), HashMap::<_, Vec<_>>::default());
         for (place, panel, id, key, dataset, metric, Json(parameters)) in rows {
@@ -71,8 +73,7 @@ impl Store {
         }
         let ids = spaces.iter().map(|space| space.1).collect_vec();
         let scores = "SELECT space_id, measure_id, score, items, covered FROM scores WHERE space_id IN $1";
-        let scores: Vec<(SpaceId, MeasureId, Option<f64>, Option<u32>, Option<u32>)> =
-            sql.rows(scores, args![&ids[..]]).await?;
+        let scores: Vec<ScoreRow> = sql.rows(scores, args![&ids[..]]).await?;
         let mut by_space: HashMap<SpaceId, Vec<_>> = HashMap::default();
         scores.iter().for_each(|score| by_space.entry(score.0).or_default().push(score));
         let space = |(panel, id, key, Json(parameters))| {

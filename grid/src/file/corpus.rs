@@ -10,6 +10,8 @@ use crate::blob::Blob;
 use crate::manifest::{Corpus, CorpusFile, check_name};
 use crate::{Error, Result};
 
+type Trait = fn(&Sample) -> bool;
+
 #[derive(Default)]
 pub struct CorpusSettings {
     pub format: Option<Format>,
@@ -45,7 +47,7 @@ pub(super) fn load(node: Node, folder: &Path) -> Result<(Corpus, Vec<LoadedFile>
         let blob = blob.map_err(|fault| Error::within(file.path.display(), fault))?;
         Ok(CorpusFile { name: file.path.display().to_string(), blob, reading: file.reading.clone() })
     };
-    let any = |has: fn(&Sample) -> bool| loaded.iter().any(|file| has(&file.sample));
+    let any = |has: Trait| loaded.iter().any(|file| has(&file.sample));
     let corpus = Corpus {
         name: node.name.into(),
         files: loaded.par_iter().map(hash).collect::<Result<_>>()?,
@@ -69,8 +71,7 @@ pub fn load_corpus(mut paths: Vec<PathBuf>, settings: &CorpusSettings) -> Result
         .map(|path| look(path, settings).map_err(|fault| Error::within(path.display(), fault)))
         .collect();
     let files: Vec<LoadedFile> = looked.into_iter().try_collect()?;
-    let traits: [(&str, fn(&Sample) -> bool); 2] =
-        [("lemmas", |sample| sample.has_lemmas), ("tags", |sample| sample.has_tags)];
+    let traits: [(&str, Trait); 2] = [("lemmas", |sample| sample.has_lemmas), ("tags", |sample| sample.has_tags)];
     for (what, has) in traits {
         if let [Some(with), Some(without)] =
             [true, false].map(|wanted| files.iter().find(|file| has(&file.sample) == wanted))

@@ -47,9 +47,15 @@ pub struct Candidates {
 impl Candidates {
     pub fn run(self) -> Result<()> {
         let queries = read_table(&self.queries, read_queries)?;
-        let files = load_corpus(self.corpus.clone(), &CorpusSettings { encoding: self.encoding.clone(), ..CorpusSettings::default() })?;
+        let files = load_corpus(
+            self.corpus.clone(),
+            &CorpusSettings { encoding: self.encoding.clone(), ..CorpusSettings::default() },
+        )?;
         if let Some(file) = files.iter().find(|file| !(file.sample.has_dependencies && file.sample.has_tags)) {
-            bail!("{} has no dependencies or no tags. Candidates come from a parsed corpus: CoNLL-U with UPOS, HEAD and DEPREL", file.path.display());
+            bail!(
+                "{} has no dependencies or no tags. Candidates come from a parsed corpus: CoNLL-U with UPOS, HEAD and DEPREL",
+                file.path.display()
+            );
         }
         let model = self.model(&files)?;
         let (space, measure, spool) = (&model.spaces[0], model.measures[0].measure, Spool::of(&files)?);
@@ -59,54 +65,103 @@ impl Candidates {
             bail!("the corpus has no triples that share words with any query; write the queries as lemmas");
         }
 
-        let pair = |query: &Phrase, document: &Phrase| Item { left: query.to_vec(), right: document.to_vec(), rating: 0.0, relevant: false };
-        let items = queries.iter().zip(&found).flat_map(|(query, found)| found.iter().map(|candidate| pair(query, &candidate.phrase)));
-        let pairs = Dataset { roles: ROLES.into(), metric: Metric::Spearman, missing: Missing::Zero, items: items.collect() };
-        let verbs = measure.composition.matrix_word(&ROLES).into_iter().flat_map(|verb| pairs.words().skip(verb).step_by(ROLES.len()));
-        let axes = Axes::new(&vocabulary, space.space.dimensionality, &pairs.words().unique().collect_vec(), &verbs.unique().collect_vec());
+        let pair = |query: &Phrase, document: &Phrase| Item {
+            left: query.to_vec(),
+            right: document.to_vec(),
+            rating: 0.0,
+            relevant: false,
+        };
+        let items = queries
+            .iter()
+            .zip(&found)
+            .flat_map(|(query, found)| found.iter().map(|candidate| pair(query, &candidate.phrase)));
+        let pairs =
+            Dataset { roles: ROLES.into(), metric: Metric::Spearman, missing: Missing::Zero, items: items.collect() };
+        let verbs = measure
+            .composition
+            .matrix_word(&ROLES)
+            .into_iter()
+            .flat_map(|verb| pairs.words().skip(verb).step_by(ROLES.len()));
+        let axes = Axes::new(
+            &vocabulary,
+            space.space.dimensionality,
+            &pairs.words().unique().collect_vec(),
+            &verbs.unique().collect_vec(),
+        );
         let counts = spool.count(&axes, space.counting, &extents)?;
         let scorer = Scorer::new(&pairs, &axes, &counts, space.counting.window.radius)?;
-        let mut similarities = scorer.map_similarities(&[space.space], &[measure], &Stop::default(), <[f64]>::to_vec)?.into_iter().flatten();
+        let mut similarities = scorer
+            .map_similarities(&[space.space], &[measure], &Stop::default(), <[f64]>::to_vec)?
+            .into_iter()
+            .flatten();
 
         let mut sheet = self.destination.table(["source", "judgement"])?;
         for (query, found) in queries.iter().zip(&found) {
             let mut ranked = found.iter().zip(similarities.by_ref()).collect_vec();
-            let frequent = ranked.iter().take(BY_FREQUENCY).take_while(|(candidate, _)| candidate.frequency > 0).count();
+            let frequent =
+                ranked.iter().take(BY_FREQUENCY).take_while(|(candidate, _)| candidate.frequency > 0).count();
             ranked[frequent..].sort_by(|a, b| b.1.total_cmp(&a.1));
             ranked.truncate(BY_FREQUENCY + BY_SIMILARITY);
             if ranked.len() < BY_FREQUENCY + BY_SIMILARITY {
-                logging::warn(&format!("the corpus gives only {} candidates for {}", ranked.len(), query.iter().map(|word| &word.text).join(" ")));
+                logging::warn(&format!(
+                    "the corpus gives only {} candidates for {}",
+                    ranked.len(),
+                    query.iter().map(|word| &word.text).join(" ")
+                ));
             }
             for (place, (candidate, _)) in ranked.into_iter().enumerate() {
                 let words = query.iter().chain(&candidate.phrase).map(|word| word.text.as_str().into());
-                sheet.row(&words.chain([if place < frequent { "frequency" } else { "space" }.into(), Cell::Empty]).collect_vec())?;
+                sheet.row(
+                    &words
+                        .chain([if place < frequent { "frequency" } else { "space" }.into(), Cell::Empty])
+                        .collect_vec(),
+                )?;
             }
         }
         sheet.finish()?;
-        logging::note("Add any pairs of your own, and have each judge fill in `judgement`, from -3 to 3, in a copy. Then run `semsweep relevance classify`.");
+        logging::note(
+            "Add any pairs of your own, and have each judge fill in `judgement`, from -3 to 3, in a copy. Then run `semsweep relevance classify`.",
+        );
         Ok(())
     }
 
     /// The one space and measure that `--space` names, with a sweep's defaults for the other keys.
     fn model(&self, files: &[LoadedFile]) -> Result<Expansion> {
         let key = |pair: &String| {
-            let (name, value) = pair.split_once('=').with_context(|| format!("--space takes KEY=VALUE, not {pair:?}"))?;
+            let (name, value) =
+                pair.split_once('=').with_context(|| format!("--space takes KEY=VALUE, not {pair:?}"))?;
             Ok((name.trim().to_owned(), Values { line: 1, values: vec![value.trim().into()] }))
         };
         let has_lemmas = files.iter().any(|file| file.sample.has_lemmas);
         let (name, roles) = (String::from("the sheet"), ROLES.into());
         let manifest = Manifest {
-            corpora: vec![Corpus { name: "corpus".into(), files: Vec::new(), has_lemmas, has_tags: true, has_dependencies: true }],
-            datasets: vec![DatasetEntry { name, blob: Blob::default(), roles, metric: Metric::Spearman, items: 0, is_verb_pairs: false }],
+            corpora: vec![Corpus {
+                name: "corpus".into(),
+                files: Vec::new(),
+                has_lemmas,
+                has_tags: true,
+                has_dependencies: true,
+            }],
+            datasets: vec![DatasetEntry {
+                name,
+                blob: Blob::default(),
+                roles,
+                metric: Metric::Spearman,
+                items: 0,
+                is_verb_pairs: false,
+            }],
             blocks: vec![Block { line: 1, keys: self.space.iter().map(key).collect::<Result<_>>()? }],
             ..Manifest::default()
         };
-        Expansion::new(&manifest).map_err(|fault| anyhow::anyhow!("--space: {}", fault.0.trim_start_matches("line 1: ")))
+        Expansion::new(&manifest)
+            .map_err(|fault| anyhow::anyhow!("--space: {}", fault.0.trim_start_matches("line 1: ")))
     }
 }
 
 fn read_queries(table: Table) -> Result<Vec<Phrase>, Error> {
-    let names = |row: &Row| ROLES.map(|role| row.cells().position(|cell| plain_name(cell).trim_start_matches("query") == role.to_string()));
+    let names = |row: &Row| {
+        ROLES.map(|role| row.cells().position(|cell| plain_name(cell).trim_start_matches("query") == role.to_string()))
+    };
     let header = table.rows.iter().enumerate().find_map(|(place, row)| match names(row) {
         [Some(subject), Some(verb), Some(object)] => Some((place + 1, [subject, verb, object], row.width())),
         _ => None,
@@ -114,12 +169,19 @@ fn read_queries(table: Table) -> Result<Vec<Phrase>, Error> {
     let (first, columns, width) = header.unwrap_or((0, [0, 1, 2], ROLES.len()));
     let query = |row: &Row| {
         if row.width() > width || columns.iter().any(|&column| row.cell(column).is_empty()) {
-            return Err(Error::at(row.line, "a query is three words: a subject, a verb and an object. A title needs # before it"));
+            return Err(Error::at(
+                row.line,
+                "a query is three words: a subject, a verb and an object. A title needs # before it",
+            ));
         }
-        let word = |slot: usize| Word { text: normalise(&Word::parse(without_guard(row.cell(columns[slot]))).text), tag: ROLES[slot].tag() };
+        let word = |slot: usize| Word {
+            text: normalise(&Word::parse(without_guard(row.cell(columns[slot]))).text),
+            tag: ROLES[slot].tag(),
+        };
         Ok([0, 1, 2].map(word))
     };
-    let queries = table.rows[first..].iter().map(query).collect::<Result<Vec<Phrase>, _>>()?.into_iter().unique().collect_vec();
+    let queries =
+        table.rows[first..].iter().map(query).collect::<Result<Vec<Phrase>, _>>()?.into_iter().unique().collect_vec();
     match queries.len() {
         1..=MOST_QUERIES => Ok(queries),
         _ => Err(Error::input(format!("the file must have from 1 to {MOST_QUERIES} queries"))),

@@ -12,7 +12,8 @@ use semsweep_semantics::table;
 
 use crate::output::{Format, Table};
 
-const PAIR_COLUMNS: [&str; 6] = ["query_subject", "query_verb", "query_object", "document_subject", "document_verb", "document_object"];
+const PAIR_COLUMNS: [&str; 6] =
+    ["query_subject", "query_verb", "query_object", "document_subject", "document_verb", "document_object"];
 
 /// Make a relevance dataset for your own corpus or language
 #[derive(clap::Subcommand)]
@@ -53,5 +54,7 @@ impl Destination {
 /// Reads a table and what it holds, naming the file in any fault.
 fn read_table<T>(path: &Path, read: impl FnOnce(table::Table) -> semsweep_semantics::Result<T>) -> Result<T> {
     let file = std::fs::File::open(path).with_context(|| path.display().to_string())?;
-    Ok(table::Table::read(file, 3).and_then(read).map_err(|fault| semsweep_grid::Error::within(path.display(), fault))?)
+    Ok(table::Table::read(file, 3)
+        .and_then(read)
+        .map_err(|fault| semsweep_grid::Error::within(path.display(), fault))?)
 }

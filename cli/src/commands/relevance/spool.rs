@@ -26,20 +26,26 @@ fn read<T: Artifact>(path: &PathBuf) -> Result<T, Error> {
 
 impl Spool {
     pub fn of(files: &[LoadedFile]) -> Result<Self> {
-        let (folder, bar) = (TempDir::new().context("no temporary folder")?, logging::bar("reading the corpus {wide_bar} {pos}/{len} files"));
+        let (folder, bar) = (
+            TempDir::new().context("no temporary folder")?,
+            logging::bar("reading the corpus {wide_bar} {pos}/{len} files"),
+        );
         bar.set_length(files.len() as u64);
         let ingest = |(number, file): (usize, &LoadedFile)| {
             let (name, mut chunks) = (file.path.display(), Vec::new());
             let keep = |Chunk { lexicon, tokens }| {
-                let paths = ["lexicon", "tokens"].map(|kind| folder.path().join(format!("{number}-{}.{kind}", chunks.len())));
+                let paths =
+                    ["lexicon", "tokens"].map(|kind| folder.path().join(format!("{number}-{}.{kind}", chunks.len())));
                 for (path, bytes) in paths.iter().zip([lexicon.to_bytes()?, tokens.to_bytes()?]) {
-                    std::fs::write(path, bytes).map_err(|error| Error::input(format!("{}: {error}", path.display())))?;
+                    std::fs::write(path, bytes)
+                        .map_err(|error| Error::input(format!("{}: {error}", path.display())))?;
                 }
                 chunks.push(paths);
                 Ok(())
             };
             let source = std::fs::File::open(&file.path).with_context(|| name.to_string())?;
-            let warnings = corpus::ingest(source, &file.reading, CHUNK_TOKENS as usize, keep).map_err(|fault| semsweep_grid::Error::within(&name, fault))?;
+            let warnings = corpus::ingest(source, &file.reading, CHUNK_TOKENS as usize, keep)
+                .map_err(|fault| semsweep_grid::Error::within(&name, fault))?;
             warnings.iter().for_each(|warning| logging::warn(&semsweep_grid::Error::within(&name, warning).0));
             bar.inc(1);
             Ok(chunks)
@@ -65,6 +71,12 @@ impl Spool {
             shard.add(&Chunk { lexicon: read(lexicon)?, tokens: read(tokens)? }, extent)?;
             shard.count(&Stop::default())
         };
-        Ok(self.chunks.par_iter().zip(extents).map(count).try_reduce_with(|a, b| a.merge(&b)).context("the corpus is empty")??)
+        Ok(self
+            .chunks
+            .par_iter()
+            .zip(extents)
+            .map(count)
+            .try_reduce_with(|a, b| a.merge(&b))
+            .context("the corpus is empty")??)
     }
 }

@@ -7,21 +7,16 @@ use itertools::Itertools;
 use super::evaluate::Evaluator;
 use super::panel::{Panel, Rows, WIDTH, column_dots};
 use super::space::Sparse;
-use super::verb::{OBJECTS, SUBJECTS, Verb};
+use super::verb::{OBJECTS, SUBJECTS};
 use crate::Result;
 use crate::operator::Formula;
 use crate::score::trial::Row;
 
-/// A verb's matrix, with the vectors that scale its rows and its columns.
-pub(super) struct Matrix<'a> {
-    evaluator: &'a Evaluator<'a>,
-    verb: &'a Verb,
-    gates: Vec<Sparse>,
-}
-
-/// A and B over only the columns that matter to one inner product, and L.
+/// A verb's matrix with its rows and columns scaled, as A and B over the columns where the gates are open, and L.
 pub(super) struct Factors<'a> {
     sides: [Rows; 2],
+    /// For each side, the space's columns that it has.
+    columns: [Vec<u32>; 2],
     links: &'a [[u32; 2]],
 }
 
@@ -34,65 +29,107 @@ enum Route {
     Arguments { side: usize, swapped: bool },
 }
 
-impl<'a> Matrix<'a> {
-    pub fn new(evaluator: &'a Evaluator, phrase: &[Row], verb: usize, gates: Option<&[Formula; 2]>) -> Result<Self> {
-        let gates = match gates {
-            Some(formulas) => evaluator.vectors(formulas, phrase)?,
-            None => vec![(0..evaluator.space.width as u32).map(|column| (column, 1.0)).collect(); 2],
-        };
-        Ok(Self { evaluator, verb: evaluator.verbs.get(phrase[verb]), gates })
+/// Some rows over only the columns that have a scale, each multiplied by it.
+fn gather<'r>(
+    rows: impl Iterator<Item = (&'r [u32], &'r [f64])> + Clone,
+    width: usize,
+    scales: impl Iterator<Item = (usize, f64)>,
+) -> Rows {
+    let (mut is_open, mut places, mut factors) = (vec![false; width], vec![0; width], Vec::new());
+    for (column, scale) in scales {
+        (is_open[column], places[column]) = (true, factors.len() as u32);
+        factors.push(scale);
     }
-
-    /// Over the columns where both this matrix's gates and the other's are open.
-    pub fn factors(&self, other: &Self) -> Factors<'a> {
-        let space = self.evaluator.space;
-        let side = |side: usize| {
-            let mut is_open = vec![false; space.width];
-            other.gates[side].columns.iter().for_each(|&column| is_open[column as usize] = true);
-            let (mut places, mut scales) = (vec![0; space.width], Vec::new());
-            for (column, scale) in self.gates[side].cells().filter(|&(column, _)| is_open[column]) {
-                places[column] = scales.len() as u32;
-                scales.push((column, scale));
+    let most = rows.clone().map(|(columns, _)| columns.len().min(factors.len())).sum();
+    let mut kept = Rows {
+        width: factors.len(),
+        starts: vec![0],
+        columns: Vec::with_capacity(most),
+        values: Vec::with_capacity(most),
+    };
+    let mut open = [0u8; 256];
+    for (columns, values) in rows {
+        for (columns, values) in columns.chunks(255).zip(values.chunks(255)) {
+            // Which cells are open is unpredictable, so every place is written and only the open ones advance.
+            let mut count = 0u8;
+            for (cell, &column) in (0..=u8::MAX).zip(columns) {
+                open[usize::from(count)] = cell;
+                count = count.wrapping_add(u8::from(is_open[column as usize]));
             }
-            is_open.fill(false);
-            scales.iter().for_each(|&(column, _)| is_open[column] = true);
-            let mut rows = Rows { width: scales.len(), starts: vec![0], ..Rows::default() };
-            for vector in self.verb.arguments[side].iter().map(|&row| space.vector(Some(row))) {
-                for (columns, values) in vector.columns.chunks(64).zip(vector.values.chunks(64)) {
-                    // Which cells are open is unpredictable, so they are found for a block at once without a branch.
-                    let mut open = columns.iter().rev().fold(0u64, |bits, &column| 2 * bits + u64::from(is_open[column as usize]));
-                    while open != 0 {
-                        let cell = open.trailing_zeros() as usize;
-                        let place = places[columns[cell] as usize];
-                        rows.columns.push(place);
-                        rows.values.push(values[cell] * scales[place as usize].1);
-                        open &= open - 1;
-                    }
-                }
-                rows.starts.push(rows.columns.len());
-            }
-            rows
-        };
-        Factors { sides: [side(SUBJECTS), side(OBJECTS)], links: &self.verb.links }
+            let (open, start) = (&open[..count.into()], kept.columns.len());
+            kept.columns.extend(open.iter().map(|&cell| places[columns[usize::from(cell)] as usize]));
+            kept.values.extend(
+                open.iter()
+                    .zip(&kept.columns[start..])
+                    .map(|(&cell, &place)| values[usize::from(cell)] * factors[place as usize]),
+            );
+        }
+        kept.starts.push(kept.columns.len());
     }
+    kept
 }
 
-impl Factors<'_> {
-    /// Whether these factors of a matrix leave none of its columns out.
-    pub fn is_all_of(&self, matrix: &Matrix) -> bool {
-        self.sides.iter().zip(&matrix.gates).all(|(rows, gate)| rows.width == gate.columns.len())
+impl<'a> Factors<'a> {
+    pub fn new(evaluator: &'a Evaluator, phrase: &[Row], verb: usize, gates: Option<&[Formula; 2]>) -> Result<Self> {
+        let (space, verb) = (evaluator.space, evaluator.verbs.get(phrase[verb]));
+        let gates: Vec<Sparse> = match gates {
+            Some(formulas) => evaluator.vectors(formulas, phrase)?,
+            None => vec![(0..space.width as u32).map(|column| (column, 1.0)).collect(); 2],
+        };
+        let side = |side: usize| {
+            let vectors = verb.arguments[side].iter().map(|&row| space.vector(Some(row)));
+            gather(vectors.map(|vector| (&vector.columns[..], &vector.values[..])), space.width, gates[side].cells())
+        };
+        Ok(Self {
+            sides: [SUBJECTS, OBJECTS].map(side),
+            columns: [SUBJECTS, OBJECTS].map(|side| gates[side].columns.clone()),
+            links: &verb.links,
+        })
+    }
+
+    /// Over only the columns that the other has too. `None` if that is all of them.
+    fn within(&self, other: &Self) -> Option<Self> {
+        let shared = [SUBJECTS, OBJECTS].map(|side| {
+            self.columns[side]
+                .iter()
+                .positions(|column| other.columns[side].binary_search(column).is_ok())
+                .collect_vec()
+        });
+        let side = |side: usize| {
+            let rows = &self.sides[side];
+            let cells =
+                rows.starts.windows(2).map(|ends| (&rows.columns[ends[0]..ends[1]], &rows.values[ends[0]..ends[1]]));
+            gather(cells, rows.width, shared[side].iter().map(|&place| (place, 1.0)))
+        };
+        let is_narrower = shared.iter().zip(&self.columns).any(|(shared, own)| shared.len() < own.len());
+        let columns = |side: usize| shared[side].iter().map(|&place| self.columns[side][place]).collect();
+        is_narrower.then(|| Self {
+            sides: [SUBJECTS, OBJECTS].map(side),
+            columns: [SUBJECTS, OBJECTS].map(columns),
+            links: self.links,
+        })
+    }
+
+    pub fn inner_product(&self, other: &Self, evaluator: &Evaluator) -> Result<f64> {
+        inner_product(
+            evaluator,
+            self.within(other).as_ref().unwrap_or(self),
+            other.within(self).as_ref().unwrap_or(other),
+        )
     }
 
     /// The sum of the squares of the matrix's cells, and the sum of its cells.
     pub fn square_and_sum(&self, evaluator: &Evaluator) -> Result<(f64, f64)> {
-        let row_sums = |rows: &Rows| (0..rows.len()).map(|row| rows.row(row).map(|(_, value)| value).sum::<f64>()).collect_vec();
+        let row_sums =
+            |rows: &Rows| (0..rows.len()).map(|row| rows.row(row).map(|(_, value)| value).sum::<f64>()).collect_vec();
         let [subjects, objects] = self.sides.each_ref().map(row_sums);
-        let sum = self.links.iter().map(|&[subject, object]| subjects[subject as usize] * objects[object as usize]).sum();
+        let sum =
+            self.links.iter().map(|&[subject, object]| subjects[subject as usize] * objects[object as usize]).sum();
         Ok((inner_product(evaluator, self, self)?, sum))
     }
 }
 
-pub(super) fn inner_product(evaluator: &Evaluator, x: &Factors, y: &Factors) -> Result<f64> {
+fn inner_product(evaluator: &Evaluator, x: &Factors, y: &Factors) -> Result<f64> {
     if [x, y].iter().flat_map(|factors| &factors.sides).any(|rows| rows.values.is_empty()) {
         return Ok(0.0);
     }

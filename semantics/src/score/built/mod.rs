@@ -61,8 +61,14 @@ pub(super) fn score(
             let evaluator = Evaluator::new(&space, verbs, scorer.simd, stop);
             let report = |recipe: &Recipe, pairs: Vec<Pair>| {
                 for &(measure, similarity) in &recipe.measures {
-                    let moments = |pair: &Pair| pair.centred.filter(|_| similarity == Similarity::Correlation).unwrap_or(pair.moments);
-                    report(place, measure, &pairs.iter().map(|pair| moments(pair).similarity(similarity)).collect_vec());
+                    let moments = |pair: &Pair| {
+                        pair.centred.filter(|_| similarity == Similarity::Correlation).unwrap_or(pair.moments)
+                    };
+                    report(
+                        place,
+                        measure,
+                        &pairs.iter().map(|pair| moments(pair).similarity(similarity)).collect_vec(),
+                    );
                 }
             };
             let mut factored = Vec::new();
@@ -91,11 +97,7 @@ fn distinct_phrases<'a>(pairs: &[[&'a [Row]; 2]]) -> (Vec<&'a [Row]>, Vec<[usize
 }
 
 /// For each formula, given as its factors, each pair's moments.
-fn factored_moments(
-    evaluator: &Evaluator,
-    formulas: &[&[Formula]],
-    pairs: &[[&[Row]; 2]],
-) -> Result<Vec<Vec<Pair>>> {
+fn factored_moments(evaluator: &Evaluator, formulas: &[&[Formula]], pairs: &[[&[Row]; 2]]) -> Result<Vec<Vec<Pair>>> {
     let (mut moments, factors, width) = (vec![Vec::new(); formulas.len()], formulas.concat(), evaluator.space.width);
     for batch in pairs.chunks((BATCH_CELLS / width.max(1)).max(1)) {
         let (phrases, places) = distinct_phrases(batch);
@@ -133,22 +135,14 @@ fn matrix_moments(
     let (phrases, places) = distinct_phrases(pairs);
     let own: Vec<OnceLock<(f64, f64)>> = phrases.iter().map(|_| OnceLock::new()).collect();
     let moments = |places: &[usize; 2]| {
-        let [left, right] = places.map(|place| gated::Matrix::new(evaluator, phrases[place], verb, gates));
+        let [left, right] = places.map(|place| gated::Factors::new(evaluator, phrases[place], verb, gates));
         let (left, right) = (left?, right?);
-        let shared = [left.factors(&right), right.factors(&left)];
-        let square_and_sum = |side: usize, matrix: &gated::Matrix| -> Result<(f64, f64)> {
-            if let Some(known) = own[places[side]].get() {
-                return Ok(*known);
-            }
-            // Phrases that differ only in their verbs have the same gates, and one set of factors serves throughout.
-            let found = match shared[side].is_all_of(matrix) {
-                true => shared[side].square_and_sum(evaluator)?,
-                false => matrix.factors(matrix).square_and_sum(evaluator)?,
-            };
-            Ok(*own[places[side]].get_or_init(|| found))
+        let square_and_sum = |place: usize, factors: &gated::Factors| match own[place].get() {
+            Some(known) => Ok(*known),
+            None => factors.square_and_sum(evaluator).map(|found| *own[place].get_or_init(|| found)),
         };
-        let ((xx, x), (yy, y)) = (square_and_sum(0, &left)?, square_and_sum(1, &right)?);
-        let xy = if places[0] == places[1] { xx } else { gated::inner_product(evaluator, &shared[0], &shared[1])? };
+        let ((xx, x), (yy, y)) = (square_and_sum(places[0], &left)?, square_and_sum(places[1], &right)?);
+        let xy = if places[0] == places[1] { xx } else { left.inner_product(&right, evaluator)? };
         let moments = Moments { xy, xx, yy, x, y, length: (evaluator.space.width as f64).powi(2) };
         Ok(Pair { moments, centred: None })
     };

@@ -1,0 +1,243 @@
+//! A store with pretend workers, whose outputs are made up from their jobs.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use semsweep_coordinator::{Options, Store};
+use semsweep_grid::blob::Blob;
+use semsweep_grid::key::to_json;
+use semsweep_grid::manifest::{Block, Corpus, CorpusFile, DatasetEntry, Manifest, Values};
+use semsweep_grid::task::Stage;
+use semsweep_grid::work::{Output, StoredChunk, Work};
+use semsweep_proto::manage_request::Action;
+use semsweep_proto::report::Outcome;
+use semsweep_proto::*;
+use semsweep_semantics::corpus::{Format, Reading};
+use semsweep_semantics::count::Extent;
+use semsweep_semantics::dataset::{Metric, Role};
+use semsweep_semantics::weighting::CountSpace;
+use semsweep_testing::Postgres;
+use strum::VariantArray;
+use tempfile::TempDir;
+
+pub const MAX_FAILURES: u32 = 2;
+pub const MAX_LOSSES: u32 = 4;
+
+pub struct Site {
+    pub folder: TempDir,
+    postgres: Option<Postgres>,
+}
+
+impl Site {
+    pub fn sqlite() -> Self {
+        Self { folder: TempDir::new().unwrap(), postgres: None }
+    }
+
+    pub fn postgres() -> Self {
+        Self { postgres: Some(Postgres::start()), ..Self::sqlite() }
+    }
+
+    fn location(&self, name: &str) -> String {
+        self.postgres
+            .as_ref()
+            .map_or_else(|| format!("{}/{name} #1?.db", self.folder.path().display()), |server| server.url(name))
+    }
+
+    pub async fn try_open(&self, name: &str, artifacts: &str) -> semsweep_coordinator::Result<Bench> {
+        let artifacts = Some(self.folder.path().join(artifacts).display().to_string());
+        let options =
+            Options { artifacts, lease: Duration::from_secs(3600), max_failures: MAX_FAILURES, max_losses: MAX_LOSSES };
+        let store = Store::open(self.location(name).parse()?, options).await?;
+        store.artifacts().await?;
+        let url = self.postgres.as_ref().map_or_else(
+            || format!("sqlite://{}", self.location(name).replace('#', "%23").replace('?', "%3F")),
+            |_| self.location(name),
+        );
+        Ok(Bench { store, pool: sqlx::AnyPool::connect(&url).await.unwrap() })
+    }
+
+    pub async fn open(&self, name: &str) -> Bench {
+        self.try_open(name, name).await.unwrap()
+    }
+}
+
+pub struct Bench {
+    pub store: Store,
+    pub pool: sqlx::AnyPool,
+}
+
+pub struct Pretender {
+    pub info: WorkerInfo,
+    pub round: u64,
+    pub jobs: Vec<Assignment>,
+    pub cached: Vec<String>,
+}
+
+impl Pretender {
+    pub fn new(name: &str) -> Self {
+        let stages = Stage::VARIANTS.iter().map(|stage| (stage.to_string(), stage.version())).collect();
+        let info =
+            WorkerInfo { id: name.into(), name: name.into(), release: "0".into(), threads: 4, memory: 1 << 40, stages };
+        Self { info, round: 0, jobs: Vec::new(), cached: Vec::new() }
+    }
+
+    fn holding(&self) -> Option<Holding> {
+        Some(Holding { round: self.round, attempts: self.jobs.iter().filter_map(|job| job.attempt).collect() })
+    }
+}
+
+pub fn name(text: &str) -> Option<SweepName> {
+    Some(SweepName { name: text.into(), caller: "ada".into() })
+}
+
+pub fn fault(permanent: bool) -> Outcome {
+    Outcome::Fault(Fault { message: "it broke\0".into(), permanent })
+}
+
+/// What a pretend worker finds. The score of one dimension is undefined.
+pub fn score_of(dimensionality: u32, window: u32) -> Option<f64> {
+    (dimensionality > 1).then(|| f64::from(window) / f64::from(dimensionality) / 7.0)
+}
+
+impl Bench {
+    pub async fn put(&self, text: &str) -> Blob {
+        let blob = Blob::of(text.as_bytes());
+        self.store.put_piece(blob.0[0].hash, text.to_owned().into()).await.unwrap();
+        blob
+    }
+
+    /// Each of the corpus's files makes one shard.
+    pub async fn submit(&self, sweep: &str, files: usize, dimensionalities: &[u32], windows: &[u32]) -> SubmitReply {
+        let (owner, sweep) = sweep.split_once('/').unwrap_or(("ada", sweep));
+        let mut corpus =
+            Corpus { name: "c".into(), files: Vec::new(), has_lemmas: false, has_tags: false, has_dependencies: false };
+        for name in (0..files).map(|file| format!("file {file}")) {
+            corpus.files.push(CorpusFile { blob: self.put(&name).await, name, reading: Reading::new(Format::Text) });
+        }
+        let blob = self.put("pairs").await;
+        let dataset = DatasetEntry {
+            name: "d".into(),
+            blob,
+            roles: vec![Role::Word],
+            metric: Metric::Spearman,
+            items: 9,
+            is_verb_pairs: false,
+        };
+        let key = |(name, values): (&str, &[u32])| {
+            (name.into(), Values { line: 1, values: values.iter().map(u32::to_string).collect() })
+        };
+        let block =
+            Block { line: 1, keys: [("dimensionality", dimensionalities), ("window", windows)].map(key).into() };
+        let manifest = Manifest {
+            name: sweep.into(),
+            corpora: vec![corpus],
+            datasets: vec![dataset],
+            blocks: vec![block],
+            chunk_tokens: 10,
+            ..Manifest::default()
+        };
+        self.store
+            .submit(SubmitRequest { owner: owner.into(), manifest: to_json(&manifest), ..SubmitRequest::default() })
+            .await
+            .unwrap()
+    }
+
+    pub async fn claim(&self, worker: &mut Pretender, most_jobs: u32) -> Vec<Assignment> {
+        let (holding, cached, free_memory) = (worker.holding(), worker.cached.clone(), worker.info.memory);
+        let request =
+            ClaimRequest { worker: Some(worker.info.clone()), holding, most_jobs, free_memory, cached, revision: None };
+        let jobs = self.store.claim(&request).await.unwrap().jobs;
+        worker.round += 1;
+        worker.jobs.extend(jobs.clone());
+        jobs
+    }
+
+    pub async fn heartbeat(&self, worker: &Pretender) -> Vec<Attempt> {
+        let request =
+            HeartbeatRequest { worker: Some(worker.info.clone()), holding: worker.holding(), trouble: String::new() };
+        self.store.heartbeat(&request).await.unwrap().revoked
+    }
+
+    pub async fn success(&self, job: &Assignment) -> Outcome {
+        let mut success = Success { items: 9, covered: 8, ..Success::default() };
+        let output = match serde_json::from_str(&job.work).unwrap() {
+            Work::Ingest(_) => {
+                let blob = self.put(&job.work).await;
+                Output::Chunks(vec![StoredChunk { lexicon: blob.clone(), tokens: blob, length: 40 }])
+            }
+            Work::Vocabulary { chunks, .. } => {
+                Output::Vocabulary { blob: self.put(&job.work).await, extents: vec![Extent::Whole; chunks.len()] }
+            }
+            Work::Axes { .. } => Output::Axes(self.put(&job.work).await),
+            Work::Score { scoring, .. } => {
+                let score =
+                    |(_, space): &(_, CountSpace)| score_of(space.dimensionality, scoring.radius).unwrap_or(f64::NAN);
+                success.scores = scoring.spaces.iter().map(score).collect();
+                Output::Nothing
+            }
+            _ => Output::Counts(self.put(&job.work).await),
+        };
+        Outcome::Success(Success { output: to_json(&output), ..success })
+    }
+
+    /// Whether the report was taken.
+    pub async fn report(&self, worker: &mut Pretender, job: &Assignment, outcome: Outcome) -> bool {
+        worker.jobs.retain(|held| held.attempt != job.attempt);
+        let request = FinishRequest {
+            worker: worker.info.id.clone(),
+            reports: vec![Report { attempt: job.attempt, outcome: Some(outcome) }],
+        };
+        self.store.finish(&request).await.unwrap().refused.is_empty()
+    }
+
+    /// Does every job that can be done, and gives their stages.
+    pub async fn drain(&self) -> Vec<String> {
+        let (mut worker, mut stages) = (Pretender::new("drain"), Vec::new());
+        while let jobs = self.claim(&mut worker, 8).await
+            && !jobs.is_empty()
+        {
+            for job in jobs {
+                assert!(self.report(&mut worker, &job, self.success(&job).await).await);
+                stages.push(job.stage);
+            }
+        }
+        stages
+    }
+
+    pub async fn execute(&self, sql: &str) {
+        sqlx::raw_sql(sqlx::AssertSqlSafe(sql)).execute(&self.pool).await.unwrap();
+    }
+
+    pub async fn count(&self, sql: &str) -> i64 {
+        sqlx::query_scalar(sqlx::AssertSqlSafe(sql)).fetch_one(&self.pool).await.unwrap()
+    }
+
+    pub async fn expire(&self, worker: &Pretender) {
+        self.execute(&format!("UPDATE workers SET lease_until = 0 WHERE id = '{}'", worker.info.id)).await;
+        self.store.expire(|| true).await.unwrap();
+    }
+
+    pub async fn manage(&self, sweep: &str, action: Action) -> semsweep_coordinator::Result<ManageReply> {
+        self.store.manage(&ManageRequest { sweep: name(sweep), action: action.into() }).await
+    }
+
+    pub async fn progress(&self, sweep: &str) -> Progress {
+        self.store.status(name(sweep).as_ref()).await.unwrap().sweeps.remove(0)
+    }
+
+    /// Checks each stored score, and gives their number.
+    pub async fn checked_scores(&self, sweep: &str) -> u64 {
+        let ((_, pages), mut scores) = (self.store.first_page(name(sweep).as_ref()).await.unwrap(), BTreeMap::new());
+        for page in 0..pages.count() {
+            for space in self.store.page(&pages, page).await.unwrap().spaces {
+                let [dimensionality, window] =
+                    ["dimensionality", "window"].map(|key| space.parameters[key].parse().unwrap());
+                for score in space.scores {
+                    assert_eq!((score.score, score.covered), (score_of(dimensionality, window), Some(8)));
+                    assert!(scores.insert((dimensionality, window), score).is_none());
+                }
+            }
+        }
+        scores.len() as u64
+    }
+}

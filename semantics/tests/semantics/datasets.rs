@@ -1,0 +1,100 @@
+use itertools::Itertools;
+use semsweep_semantics::dataset::{Column, Dataset, Judgements, Metric, Relevant, Settings};
+
+use crate::support::dataset;
+
+fn items(text: &str, settings: &Settings) -> Vec<String> {
+    let (dataset, _) = Dataset::read(text.as_bytes(), settings).unwrap_or_else(|error| panic!("{text:?}: {error}"));
+    dataset
+        .items
+        .iter()
+        .map(|item| format!("{} | {} | {}", item.left.iter().join(" "), item.right.iter().join(" "), item.rating))
+        .collect()
+}
+
+fn plain(text: &str) -> Vec<String> {
+    items(text, &Settings::default())
+}
+
+fn fault(text: &str) -> String {
+    Dataset::read(text.as_bytes(), &Settings::default()).unwrap_err().to_string()
+}
+
+#[test]
+fn word_pairs_read_the_same_however_they_were_saved() {
+    let files = [
+        "cat dog 7.5\ncar sun 1\n",
+        "word1,word2,score\ncat,dog,7.5\ncar,sun,1",
+        "\u{feff}Word 1;Word 2;Human (mean)\r\ncat;dog;7,5\r\n;;\r\ncar;sun;1\r\n",
+        "My pairs\n\nW1\tW2\tRating\n cat \tdog\t7.5\n\ncar\tsun\t1\n",
+        "# comment\n# Word 1\tWord 2\tHuman (mean)\ncat\tdog\t7.5\ncar\tsun\t1\n",
+        "\"\",\"word1\",\"word2\",\"sim\"\n\"1\",\"cat\",\"dog\",7.5\n\"2\",\"car\",\"sun\",1\n",
+        "word1,word2,a,b,mean\ncat,dog,7,8,7.5\ncar,sun,0,2,1\n",
+    ];
+    for file in files {
+        assert_eq!(plain(file), ["cat | dog | 7.5", "car | sun | 1"], "{file:?}");
+    }
+}
+
+#[test]
+fn tags_come_from_a_column_or_a_suffix() {
+    let simlex =
+        "word1\tword2\tPOS\tSimLex999\tSimAssoc333\tSD(SimLex)\nold\tnew\tA\t1.5\t1\t0.4\ngo\tcome\tV\t2\t0\t1.1\n";
+    assert_eq!(plain(simlex), ["old/J | new/J | 1.5", "go/V | come/V | 2"]);
+    let verbs = Settings { only: [("pos".into(), vec!["v".into()])].into(), ..Settings::default() };
+    assert_eq!(items(simlex, &verbs), ["go/V | come/V | 2"]);
+    assert_eq!(plain("sun-n hot-j 40\nавария_NOUN x-ray 3\n"), ["sun/N | hot/J | 40", "авария/N | x-ray | 3"]);
+    assert!(dataset("take\tgive\tV\t2\tANTONYMS\nrun\tjog\tV\t8\tSYNONYMS\n").is_verb_pairs());
+}
+
+#[test]
+fn repeats_are_items_among_words_and_judgements_among_phrases() {
+    assert_eq!(plain("a b 1\na b 2\nc d 3\n").len(), 3);
+    let gs11 = "participant verb subject object landmark input hilo\np1 draw child picture sketch 7 HIGH\np2 draw child picture sketch 4 HIGH\np1 draw child picture pull 1 LOW\n";
+    assert_eq!(
+        plain(gs11),
+        [
+            "child/N draw/V picture/N | child/N sketch/V picture/N | 5.5",
+            "child/N draw/V picture/N | child/N pull/V picture/N | 1"
+        ]
+    );
+    assert_eq!(items(gs11, &Settings { judgements: Some(Judgements::Each), ..Settings::default() }).len(), 3);
+}
+
+#[test]
+fn a_part_is_chosen_and_verb_objects_are_swapped() {
+    let file = "participant type group s1lemma1 s1lemma2 s2lemma1 s2lemma2 rating\np verbobjects 0 tea drink bread eat 3\np adjectivenouns 0 hot tea old bread 2\n";
+    let part = |part: &str| items(file, &Settings { part: Some(part.into()), ..Settings::default() });
+    assert_eq!(part("verbobjects"), ["drink/V tea/N | eat/V bread/N | 3"]);
+    assert_eq!(part("adjectivenouns"), ["hot/J tea/N | old/J bread/N | 2"]);
+    assert!(fault(file).contains("part = \"verbobjects\""));
+}
+
+#[test]
+fn relevance_can_be_narrowed_to_strict() {
+    let file = "query_subject,query_verb,query_object,document_subject,document_verb,document_object,relevance_type,relevance_mean\n\
+        a,b,c,d,e,f,strict,3\na,b,c,d,e,g,loose,1\na,b,c,d,e,h,,-2\n";
+    let relevant = |relevant| {
+        let (dataset, _) = Dataset::read(file.as_bytes(), &Settings { relevant, ..Settings::default() }).unwrap();
+        assert_eq!(dataset.metric, Metric::RelevantAt3);
+        dataset.items.iter().map(|item| item.relevant).collect_vec()
+    };
+    assert_eq!([relevant(None), relevant(Some(Relevant::Strict))], [[true, true, false], [true, false, false]]);
+}
+
+#[test]
+fn an_unclear_rating_must_be_named() {
+    let file = "word1,word2,first,second\na,b,1,2\nc,d,3,4\n";
+    assert!(fault(file).contains("any of first, second"));
+    let second = Settings { renames: vec![("rating".into(), Column::Named("second".into()))], ..Settings::default() };
+    assert_eq!(items(file, &second), ["a | b | 2", "c | d | 4"]);
+}
+
+#[test]
+fn a_row_that_cannot_be_read_is_named_by_its_line() {
+    for bad in ["e,f,high", "e,f,", "e,,3", "e,f,nan", "e,f,3,4", "\"e,f,3"] {
+        let message = fault(&format!("word1,word2,score\na,b,1\n\n{bad}\nc,d,2\ng,h,4\n"));
+        assert!(message.starts_with("line 4:"), "{bad}: {message}");
+    }
+    assert_eq!(fault("word1,word2,score\n"), "the file has no items");
+}

@@ -1,0 +1,129 @@
+//! Values that can be checked by hand.
+
+use itertools::Itertools;
+use semsweep_semantics::Stop;
+use semsweep_semantics::count::Boundary::Sentence;
+use semsweep_semantics::dataset::{Dataset, Missing};
+use semsweep_semantics::operator::{Composition, Operator, VerbAs};
+use semsweep_semantics::score::{Measure, Scorer, Similarity};
+use semsweep_semantics::weighting::{Cds, CountSpace, Discr, Freq, Weighting};
+
+use crate::support::*;
+
+const RAW_COUNTS: Weighting = Weighting { discr: Discr::None, freq: Freq::N, neg: 1.0, cds: Cds::Global };
+
+/// The items' similarities with window 1, the score, and the number of items covered.
+fn score(
+    corpus: &Corpus,
+    dataset: &Dataset,
+    weighting: Weighting,
+    composition: Composition,
+    similarity: Similarity,
+) -> (Vec<f64>, Option<f64>, usize) {
+    let (axes, counts) = corpus.count(&dataset.words().collect_vec(), within(1, Sentence));
+    let scorer = Scorer::new(dataset, &axes, &counts, 1).unwrap();
+    let (spaces, measures) = ([CountSpace { dimensionality: 100, weighting }], [Measure { composition, similarity }]);
+    let similarities =
+        scorer.map_similarities(&spaces, &measures, &Stop::default(), <[f64]>::to_vec).unwrap().remove(0);
+    (similarities, scorer.scores(&spaces, &measures, &Stop::default()).unwrap()[0], scorer.trial().covered())
+}
+
+#[test]
+fn each_weighting_gives_its_formula() {
+    // N = 8 and n(a, x) = n(a) = n(x) = 2, so r = (2 / 16) / (1/4 · 1/4) = 2.
+    let (corpus, pair) = (Corpus::text("a x\na x\nb y\nb y"), dataset("a a 1\nb b 2"));
+    let ln = f64::ln;
+    let cases = [
+        (Discr::Pmi, Freq::One, 1.0, Cds::Global, ln(2.0)),
+        (Discr::Cpmi, Freq::N, 1.0, Cds::Global, 2.0 * ln(3.0)),
+        (Discr::Spmi, Freq::LogN, 0.5, Cds::Global, ln(3.0) * ln(4.0)),
+        (Discr::Spmi, Freq::One, 2.0, Cds::Global, 0.0),
+        (Discr::Scpmi, Freq::One, 1.0, Cds::Smoothed(0.75), ln(1.5)),
+    ];
+    for (discr, freq, neg, cds, cell) in cases {
+        let (similarities, ..) = score(
+            &corpus,
+            &pair,
+            Weighting { discr, freq, neg, cds },
+            Composition::default(),
+            Similarity::InnerProduct,
+        );
+        assert_eq!(similarities[0], f64::from((cell * cell) as f32), "{discr} {freq}");
+    }
+}
+
+#[test]
+fn a_missing_word_has_the_zero_vector_unless_its_items_are_skipped() {
+    // a = (1, 0), b = (3, 4), c = (4, 3) and d = (0, 1) over x and y.
+    let lines = [("a x", 1), ("b x", 3), ("b y", 4), ("c x", 4), ("c y", 3), ("d y", 1)];
+    let corpus = Corpus::text(&lines.iter().map(|(line, n)| format!("{line}\n").repeat(*n)).join(""));
+    let mut pairs = dataset("a c 4\na b 3\na zzz 2\na d 1");
+    let (similarities, rho, covered) = score(&corpus, &pairs, RAW_COUNTS, Composition::default(), Similarity::Cos);
+    assert_eq!((similarities, covered), ([0.8f32, 0.6, 0.0, 0.0].map(f64::from).to_vec(), 3));
+    assert!((rho.unwrap() - 0.9f64.sqrt()).abs() < 1e-12);
+
+    pairs.missing = Missing::Skip;
+    assert_eq!(score(&corpus, &pairs, RAW_COUNTS, Composition::default(), Similarity::Cos).1, Some(1.0));
+    for missing in [Missing::Skip, Missing::Zero] {
+        let strangers = Dataset { missing, ..dataset("p q 1\nr s 2") };
+        assert_eq!(score(&corpus, &strangers, RAW_COUNTS, Composition::default(), Similarity::Cos).1, None);
+    }
+}
+
+#[test]
+fn ties_at_the_cut_of_relevant_at_3_count_by_expectation() {
+    // Five documents tie, and one is relevant: 1 − C(4, 3) / C(5, 3).
+    let rows = ["loose", "", "", "", ""]
+        .iter()
+        .enumerate()
+        .map(|(row, class)| format!("a,b,c,s{row},v,o,{class},0\n"))
+        .join("");
+    let header = "query_subject,query_verb,query_object,document_subject,document_verb,document_object,relevance_type,relevance_mean";
+    let (_, share, _) = score(
+        &Corpus::text("a b c"),
+        &dataset(&format!("{header}\n{rows}")),
+        RAW_COUNTS,
+        Composition::default(),
+        Similarity::Cos,
+    );
+    assert!((share.unwrap() - 0.6).abs() < 1e-12);
+}
+
+#[test]
+fn each_operator_gives_its_formula() {
+    // Over the contexts (v, o, s, t): s = (2, 0, 0, 0), t = (1, 0, 0, 0), v = (0, 3, 2, 1) and o = (3, 0, 0, 0).
+    // So V has one cell, 2·3 + 1·3 = 9, or 6 from the pair that was seen twice.
+    let corpus = Corpus::conllu(&parsed([["s", "v", "o"], ["s", "v", "o"], ["t", "v", "o"]]));
+    let phrases = dataset("subject1,verb1,object1,subject2,verb2,object2,score\ns,v,o,s,v,o,1\nt,v,o,t,v,o,2");
+    let square = |operator, verb_min_count| {
+        let composition = Composition { operator, verb_min_count, ..Composition::default() };
+        score(&corpus, &phrases, RAW_COUNTS, composition, Similarity::InnerProduct).0[0]
+    };
+    let copy = 2.0 * 9.0 * 3.0f64;
+    let expected = [
+        (Operator::Head, 14.0),
+        (Operator::Add, 25.0 + 14.0),
+        (Operator::Mult, 0.0),
+        (Operator::Kron, 0.0),
+        (Operator::Convolution, 36.0 * 14.0),
+        (Operator::Relational, copy.powi(2)),
+        (Operator::CopyObject, copy.powi(2)),
+        (Operator::CopySubject, copy.powi(2)),
+        (Operator::FrobeniusAdd, (2.0 * copy).powi(2)),
+        (Operator::FrobeniusMult, copy.powi(4)),
+        (Operator::FrobeniusOuter, copy.powi(4)),
+    ];
+    for (operator, value) in expected {
+        assert_eq!(square(operator, 1), value, "{operator}");
+    }
+    assert_eq!([square(Operator::Relational, 2), square(Operator::Relational, 3)], [36.0 * 36.0, 0.0]);
+
+    let as_matrix = Composition { verb_as: VerbAs::Matrix, ..Composition::default() };
+    assert_eq!(
+        score(&corpus, &dataset("v-v v-v 1\nv-v w-v 2"), RAW_COUNTS, as_matrix, Similarity::InnerProduct).0,
+        [81.0, 0.0]
+    );
+    let two_words = dataset("noun,verb,landmark,input\ns,v,v,1\nt,v,v,2");
+    let weighted = Composition { operator: Operator::WeightedAdd, alpha: 0.25, ..Composition::default() };
+    assert_eq!(score(&corpus, &two_words, RAW_COUNTS, weighted, Similarity::InnerProduct).0[0], 0.25 + 14.0 * 0.5625);
+}

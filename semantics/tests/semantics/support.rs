@@ -1,0 +1,91 @@
+use proptest::test_runner::{Config, RngSeed};
+use semsweep_semantics::corpus::{self, Chunk, Format, Reading};
+use semsweep_semantics::count::{
+    Axes, Boundary, Counts, Extent, Shard, Terms, Unit, Vocabulary, VocabularyBuilder, Window,
+};
+use semsweep_semantics::dataset::{Dataset, Settings};
+use semsweep_semantics::{Artifact, Result, Stop, Word};
+
+pub const FORMS: Terms = Terms { unit: Unit::Form, pos: false };
+pub const TAGGED: Terms = Terms { unit: Unit::Lemma, pos: true };
+
+pub fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
+
+pub fn within(radius: u32, boundary: Boundary) -> Window {
+    Window { radius, boundary }
+}
+
+pub fn dataset(text: &str) -> Dataset {
+    Dataset::read(text.as_bytes(), &Settings::default()).unwrap().0
+}
+
+/// A parsed sentence for each subject, verb and object.
+pub fn parsed<'a>(triples: impl IntoIterator<Item = [&'a str; 3]>) -> String {
+    let sentence = |[s, v, o]: [&str; 3]| {
+        format!(
+            "1\t{s}\t{s}\tNOUN\t_\t_\t2\tnsubj\t_\t_\n2\t{v}\t{v}\tVERB\t_\t_\t0\troot\t_\t_\n3\t{o}\t{o}\tNOUN\t_\t_\t2\tobj\t_\t_\n\n"
+        )
+    };
+    triples.into_iter().map(sentence).collect()
+}
+
+fn stored<T: Artifact>(value: T) -> T {
+    T::from_bytes(&value.to_bytes().unwrap()).unwrap()
+}
+
+pub fn chunks(bytes: &[u8], format: Format, chunk_tokens: usize) -> Result<Vec<Chunk>> {
+    let mut chunks = Vec::new();
+    corpus::ingest(bytes, &Reading::new(format), chunk_tokens, |chunk| {
+        chunks.push(Chunk { lexicon: stored(chunk.lexicon), tokens: stored(chunk.tokens) });
+        Ok(())
+    })?;
+    Ok(chunks)
+}
+
+pub struct Corpus {
+    chunks: Vec<(Chunk, Extent)>,
+    pub vocabulary: Vocabulary,
+}
+
+impl Corpus {
+    pub fn new(chunks: Vec<Chunk>, terms: Terms, max_tokens: Option<u64>) -> Self {
+        let (mut builder, mut used) = (VocabularyBuilder::new(terms, max_tokens), Vec::new());
+        for chunk in chunks {
+            let extent = builder.add(&chunk.lexicon, || Ok(chunk.tokens.clone())).unwrap();
+            used.push((chunk, extent));
+            if extent != Extent::Whole {
+                break;
+            }
+        }
+        Self { chunks: used, vocabulary: stored(builder.finish()) }
+    }
+
+    pub fn text(text: &str) -> Self {
+        Self::new(chunks(text.as_bytes(), Format::Text, 1 << 20).unwrap(), FORMS, None)
+    }
+
+    pub fn conllu(text: &str) -> Self {
+        Self::new(chunks(text.as_bytes(), Format::Conllu, 1 << 20).unwrap(), TAGGED, None)
+    }
+
+    /// Counts each chunk apart and merges them. Every word is also taken for a verb.
+    pub fn count(&self, words: &[&Word], window: Window) -> (Axes, Counts) {
+        let axes = stored(Axes::new(&self.vocabulary, 1000, words, words));
+        let count = |(chunk, extent): &(Chunk, Extent)| {
+            let mut shard = Shard::new(&axes, window).unwrap();
+            shard.add(chunk, *extent).unwrap();
+            stored(shard.count(&Stop::default()).unwrap())
+        };
+        let counts = self.chunks.iter().map(count).reduce(|a, b| a.merge(&b).unwrap()).unwrap();
+        (axes, counts)
+    }
+
+    /// A word's non-zero counts by column, or `None` if the corpus lacks it.
+    pub fn row(&self, word: &str, window: Window) -> Option<Vec<(u32, u64)>> {
+        let word = Word::parse(word);
+        let (axes, counts) = self.count(&[&word], window);
+        axes.find([&word])[0].map(|row| counts.row(row).unwrap())
+    }
+}
