@@ -7,17 +7,19 @@ use foldhash::{HashMap, HashSet};
 use indexmap::IndexMap;
 use itertools::Itertools;
 use semsweep_semantics::count::Terms;
+use semsweep_semantics::weighting::Cds;
 
 use crate::expand::{Expansion, GridMeasure, GridSpace};
 use crate::key::{CorpusKey, JobKey, MeasureKey, SpaceKey};
 use crate::manifest::{DatasetEntry, Manifest};
-use crate::parameter::{CDS, Counting};
+use crate::parameter::{CDS, Counting, DIMENSIONALITY};
 use crate::task::{Job, NeededWords, Scoring, Task};
 
 const CHUNKS_A_SHARD: u64 = 4;
 /// Bounds on a job whose spaces share their work: more spaces share more, and fewer jobs keep fewer workers busy.
 const MOST_SPACES_A_JOB: usize = 512;
 const MOST_SUMS_A_JOB: usize = 16 << 20;
+const MOST_WIDTHS_A_JOB: usize = 16;
 const MOST_MEASURES_A_JOB: usize = 128;
 
 /// A score job that the store has, done or not. It gives each of its spaces each of its measures.
@@ -119,8 +121,19 @@ fn score_jobs(
     let shares_work =
         |(measure, _): &&(&GridMeasure, u64)| measure.measure.composition.shares_work_between_spaces(&dataset.roles);
     for (shares_work, measures) in grouped(measures, shares_work) {
-        let most = if shares_work { (MOST_SUMS_A_JOB / sums).clamp(8, MOST_SPACES_A_JOB) } else { 1 };
-        for family in grouped(spaces, |space| space.settings.0.get(CDS.name)).into_values() {
+        let most = if shares_work { (MOST_SUMS_A_JOB / sums).clamp(8, MOST_SPACES_A_JOB) } else { MOST_WIDTHS_A_JOB };
+        // Operators that need the vectors themselves share work only among spaces that start with the same columns.
+        let kinship = |space: &&&GridSpace| {
+            let (settings, is_global) = (&space.settings.0, space.space.weighting.cds == Cds::Global);
+            let is_shared =
+                |name: &str| if shares_work { name == CDS.name } else { name != DIMENSIONALITY.name || !is_global };
+            settings
+                .iter()
+                .filter(|(name, _)| is_shared(name))
+                .map(|(name, value)| (name.clone(), value.clone()))
+                .collect_vec()
+        };
+        for family in grouped(spaces, kinship).into_values() {
             let even = family.len().div_ceil(family.len().div_ceil(most));
             for (spaces, measures) in family.chunks(even).cartesian_product(measures.chunks(MOST_MEASURES_A_JOB)) {
                 let scoring = Scoring {

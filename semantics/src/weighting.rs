@@ -46,6 +46,16 @@ pub struct CountSpace {
     pub weighting: Weighting,
 }
 
+impl CountSpace {
+    /// Whether its columns are the first of the other's, with the same cells. Smoothing makes cells depend on the width.
+    pub fn is_start_of(&self, other: &Self) -> bool {
+        self == other
+            || self.weighting == other.weighting
+                && self.weighting.cds == Cds::Global
+                && self.dimensionality < other.dimensionality
+    }
+}
+
 /// A `discr` value this close to zero is zero on paper. Left as rounding noise, it would give a vector a direction.
 pub(crate) const NEGLIGIBLE: f64 = 1e-12;
 

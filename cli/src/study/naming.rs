@@ -5,7 +5,7 @@ use foldhash::HashMap;
 use itertools::Itertools;
 use semsweep_analysis::{Model, Ranking, RowId, Target};
 use semsweep_grid::key::{model_id, model_id_part};
-use semsweep_grid::parameter::{self, Applies};
+use semsweep_grid::parameter::{self, Applies, Fallback};
 
 use super::Study;
 use super::filter::{self, Condition};
@@ -31,7 +31,7 @@ impl Study {
         }
     }
 
-    /// A key that does not apply to the dataset is ignored, so one name serves for words and phrases.
+    /// A key that does not apply to the model or the dataset is ignored, so one name serves for words and phrases.
     pub fn named_rows(&self, name: &str, dataset: &str) -> Result<Vec<(RowId, &Model)>> {
         let (first, rest) = name.split_once(',').unwrap_or((name, ""));
         let id = first.strip_prefix("id=").or(Some(first).filter(|first| !first.contains('=')));
@@ -43,11 +43,13 @@ impl Study {
                 conditions.push(of_id);
             }
         }
-        let all = self.scores.rows(dataset)?.map(|(row, model, _)| (row, model)).collect_vec();
-        let mut found = all.clone();
-        for condition in conditions {
-            let key = self.scores.key(&condition.key)?;
-            if all.iter().any(|(_, model)| !self.scores.value(model, key).is_empty()) {
+        let mut found = self.scores.rows(dataset)?.map(|(row, model, _)| (row, model)).collect_vec();
+        let keys: Vec<_> = conditions.iter().map(|condition| self.scores.key(&condition.key)).try_collect()?;
+        // Whether a key applies follows from those before it.
+        for (key, condition) in keys.into_iter().zip(conditions).sorted_by_key(|(key, _)| *key) {
+            let may_be_off =
+                parameter::named(&condition.key).is_some_and(|known| matches!(known.default, Fallback::Off));
+            if may_be_off || found.iter().any(|(_, model)| !self.scores.value(model, key).is_empty()) {
                 found.retain(|(_, model)| condition.admits(self.scores.value(model, key)));
             }
         }

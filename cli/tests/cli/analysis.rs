@@ -122,7 +122,7 @@ fn compare_agrees_with_brute_force() {
             * ((n - 1.0) * (1.0 + c) / (2.0 * d * (n - 1.0) / (n - 3.0) + ((a + b) / 2.0).powi(2) * (1.0 - c).powi(3)))
                 .sqrt()
     };
-    let named = "window=1,dimensionality=12,discr=pmi,freq=n,similarity=cos,operator=mult";
+    let named = "window=2,dimensionality=12,discr=pmi,freq=n,similarity=cos,operator=mult";
     let best = lab.rows("select s --on words --by ''").remove(0);
     let row = lab.rows(&format!("compare s --on words {} {named}", best["id"])).remove(0);
     let [first, second] = ["id_a", "id_b"].map(|id| of_model(&items, "words", &row[id]));
@@ -151,7 +151,7 @@ fn compare_agrees_with_brute_force() {
     assert_eq!([number(&row, "wins"), number(&row, "losses")], [wins, losses].map(f64::from));
     assert!((number(&row, "p_one_sided") - as_extreme as f64 / f64::from(1 << (wins + losses))).abs() < 1e-12);
 
-    has(&lab.fails("compare s --on phrases window=1 window=3"), &["fits 32 models", "operator (add, mult)"]);
+    has(&lab.fails("compare s --on phrases window=2 window=3"), &["fits 32 models", "operator (add, mult)"]);
     has(&lab.fails("compare s --on words+phrases"), &["one dataset"]);
 }
 

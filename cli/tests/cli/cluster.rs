@@ -33,7 +33,7 @@ fn every_reading_command_gives_the_same_through_a_coordinator() {
         "status",
         "status s --format json",
         "results s",
-        "results s --items --where window=1",
+        "results s --items --where window=2",
         "select s --on words --method cv",
         "ablate s --on words+phrases",
         "transfer s --from words --to phrases",
@@ -128,7 +128,7 @@ fn eight_workers_and_two_coordinators_do_shared_work_once() {
     let coordinators = [0, 1].map(start);
     let _workers =
         (0..8).map(|number| lab.worker(&coordinators[number % 2].address, "SEMSWEEP_DRILL=slow=30:", "")).collect_vec();
-    lab.write("t.toml", data::sweep(DATASETS, &GRID.replace("[1, 3]", "[3, 5]").replace("'n']", "'logn']")));
+    lab.write("t.toml", data::sweep(DATASETS, &GRID.replace("[2, 3]", "[3, 5]").replace("'n']", "'logn']")));
     let submit = |(sweep, coordinator): (&str, &Coordinator)| {
         lab.start(&format!("submit {sweep}.toml --wait --coordinator {}", coordinator.address))
     };
@@ -144,7 +144,7 @@ fn eight_workers_and_two_coordinators_do_shared_work_once() {
     );
 
     has(&lab.fails("coordinator --listen 127.0.0.1:0 --artifacts unshared"), &["does not hold this store's artifacts"]);
-    lab.write("u.toml", data::sweep(DATASETS, "window = 2"));
+    lab.write("u.toml", data::sweep(DATASETS, "window = 7"));
     assert!(submit(("u", &coordinators[0])).end().success());
     assert_eq!(lab.ok("run s.toml").lines().next(), Some("The best models of ada/s@1:"));
 }

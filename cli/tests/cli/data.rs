@@ -64,7 +64,7 @@ pub fn phrase_pairs(as_relevance: bool) -> String {
 
 pub const DATASETS: &str = "words = 'words.csv'\nphrases = 'phrases.csv'";
 /// 16 spaces, with 2 scores on words and 4 on phrases.
-pub const GRID: &str = "window = [1, 3]\nboundary = 'document'\ndimensionality = [12, 30]\ndiscr = ['pmi', 'cpmi']\nfreq = [1, 'n']\n\
+pub const GRID: &str = "window = [2, 3]\nboundary = 'document'\ndimensionality = [12, 30]\ndiscr = ['pmi', 'cpmi']\nfreq = [1, 'n']\n\
     similarity = ['cos', 'correlation']\noperator = ['add', 'mult']";
 pub const SCORES: usize = 96;
 

@@ -169,7 +169,7 @@ fn a_damaged_artifact_is_fetched_or_made_again() {
 
     // Only the user has the files that were sent.
     damage([files(lab.path("cache")), stored(0)].concat());
-    submit("window = 1\nboundary = 'document'\ndimensionality = 30");
+    submit("window = 2\nboundary = 'document'\ndimensionality = 30");
     has(&lab.until_status_says(": failed"), &["Submit or run the sweep file again"]);
     lab.ok(&format!("submit s.toml --wait --coordinator {}", coordinator.address));
 }

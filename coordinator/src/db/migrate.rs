@@ -41,7 +41,7 @@ pub(super) async fn prepare(database: &Database, options: &AnyConnectOptions) ->
     }
     let start = Instant::now();
     loop {
-        match migrate(database).await {
+        match migrate(database, options).await {
             // SQLite does not wait for the lock that switching to a write-ahead log needs.
             Err(Error::Unavailable(message)) if message.ends_with("locked") && start.elapsed() < PATIENCE => {
                 tokio::time::sleep(Duration::from_millis(rand::random_range(5..50))).await;
@@ -77,8 +77,13 @@ async fn reach_postgres(location: &Location, url: &url::Url, options: &AnyConnec
     outcome.map_err(|error| location.fault(&error))
 }
 
-async fn migrate(database: &Database) -> Result<()> {
+async fn migrate(database: &Database, options: &AnyConnectOptions) -> Result<()> {
     let dialect = database.location.dialect();
+    if dialect == Dialect::Sqlite {
+        // The pool would try a file that is no database again and again.
+        let probe = async { sqlx::raw_sql("PRAGMA schema_version").execute(&mut options.connect().await?).await };
+        probe.await.map_err(|error| database.location.fault(&error))?;
+    }
     let mut sql = database.snapshot().await?;
     if is_current(&mut sql, database).await? {
         return Ok(());

@@ -19,12 +19,7 @@ impl Jobs for Service {
     }
 
     async fn finish(self: Arc<Self>, request: Request<FinishRequest>) -> Reply<FinishReply> {
-        let reply = detached(async move { self.store.finish(request.get_ref()).await }).await;
-        #[cfg(feature = "drills")]
-        if reply.is_ok() && std::env::var_os("SEMSWEEP_DRILL_DIE_BEFORE_REPLY").is_some() {
-            std::process::exit(70);
-        }
-        reply
+        detached(async move { self.store.finish(request.get_ref()).await }).await
     }
 
     async fn leave(self: Arc<Self>, request: Request<LeaveRequest>) -> Reply<LeaveReply> {

@@ -78,6 +78,10 @@ impl Store {
         sql.execute(done, args![&batch.done[..]]).await?;
         graph::settle(&mut sql, batch.unblocked.into_iter().unique().collect()).await?;
         sql.commit().await?;
+        #[cfg(feature = "drills")]
+        if !batch.outcomes.is_empty() && std::env::var_os("SEMSWEEP_DRILL_DIE_BEFORE_REPLY").is_some() {
+            std::process::exit(70);
+        }
         batch
             .outcomes
             .into_iter()

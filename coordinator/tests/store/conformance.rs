@@ -30,7 +30,7 @@ pub async fn overlapping_sweeps_share_pending_scores_and_outlive_each_other(site
 
     bench.manage("a", Action::Delete).await.unwrap();
     let foreseen = bench.store.gc(true).await.unwrap();
-    assert_eq!((foreseen.jobs, foreseen.scores, foreseen), (2, 0, bench.store.gc(false).await.unwrap()));
+    assert_eq!((foreseen.jobs, foreseen.scores, foreseen), (3, 0, bench.store.gc(false).await.unwrap()));
     assert_eq!(bench.checked_scores("b").await, 2);
     bench.manage("b", Action::Delete).await.unwrap();
     assert_eq!(bench.store.gc(false).await.unwrap().scores, 3);

@@ -68,7 +68,11 @@ fn check(seed: u64, roles: &[Role], nouns: u32, sentences: usize) -> Result<(), 
         );
         CountSpace { dimensionality: widths[random.random_range(0..2)], weighting: Weighting { discr, freq, neg, cds } }
     };
-    let spaces = (0..if sentences > 100 { 2 } else { 7 }).map(space).collect_vec();
+    let mut spaces = (0..if sentences > 100 { 1 } else { 5 }).map(space).collect_vec();
+    let weighting = Weighting { cds: Cds::Global, ..spaces[0].weighting };
+    spaces.extend(
+        [widths[0], widths[1] / 2 + 7, widths[1]].map(|dimensionality| CountSpace { dimensionality, weighting }),
+    );
     let (operators, ways) = if roles.len() == 1 {
         (&[Operator::Add][..], VerbAs::VARIANTS)
     } else {

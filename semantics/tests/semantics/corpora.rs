@@ -127,7 +127,7 @@ fn candidates_come_from_triples_that_share_words_and_are_ranked_by_frequency() {
     assert_eq!(spelt.len(), 11);
     assert_eq!(
         spelt[..4],
-        [("dog chase ball", 3), ("fox chase cat", 2), ("dog see bird", 1), ("dog chase bird", 0)]
+        [("dog chase ball", 3), ("fox chase cat", 2), ("dog see bird", 1), ("fox chase ball", 0)]
             .map(|(text, n)| (text.into(), n))
     );
 }

@@ -34,7 +34,11 @@ impl<'a> Evaluator<'a> {
 
     pub fn vectors(&self, formulas: &[Formula], phrase: &[Row]) -> Result<Vec<Sparse>> {
         let mut known = Known::new();
-        formulas.iter().map(|formula| Ok((0..).zip(self.vector(formula, phrase, &mut known)?).collect())).collect()
+        let vector = |formula| match formula {
+            &Formula::Word(word) => Ok(self.space.vector(phrase[word]).clone()),
+            _ => Ok(Sparse::from_dense(self.vector(formula, phrase, &mut known)?.into_iter())),
+        };
+        formulas.iter().map(vector).collect()
     }
 
     fn vector<'f>(&self, formula: &'f Formula, phrase: &[Row], known: &mut Known<'f>) -> Result<Vec<f64>> {

@@ -3,6 +3,7 @@
 mod evaluate;
 mod gated;
 mod panel;
+mod routes;
 mod space;
 mod verb;
 
@@ -33,6 +34,12 @@ struct Pair {
     centred: Option<Moments>,
 }
 
+impl Pair {
+    fn similarity(&self, similarity: Similarity) -> f64 {
+        self.centred.filter(|_| similarity == Similarity::Correlation).unwrap_or(self.moments).similarity(similarity)
+    }
+}
+
 pub(super) fn score(
     scorer: &Scorer,
     spaces: &[CountSpace],
@@ -55,34 +62,43 @@ pub(super) fn score(
         .dedup()
         .collect_vec();
 
-    for (place, settings) in spaces.iter().enumerate() {
-        let space = Space::weigh(&scorer.cells, settings, &rows, stop)?;
-        for (verbs, recipes) in &groups {
-            let evaluator = Evaluator::new(&space, verbs, scorer.simd, stop);
-            let report = |recipe: &Recipe, pairs: Vec<Pair>| {
-                for &(measure, similarity) in &recipe.measures {
-                    let moments = |pair: &Pair| {
-                        pair.centred.filter(|_| similarity == Similarity::Correlation).unwrap_or(pair.moments)
-                    };
-                    report(
-                        place,
-                        measure,
-                        &pairs.iter().map(|pair| moments(pair).similarity(similarity)).collect_vec(),
-                    );
-                }
-            };
-            let mut factored = Vec::new();
-            for &recipe in recipes {
-                match recipe.formula.shape() {
-                    Shape::Factors(factors) => factored.push((recipe, factors)),
-                    Shape::Matrix { verb, gates } => {
-                        report(recipe, matrix_moments(&evaluator, verb, gates.as_ref(), &pairs)?)
-                    }
+    let mut unseen = spaces.iter().enumerate().collect_vec();
+    while let Some(&(_, widest)) = unseen.iter().max_by_key(|(_, space)| space.dimensionality) {
+        let (ladder, others): (Vec<_>, _) = unseen.into_iter().partition(|(_, space)| space.is_start_of(widest));
+        unseen = others;
+        let widths = ladder.iter().map(|(_, space)| scorer.cells.width(space)).sorted().dedup().collect_vec();
+        let report = |width: usize, recipe: &Recipe, pairs: &[Pair]| {
+            for &(measure, similarity) in &recipe.measures {
+                let similarities = pairs.iter().map(|pair| pair.similarity(similarity)).collect_vec();
+                let places = ladder.iter().filter(|(_, space)| scorer.cells.width(space) == width);
+                places.for_each(|&(place, _)| report(place, measure, &similarities));
+            }
+        };
+        let mut space = Space::weigh(&scorer.cells, widest, &rows, scorer.simd, stop)?;
+        for (verbs, recipe) in groups.iter().flat_map(|(verbs, recipes)| std::iter::repeat(verbs).zip(recipes)) {
+            if let Shape::Matrix { verb, gates } = recipe.formula.shape() {
+                let found = matrix_moments(
+                    &Evaluator::new(&space, verbs, scorer.simd, stop),
+                    verb,
+                    gates.as_ref(),
+                    &pairs,
+                    &widths,
+                )?;
+                for (step, &width) in widths.iter().enumerate() {
+                    report(width, recipe, &found.iter().map(|by_width| by_width[step]).collect_vec());
                 }
             }
-            let formulas = factored.iter().map(|(_, factors)| factors.as_slice()).collect_vec();
-            for ((recipe, _), moments) in factored.iter().zip(factored_moments(&evaluator, &formulas, &pairs)?) {
-                report(recipe, moments);
+        }
+        for &width in widths.iter().rev() {
+            space.narrow(width);
+            for (verbs, recipes) in &groups {
+                let factors = |recipe: &&Recipe| {
+                    if let Shape::Factors(factors) = recipe.formula.shape() { Some(factors) } else { None }
+                };
+                let (recipes, formulas): (Vec<&Recipe>, Vec<_>) =
+                    recipes.iter().filter_map(|recipe| Some((*recipe, factors(recipe)?))).unzip();
+                let found = factored_moments(&Evaluator::new(&space, verbs, scorer.simd, stop), &formulas, &pairs)?;
+                recipes.into_iter().zip(found).for_each(|(recipe, pairs)| report(width, recipe, &pairs));
             }
         }
     }
@@ -97,7 +113,7 @@ fn distinct_phrases<'a>(pairs: &[[&'a [Row]; 2]]) -> (Vec<&'a [Row]>, Vec<[usize
 }
 
 /// For each formula, given as its factors, each pair's moments.
-fn factored_moments(evaluator: &Evaluator, formulas: &[&[Formula]], pairs: &[[&[Row]; 2]]) -> Result<Vec<Vec<Pair>>> {
+fn factored_moments(evaluator: &Evaluator, formulas: &[Vec<Formula>], pairs: &[[&[Row]; 2]]) -> Result<Vec<Vec<Pair>>> {
     let (mut moments, factors, width) = (vec![Vec::new(); formulas.len()], formulas.concat(), evaluator.space.width);
     for batch in pairs.chunks((BATCH_CELLS / width.max(1)).max(1)) {
         let (phrases, places) = distinct_phrases(batch);
@@ -105,7 +121,7 @@ fn factored_moments(evaluator: &Evaluator, formulas: &[&[Formula]], pairs: &[[&[
             phrases.par_iter().map(|phrase| evaluator.vectors(&factors, phrase)).collect::<Result<_>>()?;
         let compare = |&[x, y]: &[usize; 2]| {
             let mut by_factor = vectors[x].iter().zip(&vectors[y]);
-            let pair = |formula: &&[Formula]| {
+            let pair = |formula: &Vec<Formula>| {
                 let factors = by_factor.by_ref().take(formula.len()).collect_vec();
                 let centred = match factors[..] {
                     [(x, y)] => match (x.centred(width), y.centred(width)) {
@@ -126,25 +142,34 @@ fn factored_moments(evaluator: &Evaluator, formulas: &[&[Formula]], pairs: &[[&[
     Ok(moments)
 }
 
+/// For each pair, its moments at each width.
 fn matrix_moments(
     evaluator: &Evaluator,
     verb: usize,
     gates: Option<&[Formula; 2]>,
     pairs: &[[&[Row]; 2]],
-) -> Result<Vec<Pair>> {
+    widths: &[usize],
+) -> Result<Vec<Vec<Pair>>> {
     let (phrases, places) = distinct_phrases(pairs);
-    let own: Vec<OnceLock<(f64, f64)>> = phrases.iter().map(|_| OnceLock::new()).collect();
+    let own: Vec<OnceLock<Vec<(f64, f64)>>> = phrases.iter().map(|_| OnceLock::new()).collect();
     let moments = |places: &[usize; 2]| {
         let [left, right] = places.map(|place| gated::Factors::new(evaluator, phrases[place], verb, gates));
         let (left, right) = (left?, right?);
-        let square_and_sum = |place: usize, factors: &gated::Factors| match own[place].get() {
-            Some(known) => Ok(*known),
-            None => factors.square_and_sum(evaluator).map(|found| *own[place].get_or_init(|| found)),
+        let squares_and_sums = |place: usize, factors: &gated::Factors| match own[place].get() {
+            Some(known) => Ok(known),
+            None => factors.squares_and_sums(evaluator, widths).map(|found| own[place].get_or_init(|| found)),
         };
-        let ((xx, x), (yy, y)) = (square_and_sum(places[0], &left)?, square_and_sum(places[1], &right)?);
-        let xy = if places[0] == places[1] { xx } else { left.inner_product(&right, evaluator)? };
-        let moments = Moments { xy, xx, yy, x, y, length: (evaluator.space.width as f64).powi(2) };
-        Ok(Pair { moments, centred: None })
+        let (x, y) = (squares_and_sums(places[0], &left)?, squares_and_sums(places[1], &right)?);
+        let xy = if places[0] == places[1] {
+            x.iter().map(|&(xx, _)| xx).collect()
+        } else {
+            left.inner_products(&right, evaluator, widths)?
+        };
+        let pair = |(xy, &(xx, x), &(yy, y), &width): (_, &_, &_, &usize)| Pair {
+            moments: Moments { xy, xx, yy, x, y, length: (width as f64).powi(2) },
+            centred: None,
+        };
+        Ok(itertools::izip!(xy, x, y, widths).map(pair).collect())
     };
     places.par_iter().map(moments).collect()
 }

@@ -52,15 +52,42 @@ impl Rows {
         Self { width: self.len(), starts, columns, values }
     }
 
-    /// Sets `product` to this matrix times `panel`. Rows that are not `wanted` keep whatever they held.
-    pub fn times(&self, simd: SimdLevel, panel: &Panel, wanted: impl Fn(usize) -> bool, product: &mut Panel) {
+    /// For each of some rising numbers of columns, each row's cells that lie within it and not within the one before.
+    pub fn bands(&self, ends: &[usize]) -> Vec<Band> {
+        let mut starts = self.starts[..self.len()].to_vec();
+        let band = |&end: &usize| {
+            let cells = |(start, &row_end): (&mut usize, &usize)| {
+                let length = self.columns[*start..row_end].partition_point(|&column| (column as usize) < end);
+                std::mem::replace(start, *start + length)..*start
+            };
+            starts.iter_mut().zip(&self.starts[1..]).map(cells).collect()
+        };
+        ends.iter().map(band).collect()
+    }
+
+    /// Sets `product` to a band of this matrix times `panel`, or adds that to it. Rows that are not `wanted` keep
+    /// whatever they held.
+    pub fn multiply(
+        &self,
+        simd: SimdLevel,
+        band: &Band,
+        panel: &Panel,
+        wanted: impl Fn(usize) -> bool,
+        product: &mut Panel,
+        adds: bool,
+    ) {
         let product = product.0.reuse(self.len() * WIDTH).as_chunks_mut().0;
-        simd.0.dispatch(Multiply { rows: self, panel: panel.lines(), wanted, product });
+        simd.0.dispatch(Multiply { rows: self, band, panel: panel.lines(), wanted, product, adds });
     }
 }
 
+/// A range of cells in each row.
+pub(super) type Band = Vec<std::ops::Range<usize>>;
+
 struct Multiply<'a, F> {
     rows: &'a Rows,
+    band: &'a Band,
+    adds: bool,
     panel: &'a [Line],
     wanted: F,
     product: &'a mut [Line],
@@ -71,11 +98,14 @@ impl<F: Fn(usize) -> bool> WithSimd for Multiply<'_, F> {
 
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) {
-        for (row, line) in self.product.iter_mut().enumerate().filter(|(row, _)| (self.wanted)(*row)) {
-            let mut sums = [0.0; WIDTH];
-            for (column, value) in self.rows.row(row) {
+        for (row, (line, cells)) in self.product.iter_mut().zip(self.band).enumerate() {
+            if !(self.wanted)(row) || self.adds && cells.is_empty() {
+                continue;
+            }
+            let mut sums = if self.adds { *line } else { [0.0; WIDTH] };
+            for (&column, &value) in self.rows.columns[cells.clone()].iter().zip(&self.rows.values[cells.clone()]) {
                 let (value, sums) = (simd.splat_f64s(value), S::as_mut_simd_f64s(&mut sums).0);
-                for (sum, &factor) in sums.iter_mut().zip(S::as_simd_f64s(&self.panel[column]).0) {
+                for (sum, &factor) in sums.iter_mut().zip(S::as_simd_f64s(&self.panel[column as usize]).0) {
                     *sum = simd.mul_add_e_f64s(value, factor, *sum);
                 }
             }

@@ -1,9 +1,11 @@
+use pulp::{Simd, WithSimd};
 use rayon::prelude::*;
 
 use crate::score::cells::Cells;
 use crate::score::moments::{CONSTANT_CELLS, Moments};
+use crate::score::simd::{SimdLevel, ln};
 use crate::score::trial::Row;
-use crate::weighting::CountSpace;
+use crate::weighting::{CountSpace, Discr, Freq, NEGLIGIBLE, Weighting};
 use crate::{Result, Stop};
 
 /// A vector's non-zero cells, in rising order of column.
@@ -13,26 +15,25 @@ pub(super) struct Sparse {
     pub values: Vec<f64>,
 }
 
-impl FromIterator<(u32, f64)> for Sparse {
-    fn from_iter<I: IntoIterator<Item = (u32, f64)>>(cells: I) -> Self {
-        let cells = cells.into_iter();
-        let most = cells.size_hint().0;
-        let (mut columns, mut values) = (Vec::with_capacity(most), Vec::with_capacity(most));
+impl Sparse {
+    pub fn new(cells: impl ExactSizeIterator<Item = (u32, f64)>) -> Self {
+        let (mut columns, mut values, mut kept) = (vec![0; cells.len()], vec![0.0; cells.len()], 0);
         for (column, value) in cells {
-            // Zeros are unpredictable, so each cell is added and a zero is taken back.
-            columns.push(column);
-            values.push(value);
-            let kept = columns.len() - usize::from(value == 0.0);
-            columns.truncate(kept);
-            values.truncate(kept);
+            // Zeros are unpredictable, so every cell is written and only the others advance.
+            (columns[kept], values[kept]) = (column, value);
+            kept += usize::from(value != 0.0);
         }
+        columns.truncate(kept);
+        values.truncate(kept);
         columns.shrink_to_fit();
         values.shrink_to_fit();
         Self { columns, values }
     }
-}
 
-impl Sparse {
+    pub fn from_dense(values: impl ExactSizeIterator<Item = f64>) -> Self {
+        Self::new((0..values.len() as u32).zip(values))
+    }
+
     pub fn cells(&self) -> impl Iterator<Item = (usize, f64)> {
         self.columns.iter().map(|&column| column as usize).zip(self.values.iter().copied())
     }
@@ -68,7 +69,7 @@ impl Sparse {
     /// correlation from its plain moments would be rounding noise.
     pub fn centred(&self, width: usize) -> Option<Self> {
         let mean = (self.values.len() == width).then(|| self.values.iter().sum::<f64>() / width as f64)?;
-        let centred: Self = (0..).zip(self.values.iter().map(|value| value - mean)).collect();
+        let centred = Self::from_dense(self.values.iter().map(|value| value - mean));
         let squares = |vector: &Self| vector.values.iter().map(|value| value * value).sum::<f64>();
         Some(if squares(&centred) > CONSTANT_CELLS * squares(self) { centred } else { Self::default() })
     }
@@ -82,25 +83,66 @@ pub(super) struct Space {
 
 impl Space {
     /// `needed` is in rising order.
-    pub fn weigh(cells: &Cells, space: &CountSpace, needed: &[u32], stop: &Stop) -> Result<Self> {
+    pub fn weigh(cells: &Cells, space: &CountSpace, needed: &[u32], simd: SimdLevel, stop: &Stop) -> Result<Self> {
         let contexts = cells.context_probabilities(space);
         let weigh = |row: u32| {
             stop.check()?;
             if needed.binary_search(&row).is_err() {
                 return Ok(Sparse::default());
             }
-            let slots = cells.slots(row);
-            let cell = |(column, n): (u32, u64)| {
-                (column, space.weighting.cell(n as f64, n as f64 / (slots * contexts[column as usize])))
-            };
-            Ok(cells.row(row, contexts.len())?.into_iter().map(cell).collect())
+            let (counts, slots) = (cells.row(row, contexts.len())?, cells.slots(row));
+            let mut values: Vec<f64> = counts.iter().map(|&(_, n)| n as f64).collect();
+            let expected: Vec<f64> = counts.iter().map(|&(column, _)| slots * contexts[column as usize]).collect();
+            simd.0.dispatch(Weigh { weighting: space.weighting, counts: &mut values, expected: &expected });
+            Ok(Sparse::new(counts.iter().map(|&(column, _)| column).zip(values)))
         };
         let rows = (0..cells.axes.row_count() as u32).into_par_iter().map(weigh).collect::<Result<_>>()?;
         Ok(Self { width: contexts.len(), rows })
     }
 
+    /// Keeps the first columns.
+    pub fn narrow(&mut self, width: usize) {
+        self.width = width;
+        for Sparse { columns, values } in &mut self.rows {
+            columns.truncate(columns.partition_point(|&column| (column as usize) < width));
+            values.truncate(columns.len());
+        }
+    }
+
     pub fn vector(&self, row: Row) -> &Sparse {
         static ZERO: Sparse = Sparse { columns: Vec::new(), values: Vec::new() };
         row.and_then(|row| self.rows.get(row as usize)).unwrap_or(&ZERO)
+    }
+}
+
+/// Turns counts into weights, as [`Weighting::cell`] does, in loops that the compiler vectorises.
+struct Weigh<'a> {
+    weighting: Weighting,
+    counts: &'a mut [f64],
+    /// What each count would be if the two words were independent.
+    expected: &'a [f64],
+}
+
+impl WithSimd for Weigh<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn with_simd<S: Simd>(self, _: S) {
+        let Weighting { discr, freq, neg, .. } = self.weighting;
+        let (added, shift, least) = match discr {
+            Discr::Pmi | Discr::None => (0.0, 0.0, f64::MIN),
+            Discr::Cpmi => (1.0, 0.0, f64::MIN),
+            Discr::Spmi => (0.0, neg.ln(), 0.0),
+            Discr::Scpmi => (1.0, (2.0 * neg).ln(), 0.0),
+        };
+        for (cell, expected) in self.counts.iter_mut().zip(self.expected) {
+            let value = if discr == Discr::None { 1.0 } else { ln::<S>(added + *cell / expected) - shift };
+            let factor = match freq {
+                Freq::One => 1.0,
+                Freq::N => *cell,
+                Freq::LogN => ln::<S>(1.0 + *cell),
+            };
+            *cell = if (value > least) & (value.abs() > NEGLIGIBLE) { factor * value } else { 0.0 };
+        }
     }
 }
