@@ -74,9 +74,9 @@ impl Transfers {
 
     /// Returns when all that was written is durable.
     pub async fn flush(mut self) -> Result<()> {
-        while let Some(upload) =
-            self.cancel.run_until_cancelled(self.uploads.join_next()).await.ok_or(Failure::Stopped)?
-        {
+        while !self.uploads.is_empty() {
+            let upload =
+                self.cancel.run_until_cancelled(self.uploads.join_next()).await.flatten().ok_or(Failure::Stopped)?;
             upload.map_err(|error| Failure::Other(error.to_string()))??;
         }
         Ok(())

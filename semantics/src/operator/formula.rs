@@ -61,8 +61,7 @@ impl Formula {
                 (Self::Outer(a, b), Self::Outer(c, d)) => {
                     Shape::Factors(vec![*a.clone() * *c.clone(), *b.clone() * *d.clone()])
                 }
-                // Gates that work cell by cell let one pass serve every dimensionality.
-                (Self::Matrix(verb), Self::Outer(a, b)) if a.polynomial().and(b.polynomial()).is_some() => {
+                (Self::Matrix(verb), Self::Outer(a, b)) => {
                     Shape::Matrix { verb: *verb, gates: Some([*a.clone(), *b.clone()]) }
                 }
                 _ => Shape::Factors(vec![self.clone()]),

@@ -1,9 +1,13 @@
-//! Evaluates formulas whose value is a vector.
+//! Evaluates formulas for one phrase, at each of some widths of a space.
 
+use std::cell::OnceCell;
+use std::rc::Rc;
 use std::sync::{Arc, OnceLock};
 
 use realfft::{ComplexToReal, RealFftPlanner, RealToComplex};
 
+use super::dense::dot;
+use super::gated::Factors;
 use super::space::{Space, Sparse};
 use super::verb::{OBJECTS, SUBJECTS, Verbs};
 use crate::operator::Formula;
@@ -17,64 +21,112 @@ const FFT_NOISE: f64 = 1e-14;
 type Transforms = (Arc<dyn RealToComplex<f64>>, Arc<dyn ComplexToReal<f64>>);
 
 pub(super) struct Evaluator<'a> {
-    pub space: &'a Space,
-    pub verbs: &'a Verbs,
+    space: &'a Space,
+    verbs: &'a Verbs,
+    /// In rising order, up to the space's own. A step is a place among them.
+    pub widths: &'a [usize],
     pub simd: SimdLevel,
     pub stop: &'a Stop,
-    transforms: OnceLock<Transforms>,
+    transforms: Vec<OnceLock<Transforms>>,
 }
 
-/// Products with a verb's matrix, which several operators share.
-type Known<'f> = Vec<(&'f Formula, Vec<f64>)>;
+/// A phrase's verb matrix, with its rows and columns scaled by two vectors.
+pub(super) struct Gated<'a> {
+    pub factors: Factors<'a>,
+    margins: OnceCell<Vec<[Sparse; 2]>>,
+    widths: &'a [usize],
+}
 
-impl<'a> Evaluator<'a> {
-    pub fn new(space: &'a Space, verbs: &'a Verbs, simd: SimdLevel, stop: &'a Stop) -> Self {
-        Self { space, verbs, simd, stop, transforms: OnceLock::new() }
+impl Gated<'_> {
+    /// The sums of its rows, or of its columns.
+    pub fn margin(&self, step: usize, side: usize) -> &Sparse {
+        &self.margins.get_or_init(|| self.factors.margins(self.widths))[step][side]
+    }
+}
+
+/// The place of a verb in its phrase, and the formulas of its matrix's gates.
+pub(super) type Gating<'f> = (usize, Option<[&'f Formula; 2]>);
+
+/// Keeps its matrices, as most operators with a verb matrix need the same one.
+pub(super) struct Phrase<'a> {
+    evaluator: &'a Evaluator<'a>,
+    words: &'a [Row],
+    matrices: Vec<(Gating<'a>, Rc<Gated<'a>>)>,
+}
+
+impl<'a> Phrase<'a> {
+    pub fn new(evaluator: &'a Evaluator<'a>, words: &'a [Row]) -> Self {
+        Self { evaluator, words, matrices: Vec::new() }
     }
 
-    pub fn vectors(&self, formulas: &[Formula], phrase: &[Row]) -> Result<Vec<Sparse>> {
-        let mut known = Known::new();
-        let vector = |formula| match formula {
-            &Formula::Word(word) => Ok(self.space.vector(phrase[word]).clone()),
-            _ => Ok(Sparse::from_dense(self.vector(formula, phrase, &mut known)?.into_iter())),
-        };
-        formulas.iter().map(vector).collect()
-    }
-
-    fn vector<'f>(&self, formula: &'f Formula, phrase: &[Row], known: &mut Known<'f>) -> Result<Vec<f64>> {
-        self.stop.check()?;
-        if let Some((_, value)) = known.iter().find(|(other, _)| *other == formula) {
-            return Ok(value.clone());
+    pub fn matrix(&mut self, gating: Gating<'a>) -> Result<Rc<Gated<'a>>> {
+        if let Some((_, matrix)) = self.matrices.iter().find(|(known, _)| *known == gating) {
+            return Ok(matrix.clone());
         }
-        let mut value = |formula| self.vector(formula, phrase, known);
-        let unfactored = || Error::input("an operator's formula has a matrix where none can be factored");
+        let (Evaluator { space, verbs, widths, .. }, (verb, gates)) = (self.evaluator, gating);
+        let mut gate = |side: usize| match gates.map(|gates| gates[side]) {
+            None => Ok(Sparse::from_dense(std::iter::repeat_n(1.0, space.width))),
+            Some(&Formula::Word(word)) => Ok(space.vector(self.words[word]).clone()),
+            // Only a gate that works cell by cell is the same at every width.
+            Some(formula) if formula.polynomials().is_some() => {
+                Ok(Sparse::from_dense(self.vector(formula, widths.len() - 1)?.into_iter()))
+            }
+            Some(_) => Err(unfactored()),
+        };
+        let gates = [gate(SUBJECTS)?, gate(OBJECTS)?];
+        let matrix = Rc::new(Gated {
+            factors: Factors::new(space, verbs.get(self.words[verb]), &gates),
+            margins: OnceCell::new(),
+            widths,
+        });
+        self.matrices.push((gating, matrix.clone()));
+        Ok(matrix)
+    }
+
+    pub fn vector(&mut self, formula: &'a Formula, step: usize) -> Result<Vec<f64>> {
+        let (evaluator, width) = (self.evaluator, self.evaluator.widths[step]);
+        evaluator.stop.check()?;
+        if let Some((gating, side)) = as_margin(formula) {
+            return Ok(self.matrix(gating)?.margin(step, side).to_dense(width));
+        }
+        let mut value = |formula| self.vector(formula, step);
         Ok(match formula {
-            Formula::Word(word) => self.space.vector(phrase[*word]).to_dense(self.space.width),
+            Formula::Word(word) => evaluator.space.vector(self.words[*word]).to_dense(width),
             Formula::Scaled(scale, inner) => value(inner)?.into_iter().map(|x| scale * x).collect(),
             Formula::Sum(a, b) => value(a)?.into_iter().zip(value(b)?).map(|(x, y)| x + y).collect(),
             Formula::Product(a, b) => value(a)?.into_iter().zip(value(b)?).map(|(x, y)| x * y).collect(),
-            Formula::Convolution(a, b) => self.convolve(value(a)?, value(b)?)?,
-            Formula::Dot(a, b) => {
-                let (verb, side, x) = match (a.as_ref(), b.as_ref()) {
-                    (Formula::Matrix(verb), x) => (*verb, OBJECTS, value(x)?),
-                    (x, Formula::Matrix(verb)) => (*verb, SUBJECTS, value(x)?),
-                    _ => return Err(unfactored()),
-                };
-                let product = self.verbs.get(phrase[verb]).apply(self.space, side, &x);
-                known.push((formula, product.clone()));
-                product
-            }
-            Formula::Matrix(_) | Formula::Outer(..) => return Err(unfactored()),
+            Formula::Convolution(a, b) => evaluator.convolve(value(a)?, value(b)?, step)?,
+            Formula::Matrix(_) | Formula::Outer(..) | Formula::Dot(..) => return Err(unfactored()),
         })
     }
+}
 
-    fn convolve(&self, mut x: Vec<f64>, mut y: Vec<f64>) -> Result<Vec<f64>> {
-        let norm = |values: &[f64]| values.iter().map(|value| value * value).sum::<f64>().sqrt();
-        let (noise, width) = (FFT_NOISE * norm(&x) * norm(&y), self.space.width);
+fn unfactored() -> Error {
+    Error::input("an operator's formula has a matrix where none can be factored")
+}
+
+/// s ⊙ (V o) is the sums of the rows of V ⊙ (s ⊗ o), and o ⊙ (sᵀ V) those of its columns.
+fn as_margin(formula: &Formula) -> Option<(Gating<'_>, usize)> {
+    let Formula::Product(gate, applied) = formula else { return None };
+    let Formula::Dot(left, right) = applied.as_ref() else { return None };
+    match (left.as_ref(), right.as_ref()) {
+        (Formula::Matrix(verb), other) => Some(((*verb, Some([gate, other])), SUBJECTS)),
+        (other, Formula::Matrix(verb)) => Some(((*verb, Some([other, gate])), OBJECTS)),
+        _ => None,
+    }
+}
+
+impl<'a> Evaluator<'a> {
+    pub fn new(space: &'a Space, verbs: &'a Verbs, widths: &'a [usize], simd: SimdLevel, stop: &'a Stop) -> Self {
+        Self { space, verbs, widths, simd, stop, transforms: widths.iter().map(|_| OnceLock::new()).collect() }
+    }
+
+    fn convolve(&self, mut x: Vec<f64>, mut y: Vec<f64>, step: usize) -> Result<Vec<f64>> {
+        let (noise, width) = (FFT_NOISE * dot(&x, &x).sqrt() * dot(&y, &y).sqrt(), self.widths[step]);
         if noise == 0.0 {
             return Ok(vec![0.0; width]);
         }
-        let (forward, inverse) = self.transforms.get_or_init(|| {
+        let (forward, inverse) = self.transforms[step].get_or_init(|| {
             let mut planner = RealFftPlanner::new();
             (planner.plan_fft_forward(width), planner.plan_fft_inverse(width))
         });

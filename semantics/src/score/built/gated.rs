@@ -2,14 +2,13 @@
 
 use itertools::Itertools;
 
+use super::dense::sum;
 use super::evaluate::Evaluator;
 use super::panel::{Band, Rows};
 use super::routes::inner_products;
-use super::space::Sparse;
-use super::verb::{OBJECTS, SUBJECTS};
+use super::space::{Space, Sparse};
+use super::verb::{OBJECTS, SUBJECTS, Verb};
 use crate::Result;
-use crate::operator::Formula;
-use crate::score::trial::Row;
 
 /// A and B over the columns where the gates are open, and L.
 pub(super) struct Factors<'a> {
@@ -42,8 +41,8 @@ fn gather<'r>(
         for (columns, values) in columns.chunks(255).zip(values.chunks(255)) {
             // Which cells are open is unpredictable, so every place is written and only the open ones advance.
             let mut count = 0u8;
-            for (cell, &column) in (0..=u8::MAX).zip(columns) {
-                open[usize::from(count)] = cell;
+            for (cell, &column) in columns.iter().enumerate() {
+                open[usize::from(count)] = cell as u8;
                 count = count.wrapping_add(u8::from(is_open[column as usize]));
             }
             let (open, start) = (&open[..count.into()], kept.columns.len());
@@ -60,21 +59,16 @@ fn gather<'r>(
 }
 
 impl<'a> Factors<'a> {
-    pub fn new(evaluator: &'a Evaluator, phrase: &[Row], verb: usize, gates: Option<&[Formula; 2]>) -> Result<Self> {
-        let (space, verb) = (evaluator.space, evaluator.verbs.get(phrase[verb]));
-        let gates: Vec<Sparse> = match gates {
-            Some(formulas) => evaluator.vectors(formulas, phrase)?,
-            None => vec![Sparse::from_dense(std::iter::repeat_n(1.0, space.width)); 2],
-        };
+    pub fn new(space: &Space, verb: &'a Verb, gates: &[Sparse; 2]) -> Self {
         let side = |side: usize| {
             let vectors = verb.arguments[side].iter().map(|&row| space.vector(Some(row)));
             gather(vectors.map(|vector| (&vector.columns[..], &vector.values[..])), space.width, gates[side].cells())
         };
-        Ok(Self {
+        Self {
             sides: [SUBJECTS, OBJECTS].map(side),
-            columns: [SUBJECTS, OBJECTS].map(|side| gates[side].columns.clone()),
+            columns: gates.each_ref().map(|gate| gate.columns.clone()),
             links: &verb.links,
-        })
+        }
     }
 
     /// Over only the columns that the other has too. `None` if that is all of them.
@@ -110,6 +104,9 @@ impl<'a> Factors<'a> {
 
     /// At each width.
     pub fn inner_products(&self, other: &Self, evaluator: &Evaluator, widths: &[usize]) -> Result<Vec<f64>> {
+        if std::ptr::eq(self, other) {
+            return inner_products(evaluator, self, self, widths);
+        }
         inner_products(
             evaluator,
             self.within(other).as_ref().unwrap_or(self),
@@ -118,22 +115,32 @@ impl<'a> Factors<'a> {
         )
     }
 
-    /// At each width, the sum of the squares of the matrix's cells and the sum of its cells.
-    pub fn squares_and_sums(&self, evaluator: &Evaluator, widths: &[usize]) -> Result<Vec<(f64, f64)>> {
-        let bands = self.bands(widths);
-        let mut row_sums = self.sides.each_ref().map(|rows| vec![0.0; rows.len()]);
-        let sum = |width: usize| {
-            for ((sums, rows), bands) in row_sums.iter_mut().zip(&self.sides).zip(&bands) {
-                for (sum, cells) in sums.iter_mut().zip(&bands[width]) {
-                    *sum += rows.values[cells.clone()].iter().sum::<f64>();
-                }
+    /// At each width, the sums of the matrix's rows, s ⊙ (V o), and those of its columns, o ⊙ (Vᵀ s).
+    pub fn margins(&self, widths: &[usize]) -> Vec<[Sparse; 2]> {
+        let (bands, ends) = (self.bands(widths), self.ends(widths));
+        let mut totals = self.sides.each_ref().map(|rows| vec![0.0; rows.len()]);
+        let margins = |width: usize| {
+            for (totals, rows, bands) in itertools::izip!(&mut totals, &self.sides, &bands) {
+                totals
+                    .iter_mut()
+                    .zip(&bands[width])
+                    .for_each(|(total, cells)| *total += sum(&rows.values[cells.clone()]));
             }
-            self.links
-                .iter()
-                .map(|&[subject, object]| row_sums[SUBJECTS][subject as usize] * row_sums[OBJECTS][object as usize])
-                .sum()
+            [SUBJECTS, OBJECTS].map(|side| {
+                let (rows, mut weights) = (&self.sides[side], vec![0.0; self.sides[side].len()]);
+                self.links
+                    .iter()
+                    .for_each(|link| weights[link[side] as usize] += totals[1 - side][link[1 - side] as usize]);
+                let mut values = vec![0.0; ends[side][width]];
+                for (weight, &start, band) in itertools::izip!(weights, &rows.starts, &bands[side][width]) {
+                    for (&column, value) in rows.columns[start..band.end].iter().zip(&rows.values[start..band.end]) {
+                        values[column as usize] += weight * value;
+                    }
+                }
+                Sparse { columns: self.columns[side][..values.len()].to_vec(), values }
+            })
         };
-        Ok(inner_products(evaluator, self, self, widths)?.into_iter().zip((0..widths.len()).map(sum)).collect())
+        (0..widths.len()).map(margins).collect()
     }
 
     /// For each side and width, the cells of each row that this width adds to the one before.

@@ -1,5 +1,6 @@
 //! Scores the operators that need their words' vectors themselves: convolution and those with a verb matrix.
 
+mod dense;
 mod evaluate;
 mod gated;
 mod panel;
@@ -9,36 +10,20 @@ mod verb;
 
 use std::sync::OnceLock;
 
-use evaluate::Evaluator;
-use foldhash::fast::RandomState;
-use indexmap::IndexSet;
+use dense::Pair;
+use evaluate::{Evaluator, Gated, Phrase};
+use foldhash::HashMap;
 use itertools::Itertools;
 use rayon::prelude::*;
-use space::{Space, Sparse};
-use verb::Verbs;
+use space::Space;
+use verb::{SUBJECTS, Verbs};
 
 use super::moments::Moments;
 use super::trial::Row;
-use super::{Recipe, Report, Scorer, Similarity};
-use crate::operator::{Formula, Shape};
+use super::{Recipe, Report, Scorer};
+use crate::operator::Shape;
 use crate::weighting::CountSpace;
 use crate::{Result, Stop};
-
-/// Items are composed in batches whose vectors have at most this many cells, were they dense.
-const BATCH_CELLS: usize = 1 << 24;
-
-#[derive(Clone, Copy)]
-struct Pair {
-    moments: Moments,
-    /// Those of the centred vectors, where that is more exact.
-    centred: Option<Moments>,
-}
-
-impl Pair {
-    fn similarity(&self, similarity: Similarity) -> f64 {
-        self.centred.filter(|_| similarity == Similarity::Correlation).unwrap_or(self.moments).similarity(similarity)
-    }
-}
 
 pub(super) fn score(
     scorer: &Scorer,
@@ -67,109 +52,72 @@ pub(super) fn score(
         let (ladder, others): (Vec<_>, _) = unseen.into_iter().partition(|(_, space)| space.is_start_of(widest));
         unseen = others;
         let widths = ladder.iter().map(|(_, space)| scorer.cells.width(space)).sorted().dedup().collect_vec();
-        let report = |width: usize, recipe: &Recipe, pairs: &[Pair]| {
-            for &(measure, similarity) in &recipe.measures {
-                let similarities = pairs.iter().map(|pair| pair.similarity(similarity)).collect_vec();
-                let places = ladder.iter().filter(|(_, space)| scorer.cells.width(space) == width);
-                places.for_each(|&(place, _)| report(place, measure, &similarities));
-            }
-        };
-        let mut space = Space::weigh(&scorer.cells, widest, &rows, scorer.simd, stop)?;
-        for (verbs, recipe) in groups.iter().flat_map(|(verbs, recipes)| std::iter::repeat(verbs).zip(recipes)) {
-            if let Shape::Matrix { verb, gates } = recipe.formula.shape() {
-                let found = matrix_moments(
-                    &Evaluator::new(&space, verbs, scorer.simd, stop),
-                    verb,
-                    gates.as_ref(),
-                    &pairs,
-                    &widths,
-                )?;
-                for (step, &width) in widths.iter().enumerate() {
-                    report(width, recipe, &found.iter().map(|by_width| by_width[step]).collect_vec());
+        let space = Space::weigh(&scorer.cells, widest, &rows, scorer.simd, stop)?;
+        for (verbs, recipes) in &groups {
+            let shapes = recipes.iter().map(|recipe| recipe.formula.shape()).collect_vec();
+            let found = compare(&Evaluator::new(&space, verbs, &widths, scorer.simd, stop), &shapes, &pairs)?;
+            for ((shape, recipe), &(place, settings)) in recipes.iter().enumerate().cartesian_product(&ladder) {
+                let step = widths.partition_point(|&width| width < scorer.cells.width(settings));
+                for &(measure, similarity) in &recipe.measures {
+                    report(
+                        place,
+                        measure,
+                        &found.iter().map(|pair| pair[shape][step].similarity(similarity)).collect_vec(),
+                    );
                 }
-            }
-        }
-        for &width in widths.iter().rev() {
-            space.narrow(width);
-            for (verbs, recipes) in &groups {
-                let factors = |recipe: &&Recipe| {
-                    if let Shape::Factors(factors) = recipe.formula.shape() { Some(factors) } else { None }
-                };
-                let (recipes, formulas): (Vec<&Recipe>, Vec<_>) =
-                    recipes.iter().filter_map(|recipe| Some((*recipe, factors(recipe)?))).unzip();
-                let found = factored_moments(&Evaluator::new(&space, verbs, scorer.simd, stop), &formulas, &pairs)?;
-                recipes.into_iter().zip(found).for_each(|(recipe, pairs)| report(width, recipe, &pairs));
             }
         }
     }
     Ok(())
 }
 
-/// The distinct phrases of some pairs, and each pair as two places among them.
-fn distinct_phrases<'a>(pairs: &[[&'a [Row]; 2]]) -> (Vec<&'a [Row]>, Vec<[usize; 2]>) {
-    let mut phrases: IndexSet<_, RandomState> = IndexSet::default();
-    let places = pairs.iter().map(|pair| pair.map(|phrase| phrases.insert_full(phrase).0)).collect();
-    (phrases.into_iter().collect(), places)
-}
-
-/// For each formula, given as its factors, each pair's moments.
-fn factored_moments(evaluator: &Evaluator, formulas: &[Vec<Formula>], pairs: &[[&[Row]; 2]]) -> Result<Vec<Vec<Pair>>> {
-    let (mut moments, factors, width) = (vec![Vec::new(); formulas.len()], formulas.concat(), evaluator.space.width);
-    for batch in pairs.chunks((BATCH_CELLS / width.max(1)).max(1)) {
-        let (phrases, places) = distinct_phrases(batch);
-        let vectors: Vec<Vec<Sparse>> =
-            phrases.par_iter().map(|phrase| evaluator.vectors(&factors, phrase)).collect::<Result<_>>()?;
-        let compare = |&[x, y]: &[usize; 2]| {
-            let mut by_factor = vectors[x].iter().zip(&vectors[y]);
-            let pair = |formula: &Vec<Formula>| {
-                let factors = by_factor.by_ref().take(formula.len()).collect_vec();
-                let centred = match factors[..] {
-                    [(x, y)] => match (x.centred(width), y.centred(width)) {
-                        (None, None) => None,
-                        (a, b) => Some(a.as_ref().unwrap_or(x).moments(b.as_ref().unwrap_or(y), width)),
-                    },
-                    _ => None,
-                };
-                let moments = factors.iter().map(|(x, y)| x.moments(y, width)).reduce(Moments::outer);
-                Pair { moments: moments.unwrap_or_default(), centred }
-            };
-            formulas.iter().map(pair).collect_vec()
-        };
-        for by_formula in places.par_iter().map(compare).collect::<Vec<_>>() {
-            moments.iter_mut().zip(by_formula).for_each(|(moments, pair)| moments.push(pair));
+/// For each pair, each shape and each width.
+fn compare(evaluator: &Evaluator, shapes: &[Shape], pairs: &[[&[Row]; 2]]) -> Result<Vec<Vec<Vec<Pair>>>> {
+    let widths = evaluator.widths;
+    // A matrix's norm is most of the work, and a phrase is often in several pairs.
+    let squares: HashMap<&[Row], Vec<OnceLock<Vec<f64>>>> =
+        pairs.iter().flatten().map(|&words| (words, vec![OnceLock::new(); shapes.len()])).collect();
+    let compare_pair = |words: &[&[Row]; 2]| {
+        let [mut left, mut right] = words.map(|words| Phrase::new(evaluator, words));
+        let mut by_shape = Vec::new();
+        for (place, shape) in shapes.iter().enumerate() {
+            by_shape.push(match shape {
+                Shape::Factors(factors) => {
+                    let at_step = |step| {
+                        let pairs = factors
+                            .iter()
+                            .map(|factor| Ok(Pair::of(&left.vector(factor, step)?, &right.vector(factor, step)?)));
+                        pairs.process_results(|pairs| pairs.reduce(Pair::outer).unwrap_or_default())
+                    };
+                    (0..widths.len()).map(at_step).collect::<Result<_>>()?
+                }
+                Shape::Matrix { verb, gates } => {
+                    let gating = (*verb, gates.as_ref().map(|gates| gates.each_ref()));
+                    let (x, y) = (left.matrix(gating)?, right.matrix(gating)?);
+                    let product = |x: &Gated, y: &Gated| x.factors.inner_products(&y.factors, evaluator, widths);
+                    let square = |words: &[Row], matrix: &Gated| match squares[words][place].get() {
+                        Some(known) => Ok(known),
+                        None => product(matrix, matrix).map(|found| squares[words][place].get_or_init(|| found)),
+                    };
+                    let (xx, yy) = (square(words[0], &x)?, square(words[1], &y)?);
+                    let xy = if words[0] == words[1] { xx.clone() } else { product(&x, &y)? };
+                    let at_step = |step: usize| {
+                        let [x, y] = [&x, &y].map(|matrix| dense::sum(&matrix.margin(step, SUBJECTS).values));
+                        Moments {
+                            xy: xy[step],
+                            xx: xx[step],
+                            yy: yy[step],
+                            x,
+                            y,
+                            length: (widths[step] as f64).powi(2),
+                        }
+                        .into()
+                    };
+                    (0..widths.len()).map(at_step).collect()
+                }
+            });
         }
-    }
-    Ok(moments)
-}
-
-/// For each pair, its moments at each width.
-fn matrix_moments(
-    evaluator: &Evaluator,
-    verb: usize,
-    gates: Option<&[Formula; 2]>,
-    pairs: &[[&[Row]; 2]],
-    widths: &[usize],
-) -> Result<Vec<Vec<Pair>>> {
-    let (phrases, places) = distinct_phrases(pairs);
-    let own: Vec<OnceLock<Vec<(f64, f64)>>> = phrases.iter().map(|_| OnceLock::new()).collect();
-    let moments = |places: &[usize; 2]| {
-        let [left, right] = places.map(|place| gated::Factors::new(evaluator, phrases[place], verb, gates));
-        let (left, right) = (left?, right?);
-        let squares_and_sums = |place: usize, factors: &gated::Factors| match own[place].get() {
-            Some(known) => Ok(known),
-            None => factors.squares_and_sums(evaluator, widths).map(|found| own[place].get_or_init(|| found)),
-        };
-        let (x, y) = (squares_and_sums(places[0], &left)?, squares_and_sums(places[1], &right)?);
-        let xy = if places[0] == places[1] {
-            x.iter().map(|&(xx, _)| xx).collect()
-        } else {
-            left.inner_products(&right, evaluator, widths)?
-        };
-        let pair = |(xy, &(xx, x), &(yy, y), &width): (_, &_, &_, &usize)| Pair {
-            moments: Moments { xy, xx, yy, x, y, length: (width as f64).powi(2) },
-            centred: None,
-        };
-        Ok(itertools::izip!(xy, x, y, widths).map(pair).collect())
+        Ok(by_shape)
     };
-    places.par_iter().map(moments).collect()
+    pairs.par_iter().map(compare_pair).collect()
 }

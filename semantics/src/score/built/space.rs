@@ -2,13 +2,12 @@ use pulp::{Simd, WithSimd};
 use rayon::prelude::*;
 
 use crate::score::cells::Cells;
-use crate::score::moments::{CONSTANT_CELLS, Moments};
 use crate::score::simd::{SimdLevel, ln};
 use crate::score::trial::Row;
 use crate::weighting::{CountSpace, Discr, Freq, NEGLIGIBLE, Weighting};
 use crate::{Result, Stop};
 
-/// A vector's non-zero cells, in rising order of column.
+/// Some of a vector's cells, in rising order of column. The others are zero.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Sparse {
     pub columns: Vec<u32>,
@@ -38,40 +37,11 @@ impl Sparse {
         self.columns.iter().map(|&column| column as usize).zip(self.values.iter().copied())
     }
 
-    pub fn dot(&self, dense: &[f64]) -> f64 {
-        // Four sums, so that each addition need not wait for the last.
-        let ((columns, last_columns), (values, last_values)) =
-            (self.columns.as_chunks::<4>(), self.values.as_chunks::<4>());
-        let mut sums = [0.0; 4];
-        for (columns, values) in columns.iter().zip(values) {
-            (0..4).for_each(|lane| sums[lane] += values[lane] * dense[columns[lane] as usize]);
-        }
-        last_columns.iter().zip(last_values).map(|(&column, value)| value * dense[column as usize]).chain(sums).sum()
-    }
-
-    pub fn add_to(&self, dense: &mut [f64], scale: f64) {
-        self.cells().for_each(|(column, value)| dense[column] += scale * value);
-    }
-
+    /// Its first `width` cells.
     pub fn to_dense(&self, width: usize) -> Vec<f64> {
         let mut dense = vec![0.0; width];
-        self.add_to(&mut dense, 1.0);
+        self.cells().take_while(|&(column, _)| column < width).for_each(|(column, value)| dense[column] = value);
         dense
-    }
-
-    pub fn moments(&self, other: &Self, width: usize) -> Moments {
-        let [(xx, x), (yy, y)] = [self, other]
-            .map(|side| side.values.iter().fold((0.0, 0.0), |(squares, sum), v| (squares + v * v, sum + v)));
-        Moments { xy: self.dot(&other.to_dense(width)), xx, yy, x, y, length: width as f64 }
-    }
-
-    /// The vector less its mean, if it has no zeros. A convolution of several words is so nearly constant that a
-    /// correlation from its plain moments would be rounding noise.
-    pub fn centred(&self, width: usize) -> Option<Self> {
-        let mean = (self.values.len() == width).then(|| self.values.iter().sum::<f64>() / width as f64)?;
-        let centred = Self::from_dense(self.values.iter().map(|value| value - mean));
-        let squares = |vector: &Self| vector.values.iter().map(|value| value * value).sum::<f64>();
-        Some(if squares(&centred) > CONSTANT_CELLS * squares(self) { centred } else { Self::default() })
     }
 }
 
@@ -98,15 +68,6 @@ impl Space {
         };
         let rows = (0..cells.axes.row_count() as u32).into_par_iter().map(weigh).collect::<Result<_>>()?;
         Ok(Self { width: contexts.len(), rows })
-    }
-
-    /// Keeps the first columns.
-    pub fn narrow(&mut self, width: usize) {
-        self.width = width;
-        for Sparse { columns, values } in &mut self.rows {
-            columns.truncate(columns.partition_point(|&column| (column as usize) < width));
-            values.truncate(columns.len());
-        }
     }
 
     pub fn vector(&self, row: Row) -> &Sparse {

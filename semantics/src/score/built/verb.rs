@@ -1,7 +1,6 @@
 use foldhash::HashMap;
 use itertools::Itertools;
 
-use super::space::Space;
 use crate::score::cells::Cells;
 use crate::score::trial::Row;
 
@@ -25,20 +24,6 @@ impl Verb {
         let place = |side: usize, row: u32| arguments[side].partition_point(|&other| other < row) as u32;
         let links = pairs.iter().map(|&[subject, object]| [place(SUBJECTS, subject), place(OBJECTS, object)]).collect();
         Self { arguments, links }
-    }
-
-    /// V x if `side` is the objects, and xᵀ V if it is the subjects.
-    pub fn apply(&self, space: &Space, side: usize, x: &[f64]) -> Vec<f64> {
-        let overlaps = self.arguments[side].iter().map(|&row| space.vector(Some(row)).dot(x)).collect_vec();
-        let mut weights = vec![0.0; self.arguments[1 - side].len()];
-        for link in &self.links {
-            weights[link[1 - side] as usize] += overlaps[link[side] as usize];
-        }
-        let mut sum = vec![0.0; space.width];
-        for (&row, weight) in self.arguments[1 - side].iter().zip(weights).filter(|&(_, weight)| weight != 0.0) {
-            space.vector(Some(row)).add_to(&mut sum, weight);
-        }
-        sum
     }
 }
 

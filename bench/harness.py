@@ -1,0 +1,110 @@
+"""What the benchmarks, the soak and the comparisons share: building, timing, and throwaway servers."""
+
+import csv
+import io
+import json
+import os
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+SHARED = ROOT.parent / "shared"
+UNIVERSAL = "(simlex+men)+(ks14+gs11+relevance)"
+
+Word = str | Path | int | float
+Row = dict[str, str]
+
+for variable in "SEMSWEEP_DB", "SEMSWEEP_COORDINATOR":
+    os.environ.pop(variable, None)
+
+
+def build(drills: bool = False) -> Path:
+    """The release build, or the same with jobs that do nothing and faults on demand."""
+    target = ["--example", "drills"] if drills else ["--bin", "semsweep"]
+    messages = output("cargo", "build", "--release", "--locked", "--message-format=json", *target, cwd=ROOT)
+    return Path(next(path for line in messages.splitlines() if (path := json.loads(line).get("executable"))))
+
+
+def output(*command: Word, cwd: Path | None = None, env: dict[str, str] | None = None) -> str:
+    words = [str(word) for word in command]
+    ended = subprocess.run(words, cwd=cwd, env=os.environ | (env or {}), capture_output=True, text=True)
+    if ended.returncode:
+        raise RuntimeError(f"{' '.join(words)} failed:\n{ended.stdout[-2000:]}{ended.stderr[-4000:]}")
+    return ended.stdout
+
+
+def rows(*command: Word, cwd: Path | None = None) -> list[Row]:
+    return list(csv.DictReader(io.StringIO(output(*command, "--format", "csv", cwd=cwd))))
+
+
+@dataclass(order=True)
+class Cost:
+    seconds: float
+    peak_megabytes: float
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.2f} s, {self.peak_megabytes:.0f} MB"
+
+
+def measure(*command: Word, cwd: Path | None = None, to: Path = Path(os.devnull)) -> Cost:
+    with to.open("w") as out, tempfile.TemporaryFile("w+") as errors:
+        start = time.perf_counter()
+        process = subprocess.Popen([str(word) for word in command], cwd=cwd, stdout=out, stderr=errors)
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds, process.returncode = time.perf_counter() - start, os.waitstatus_to_exitcode(status)
+        if process.returncode:
+            errors.seek(0)
+            raise RuntimeError(f"{command} failed:\n{errors.read()}")
+    return Cost(seconds, usage.ru_maxrss * 1024 / 1e6)
+
+
+def median(costs: list[Cost]) -> Cost:
+    """The median time, with the highest peak."""
+    return Cost(sorted(costs)[len(costs) // 2].seconds, max(cost.peak_megabytes for cost in costs))
+
+
+@contextmanager
+def folder() -> Iterator[Path]:
+    with tempfile.TemporaryDirectory(prefix="semsweep-") as path:
+        yield Path(path)
+
+
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        return int(server.getsockname()[1])
+
+
+@contextmanager
+def postgres() -> Iterator[str]:
+    with folder() as data:
+        url = output(ROOT / "scripts/postgres", "start", data, free_port()).strip()
+        try:
+            yield url
+        finally:
+            output(ROOT / "scripts/postgres", "stop", data)
+
+
+@contextmanager
+def service(*command: Word, cwd: Path) -> Iterator[None]:
+    process = subprocess.Popen([str(word) for word in command], cwd=cwd, env=os.environ | {"SEMSWEEP_LOG": "warn"})
+    try:
+        yield
+    finally:
+        process.terminate()
+        process.wait()
+
+
+def compare(expected: Path, got: Path) -> str:
+    return output(sys.executable, SHARED / "reference/compare.py", expected, got).strip()
+
+
+def verdict(what: str, is_met: bool) -> bool:
+    print(f"{'met' if is_met else 'MISSED'}: {what}", flush=True)
+    return is_met

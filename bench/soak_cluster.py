@@ -1,0 +1,139 @@
+"""The soak's cluster, and all that can go wrong with it. Each fault gives the function that ends it."""
+
+import contextlib
+import os
+import random
+import signal
+import subprocess
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import psycopg2
+from harness import ROOT, SHARED, Word, output
+
+LEASE = 2
+PORTS = [7070, 7071]
+DATABASE = "postgres://semsweep@127.0.0.1:5432/semsweep"
+
+Heal = Callable[[], object]
+
+
+class Service:
+    """A process that is started again whenever it has ended, as Kubernetes or systemd would."""
+
+    def __init__(self, log: Path, *command: Word) -> None:
+        self.log, self.command = log, [str(word) for word in command]
+        self.process = self.start()
+
+    def start(self, *flags: str, **variables: str) -> subprocess.Popen[bytes]:
+        with self.log.open("a") as log:
+            return subprocess.Popen([*self.command, *flags], env=os.environ | variables, stdout=log, stderr=log)
+
+    def keep_alive(self) -> None:
+        if self.process.poll() is not None:
+            self.process = self.start()
+
+    def replace(self, *flags: str, **variables: str) -> Heal:
+        self.process.kill()
+        self.process.wait()
+        self.process = self.start(*flags, **variables)
+        return self.process.terminate
+
+
+class Node:
+    """A worker's machine: a network and a file system of its own, in which the study and the data are hidden."""
+
+    def __init__(self, number: int, semsweep: Path, study: Path) -> None:
+        hide = f"mount -t tmpfs none {SHARED} && mount -t tmpfs none {study} && echo && exec sleep infinity"
+        holder = subprocess.Popen(["unshare", "--net", "--mount", "sh", "-c", hide], stdout=subprocess.PIPE)
+        assert holder.stdout and holder.stdout.readline()
+        self.enter = ["nsenter", f"--target={holder.pid}", "--net", "--mount"]
+        self.cache = Path(f"/proc/{holder.pid}/root{study}/cache")
+        link, net = f"hub{number}", f"10.70.{number}"
+        output("ip", "link", "add", link, "type", "veth", "peer", "name", "eth0", "netns", holder.pid)
+        output("sh", "-c", f"ip address add {net}.1/24 dev {link} && ip link set {link} up")
+        output(*self.enter, "sh", "-c", f"ip address add {net}.2/24 dev eth0 && ip link set eth0 up")
+        addresses = ",".join(f"{net}.1:{port}" for port in (PORTS if number % 2 else PORTS[::-1]))
+        command = (semsweep, "worker", "--coordinator", addresses, "--threads", 1, "--cache", study / "cache")
+        self.worker = Service(study / f"worker-{number}.log", *self.enter, *command)
+
+
+class Cluster:
+    def __init__(self, semsweep: Path, study: Path, chance: random.Random) -> None:
+        self.semsweep, self.study, self.chance = semsweep, study, chance
+        self.artifacts, self.data = study / "artifacts", study / "postgres"
+        study.chmod(0o755)
+        self.artifacts.mkdir()
+        output("sh", "-c", f"ip link set lo up && mount -t tmpfs -o size=1g none {self.artifacts}")
+        self.postgres("start")
+        command = (semsweep, "coordinator", "--db", DATABASE, "--artifacts", self.artifacts, "--lease", LEASE)
+        self.coordinators = [
+            Service(study / f"coordinator-{port}.log", *command, "--trusted-network", "--listen", f"0.0.0.0:{port}")
+            for port in PORTS
+        ]
+        self.nodes = [Node(number, semsweep, study) for number in range(4)]
+
+    def postgres(self, action: str) -> None:
+        output(ROOT / "scripts/postgres", action, self.data, 5432)
+
+    def keep_alive(self) -> None:
+        for service in [*self.coordinators, *(node.worker for node in self.nodes)]:
+            service.keep_alive()
+
+    def query(self, sql: str) -> list[tuple[object, ...]]:
+        with contextlib.closing(psycopg2.connect(DATABASE)) as database:
+            cursor = database.cursor()
+            cursor.execute(sql)
+            return list(cursor.fetchall())
+
+    def ask(self, *command: Word) -> str:
+        return output(self.semsweep, *command, "--db", DATABASE, cwd=self.study)
+
+    def kill(self, service: Service) -> Heal:
+        service.process.kill()
+        return service.keep_alive
+
+    def terminate(self, service: Service) -> Heal:
+        for _ in range(3):
+            service.process.terminate()
+            time.sleep(0.01)
+        return service.keep_alive
+
+    def freeze(self, service: Service) -> Heal:
+        process = service.process
+        process.send_signal(signal.SIGSTOP)
+        return lambda: process.send_signal(signal.SIGCONT)
+
+    def cut_off(self, node: Node) -> Heal:
+        chains = (
+            f"chain {hook} {{ type filter hook {hook} priority 0; policy drop; }};" for hook in ("input", "output")
+        )
+        output(*node.enter, "nft", f"table ip cut {{ {' '.join(chains)} }}")
+        return lambda: output(*node.enter, "nft", "flush ruleset")
+
+    def crash_postgres(self) -> Heal:
+        self.postgres("stop")
+        return lambda: self.postgres("start")
+
+    def fill_disk(self) -> Heal:
+        filler, room = self.artifacts / "filler", os.statvfs(self.artifacts)
+        with filler.open("wb") as file, contextlib.suppress(OSError):
+            os.posix_fallocate(file.fileno(), 0, room.f_bavail * room.f_frsize)
+        return filler.unlink
+
+    def damage(self, folder: Path) -> Heal:
+        """The newest pieces are the likeliest to be read again."""
+        with contextlib.suppress(FileNotFoundError):
+            pieces = sorted(folder.glob("??/" + "?" * 64), key=lambda path: path.stat().st_mtime)[-30:]
+            for piece in self.chance.sample(pieces, min(2, len(pieces))):
+                if self.chance.random() < 0.5:
+                    piece.unlink()
+                else:
+                    with piece.open("r+b") as file:
+                        file.write(b"damage")
+        return lambda: None
+
+    def hold(self, action: str, sweep: str) -> Heal:
+        self.ask(action, sweep)
+        return lambda: None
