@@ -89,7 +89,6 @@ def check_analysis(semsweep: Path, study: Path) -> None:
 def check_cluster(semsweep: Path) -> None:
     address = f"127.0.0.1:{free_port()}"
     with postgres() as url, folder() as study, ExitStack() as services:
-        output(semsweep, "status", "--db", url)
         services.enter_context(service(semsweep, "coordinator", "--db", url, "--listen", address, cwd=study))
         for cache in "first", "second":
             worker = ("worker", "--coordinator", address, "--threads", "1", "--cache", cache)

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use itertools::Itertools;
 use semsweep_proto::progress::State;
-use semsweep_proto::{Patience, Progress, Revision, StageProgress, WaitRequest};
+use semsweep_proto::{Patience, Progress, Revision, StageProgress, WaitRequest, WorkerStatus};
 
 use crate::commands::best;
 use crate::logging;
@@ -23,14 +23,19 @@ pub fn jobs(stage: &StageProgress) -> u64 {
 }
 
 /// Returns when no job is left to run, or when `gives_up` says so.
-pub async fn follow(session: &Session, revision: &Revision, gives_up: impl Fn(&Progress) -> bool) -> Result<Progress> {
+pub async fn follow(
+    session: &Session,
+    revision: &Revision,
+    gives_up: impl Fn(&Progress, &[WorkerStatus]) -> bool,
+) -> Result<Progress> {
     let client = session.client.with_patience(Patience::Endless);
     let bar = logging::bar("{elapsed:>4} {bar:30} {pos}/{len} jobs, about {eta} left  {wide_msg}");
     let (mut epoch, mut logged, mut last_line, mut is_first) = (0, Instant::now(), String::new(), true);
     loop {
         let start = Instant::now();
-        let progress = session::progress(&client, revision).await?;
-        if !matches!(progress.state(), State::Running | State::Paused) || gives_up(&progress) {
+        let mut status = session::status(&client, Some(&revision.to_string())).await?;
+        let progress = status.sweeps.pop().unwrap_or_default();
+        if !matches!(progress.state(), State::Running | State::Paused) || gives_up(&progress, &status.workers) {
             return Ok(progress);
         }
         let sum = |field: fn(&StageProgress) -> u64| progress.stages.iter().map(field).sum::<u64>();

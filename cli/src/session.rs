@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 use semsweep_coordinator::{Location, Options, Store, serve_in_process};
-use semsweep_proto::{Client, Patience, Progress, Revision, StatusReply, StatusRequest, SweepName};
+use semsweep_proto::{Client, Patience, StatusReply, StatusRequest, SweepName};
 
 const DEFAULT_DATABASE: &str = "semsweep.db";
 /// Long enough for a coordinator to restart, and short enough that a wrong address is soon reported.
@@ -59,13 +59,20 @@ impl Place {
                 self.database()?
             );
         }
-        self.open_or_create().await
+        self.connect(false).await
     }
 
     pub async fn open_or_create(&self) -> Result<Session> {
+        self.connect(true).await
+    }
+
+    async fn connect(&self, create: bool) -> Result<Session> {
         match self.coordinators() {
             Some(addresses) => Ok(Session { client: Client::remote(&addresses, PATIENCE)?, store: None }),
-            None => Ok(Session::of(Arc::new(Store::open(self.database()?, Options::default()).await?), false)),
+            None => Ok(Session::of(
+                Arc::new(Store::open(self.database()?, Options { create, ..Options::default() }).await?),
+                false,
+            )),
         }
     }
 
@@ -109,10 +116,6 @@ impl Session {
 pub async fn status(client: &Client, sweep: Option<&str>) -> Result<StatusReply> {
     let request = &StatusRequest { sweep: sweep.map(sweep_name) };
     Ok(client.call(|link| async move { link.sweeps().status(request.clone()).await }).await?.into_inner())
-}
-
-pub async fn progress(client: &Client, revision: &Revision) -> Result<Progress> {
-    Ok(status(client, Some(&revision.to_string())).await?.sweeps.pop().unwrap_or_default())
 }
 
 pub fn login_name() -> String {

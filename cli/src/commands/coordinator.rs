@@ -52,6 +52,7 @@ pub fn seconds(text: &str) -> Result<Duration, String> {
 impl Serving {
     pub fn options(&self) -> Options {
         Options {
+            create: true,
             artifacts: self.artifacts.clone(),
             lease: self.lease,
             max_failures: self.max_failures,

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use semsweep_coordinator::Store;
 use semsweep_grid::file::Sweep;
-use semsweep_proto::{Patience, Progress};
+use semsweep_proto::{Patience, Progress, WorkerStatus};
 use semsweep_worker::{Blobs, Cache, Worker};
 use tokio_util::sync::CancellationToken;
 
@@ -53,25 +53,25 @@ impl Run {
         let (client, options) = (session.client.with_patience(Patience::Endless), self.resources.options(None)?);
         let blobs = Blobs::new(client.clone(), folder.map(Cache::of_store), submission::corpus_files(sweep));
         let worker = Worker::new(client, blobs, &options);
+        let worker_id = worker.info().id.clone();
         let locks = match folder.filter(|_| is_private) {
             Some(folder) => folder.join("runs"),
             None => std::env::temp_dir().join(format!("semsweep-runs-{}-{}", login_name(), store.id().await?)),
         };
-        let lock = Lock::take(&locks, &worker.info().id, store).await.with_context(|| locks.display().to_string())?;
+        let lock = Lock::take(&locks, &worker_id, store).await.with_context(|| locks.display().to_string())?;
 
         let (revision, plan) = submission::submit(&session.client, sweep, is_private).await?;
         tracing::info!("{revision}: {} scores, of which {} are done", revision.scores, plan.scores_done);
         let (stop, signal) = (CancellationToken::new(), stop_signal()?);
         let mut working = tokio::spawn(worker.run(Some(revision.id), stop.clone().cancelled_owned()));
-        let is_stuck = |progress: &Progress| {
+        let is_stuck = |progress: &Progress, workers: &[WorkerStatus]| {
             let (ready, running) = progress
                 .stages
                 .iter()
                 .fold((0, 0), |(ready, running), stage| (ready + stage.ready, running + stage.running));
-            // Before its first claim, this process's own worker is not known.
-            running == 0
-                && progress.unservable == ready
-                && progress.waiting.iter().any(|reason| !reason.contains("no worker is connected"))
+            // Before its first claim, the store does not know of this process's worker.
+            let has_joined = workers.iter().flat_map(|worker| &worker.info).any(|info| info.id == worker_id);
+            has_joined && running == 0 && ready > 0 && progress.unservable == ready
         };
         let ended = tokio::select! {
             ended = progress::follow(session, &revision, is_stuck) => Some(ended),

@@ -36,7 +36,7 @@ impl Submit {
         if !self.wait {
             return Ok(ExitCode::SUCCESS);
         }
-        let ended = progress::follow(session, &revision, |_| false).await?;
+        let ended = progress::follow(session, &revision, |_, _| false).await?;
         progress::conclude(session, place, &revision, &ended).await
     }
 }

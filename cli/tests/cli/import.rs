@@ -36,6 +36,7 @@ fn a_bad_row_is_named_and_nothing_is_stored() {
         ("men,inf,2", "not a number"),
         (",0.3,2", "a dataset's name"),
         ("men,0.3,1.0", "k is 1.0 here and 1 on line 2"),
+        ("MEN,0.3,2", "MEN here and men on line 2"),
         ("men,0,3,2", "4 cells"),
         ("men,0.3", "2 cells"),
     ];
@@ -43,6 +44,8 @@ fn a_bad_row_is_named_and_nothing_is_stored() {
         lab.write("scores.csv", format!("dataset,score,k\nmen,0.5,1\n\n{row}\nmen,0.1,7\n"));
         has(&lab.fails("import scores.csv --name other"), &["scores.csv, line 4: ", fault]);
     }
+    lab.write("scores.csv", "dataset,score,k\ncafé,0.5,é\ncafe\u{301},0.2,e\u{301}\n");
+    has(&lab.fails("import scores.csv --name other"), &["line 2 already scores this model"]);
     has(&lab.fails("import words.csv --name other"), &["dataset and score"]);
     assert!(!lab.path("semsweep.db").exists());
 }

@@ -27,9 +27,9 @@ impl Sql<'_> {
     }
 }
 
-pub(super) async fn prepare(database: &Database, options: &AnyConnectOptions) -> Result<()> {
+pub(super) async fn prepare(database: &Database, options: &AnyConnectOptions, create: bool) -> Result<()> {
     if let Location::Postgres(url) = &database.location {
-        reach_postgres(&database.location, url, options).await?;
+        reach_postgres(&database.location, url, options, create).await?;
     } else if let Some(folder) =
         database.location.file().and_then(|file| file.parent()).filter(|folder| !folder.join(".").is_dir())
     {
@@ -52,13 +52,13 @@ pub(super) async fn prepare(database: &Database, options: &AnyConnectOptions) ->
 }
 
 /// Connects without the pool, which would hide the cause of a failure, and creates the database if the server lacks it.
-async fn reach_postgres(location: &Location, url: &url::Url, options: &AnyConnectOptions) -> Result<()> {
+async fn reach_postgres(location: &Location, url: &url::Url, options: &AnyConnectOptions, create: bool) -> Result<()> {
     let has_code = |error: &sqlx::Error, codes: &[&str]| {
         error.as_database_error().and_then(|error| error.code()).is_some_and(|code| codes.contains(&&*code))
     };
     let reach = async {
         match options.connect().await {
-            Err(error) if has_code(&error, &["3D000"]) => {
+            Err(error) if create && has_code(&error, &["3D000"]) => {
                 let options: sqlx::postgres::PgConnectOptions = url.as_str().parse()?;
                 let name = options.get_database().unwrap_or(options.get_username()).replace('"', "\"\"");
                 let mut server = options.database("postgres").connect().await.map_err(|_| error)?;

@@ -70,8 +70,8 @@ impl Epoch {
 }
 
 impl Database {
-    /// Makes the database if it is missing, and brings it to this release's format.
-    pub async fn open(location: Location) -> Result<Self> {
+    /// Brings the database to this release's format.
+    pub async fn open(location: Location, create: bool) -> Result<Self> {
         sqlx::any::install_default_drivers();
         let options: AnyConnectOptions = location.url()?.parse().map_err(|error| location.fault(&error))?;
         let options = options.disable_statement_logging();
@@ -102,7 +102,7 @@ impl Database {
             Dialect::Postgres => (pool(POSTGRES_WRITERS), pool(POSTGRES_WRITERS)),
         };
         let database = Self { readers: pool(READERS), writers, prompt_writers, location, work: Epoch::default() };
-        migrate::prepare(&database, &options).await?;
+        migrate::prepare(&database, &options, create).await?;
         Ok(database)
     }
 

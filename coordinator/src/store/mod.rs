@@ -26,6 +26,8 @@ use crate::{Error, Result};
 
 #[derive(Clone, Debug)]
 pub struct Options {
+    /// Whether to create a database that the Postgres server lacks.
+    pub create: bool,
     /// A folder or `s3://bucket/prefix`. Without it, where the store last had them.
     pub artifacts: Option<String>,
     pub lease: Duration,
@@ -37,7 +39,7 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        Self { artifacts: None, lease: Duration::from_secs(30), max_failures: 3, max_losses: 10 }
+        Self { create: true, artifacts: None, lease: Duration::from_secs(30), max_failures: 3, max_losses: 10 }
     }
 }
 
@@ -53,7 +55,7 @@ pub struct Store {
 
 impl Store {
     pub async fn open(location: Location, options: Options) -> Result<Self> {
-        let db = Database::open(location).await?;
+        let db = Database::open(location, options.create).await?;
         Ok(Self { db, options, artifacts: OnceCell::new(), progress: Epoch::default(), metrics: Metrics::default() })
     }
 

@@ -12,6 +12,8 @@ use semsweep_proto::{Measure, ResultsPage, Revision, Score, Space};
 use semsweep_semantics::table::{Numbers, Row, Table, number, without_guard};
 use semsweep_semantics::{Error, Result};
 
+use unicode_normalization::UnicodeNormalization;
+
 use crate::commands::results::MEASURED;
 
 const MOST_COLUMNS: usize = 1_000;
@@ -164,6 +166,7 @@ impl Header {
     fn measure(&self, row: &Row, measures: &mut IndexMap<String, (String, u64), RandomState>) -> Result<u32> {
         let (dataset, metric) =
             (without_guard(row.cell(self.dataset)), self.metric.map_or("", |place| text(row, place)));
+        let dataset = &dataset.nfc().collect::<String>();
         match measures.get_full(dataset) {
             Some((place, _, (known, _))) if known == metric => Ok(place as u32),
             Some((.., (known, line))) => Err(Error::at(
@@ -176,6 +179,15 @@ impl Header {
                 Err(Error::at(row.line, format!("an import has at most {MOST_DATASETS} datasets")))
             }
             None => {
+                if let Some((other, (_, line))) = measures.iter().find(|(other, _)| other.eq_ignore_ascii_case(dataset))
+                {
+                    return Err(Error::at(
+                        row.line,
+                        format!(
+                            "the dataset is {dataset} here and {other} on line {line}. If those are one, write it one way"
+                        ),
+                    ));
+                }
                 check_name("a dataset's name", dataset, &[]).map_err(|fault| Error::at(row.line, fault.0))?;
                 Ok(measures.insert_full(dataset.into(), (metric.into(), row.line)).0 as u32)
             }
@@ -197,7 +209,7 @@ impl Column {
                 .or_else(|| known.canonical(&cell.replacen(',', ".", 1)).ok().filter(|_| !cell.ends_with(",000")))?;
             Some(if value == OFF && matches!(known.default, Fallback::Off) { String::new() } else { value })
         });
-        let value = canonical.unwrap_or_else(|| cell.into());
+        let value = canonical.unwrap_or_else(|| cell.nfc().collect());
         if let Some(number) = number(&value) {
             let (first, line) = self.numbers.entry(number.to_bits()).or_insert((value.clone(), row.line));
             if *first != value {
