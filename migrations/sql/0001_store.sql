@@ -22,6 +22,9 @@ CREATE TABLE revisions (
     manifest TEXT NOT NULL,
     release TEXT NOT NULL,
     submitted_at BIGINT NOT NULL,
+    -- The jobs that its submission added have the ids in this range, so counting them needs no join.
+    first_job BIGINT NOT NULL DEFAULT 1,
+    last_job BIGINT NOT NULL DEFAULT 0,
     UNIQUE (sweep_id, number)
 );
 
@@ -67,6 +70,8 @@ CREATE TABLE jobs (
     state TEXT NOT NULL CHECK (state IN ('waiting', 'ready', 'running', 'done', 'failed')),
     -- The active revision in whose turn the job is claimed. Without one, it is not claimed.
     sponsor BIGINT,
+    -- How many scores it gives the revision that added it.
+    own_scores BIGINT NOT NULL DEFAULT 0,
     memory BIGINT NOT NULL DEFAULT 0,
     -- The first piece of its main input.
     locality TEXT,

@@ -119,13 +119,7 @@ fn a_worker_keeps_to_its_slurm_allocation() {
 fn eight_workers_and_two_coordinators_do_shared_work_once() {
     let lab = Lab::on_postgres();
     // A long lease shows that idle workers hear of new work, and do not find it by asking again.
-    let start = |_| {
-        let address = format!("127.0.0.1:{}", free_port());
-        let mut process = lab.start(&format!("coordinator --listen {address} --lease 1000"));
-        process.says("listening on");
-        Coordinator { process, address }
-    };
-    let coordinators = [0, 1].map(start);
+    let coordinators = [(); 2].map(|()| lab.coordinator("", "--lease 1000"));
     let _workers =
         (0..8).map(|number| lab.worker(&coordinators[number % 2].address, "SEMSWEEP_DRILL=slow=30:", "")).collect_vec();
     lab.write("t.toml", data::sweep(DATASETS, &GRID.replace("[2, 3]", "[3, 5]").replace("'n']", "'logn']")));

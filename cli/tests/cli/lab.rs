@@ -13,7 +13,9 @@ use tempfile::TempDir;
 use crate::data;
 
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_semsweep");
-pub const LEASE: Duration = Duration::from_secs(2);
+/// For the tests that are about leases. The others have the default, which no slow machine runs into.
+pub const LEASE: Duration = Duration::from_secs(3);
+pub const SHORT_LEASE: &str = "--lease 3";
 
 pub type Row = BTreeMap<String, String>;
 
@@ -116,8 +118,7 @@ impl Lab {
 
     /// `before` goes before the command's name.
     pub fn coordinator_at(&self, address: &str, before: &str, flags: &str) -> Coordinator {
-        let mut process =
-            self.start(&format!("{before} coordinator --listen {address} --lease {} {flags}", LEASE.as_secs()));
+        let mut process = self.start(&format!("{before} coordinator --listen {address} {flags}"));
         process.says("listening on");
         Coordinator { process, address: address.into() }
     }

@@ -2,7 +2,7 @@
 
 use std::thread::sleep;
 
-use semsweep_testing::{Relay, S3, Signal};
+use semsweep_testing::{Relay, S3, Signal, until};
 
 use crate::data::{self, DATASETS, GRID};
 use crate::lab::*;
@@ -14,7 +14,7 @@ const USED_A_RETRY: &str = "failures + losses > 0";
 #[ignore = "needs Postgres"]
 fn postgres_is_down_for_three_leases() {
     let lab = Lab::on_postgres();
-    let (coordinator, postgres) = (lab.coordinator("", ""), lab.postgres.as_ref().unwrap());
+    let (coordinator, postgres) = (lab.coordinator("", SHORT_LEASE), lab.postgres.as_ref().unwrap());
     let _workers = [(); 2].map(|()| lab.worker(&coordinator.address, SLOW, ""));
     let mut submission = lab.start(&format!("submit s.toml --wait --coordinator {}", coordinator.address));
     lab.until_jobs(2, "state = 'running' AND stage = 'count'");
@@ -25,7 +25,7 @@ fn postgres_is_down_for_three_leases() {
     lab.ends_undisturbed();
     assert_eq!(lab.jobs(USED_A_RETRY), 0);
     let listeners = "SELECT COUNT(*) FROM pg_stat_activity WHERE query LIKE 'LISTEN%'";
-    assert_eq!(lab.count(listeners), 1, "the coordinator must hear of new work again");
+    until("the coordinator hears of new work again", || (lab.count(listeners) == 1).then_some(()));
 }
 
 #[test]
@@ -48,9 +48,9 @@ fn a_coordinator_dies_after_each_commit_and_before_its_reply() {
 #[test]
 fn a_network_that_drops_all_is_noticed_and_work_goes_on_after() {
     let lab = Lab::new();
-    let coordinator = lab.coordinator("", "");
+    let coordinator = lab.coordinator("", SHORT_LEASE);
     let relay = Relay::to(&coordinator.address);
-    let mut worker = lab.worker(&relay.address, "SEMSWEEP_DRILL=slow=3000:vocabulary", "");
+    let mut worker = lab.worker(&relay.address, "SEMSWEEP_DRILL=slow=6000:vocabulary", "");
     lab.ok("submit s.toml");
     lab.until_jobs(1, "state = 'running' AND stage = 'vocabulary'");
     relay.toggle_silence();
@@ -65,7 +65,8 @@ fn a_network_that_drops_all_is_noticed_and_work_goes_on_after() {
 fn s3_is_away_for_a_while() {
     let (mut lab, mut s3) = (Lab::on_postgres(), S3::start());
     lab.variables.extend(s3.variables());
-    let coordinators = ["--artifacts s3://test/lab", ""].map(|flags| lab.coordinator("", flags));
+    let coordinators =
+        ["--artifacts s3://test/lab", ""].map(|flags| lab.coordinator("", &format!("{SHORT_LEASE} {flags}")));
     has(&lab.fails("coordinator --listen 127.0.0.1:0 --artifacts s3://test/other"), &["first put in s3://test/lab"]);
     lab.ok(&format!("submit s.toml --coordinator {}", coordinators[0].address));
     let _worker = lab.worker(&coordinators[1].address, SLOW, "--cache-size 0");
@@ -91,7 +92,7 @@ fn clocks_and_time_zones_differ_by_hours() {
         format!("LD_PRELOAD={} FAKETIME={offset} FAKETIME_DONT_FAKE_MONOTONIC=1 TZ={zone}", library.display())
     };
     let [ahead, behind] = [clock("+7h", "UTC-9"), clock("-5h", "UTC+8")];
-    let coordinators = [&ahead, &behind].map(|clock| lab.coordinator(clock, ""));
+    let coordinators = [&ahead, &behind].map(|clock| lab.coordinator(clock, SHORT_LEASE));
     let hours = coordinators.each_ref().map(|coordinator| coordinator.process.log()[..13].to_owned());
     assert_ne!(hours[0], hours[1], "the clocks are not faked");
     lab.ok(&format!("{behind} submit s.toml"));

@@ -16,27 +16,27 @@ fn submitted(before: &str, flags: &str) -> (Lab, Coordinator) {
 
 #[test]
 fn a_job_comes_back_after_its_worker_and_coordinator_are_killed() {
-    let (lab, coordinator) = submitted("", "");
+    let (lab, coordinator) = submitted("", SHORT_LEASE);
     let (worker, address) = (lab.worker(&coordinator.address, STUCK_SCORES, ""), coordinator.address.clone());
     lab.until_jobs(2, SCORING);
     drop((worker, coordinator));
-    let _running = (lab.coordinator_at(&address, "", ""), lab.worker(&address, "", ""));
+    let _running = (lab.coordinator_at(&address, "", SHORT_LEASE), lab.worker(&address, "", ""));
     lab.ends_undisturbed();
     assert!(lab.jobs("losses = 1 AND attempt = 2") >= 2 && lab.jobs("state <> 'done' OR failures > 0") == 0);
 }
 
 #[test]
 fn a_worker_whose_threads_are_busy_for_five_leases_keeps_them() {
-    let (lab, coordinator) = submitted("", "");
+    let (lab, coordinator) = submitted("", SHORT_LEASE);
     let _worker =
         lab.worker(&coordinator.address, &format!("SEMSWEEP_DRILL=spin={}:vocabulary", 5 * LEASE.as_millis()), "");
     lab.ends_undisturbed();
-    assert_eq!([lab.jobs("attempt > 1"), lab.jobs("stage = 'vocabulary' AND milliseconds >= 10000")], [0, 1]);
+    assert_eq!([lab.jobs("attempt > 1"), lab.jobs("stage = 'vocabulary' AND milliseconds >= 15000")], [0, 1]);
 }
 
 #[test]
 fn a_frozen_workers_result_is_refused_and_it_goes_on() {
-    let (lab, coordinator) = submitted(r#"'SEMSWEEP_DRILL_JOBS=[{"name": "late", "count": 1}]'"#, "");
+    let (lab, coordinator) = submitted(r#"'SEMSWEEP_DRILL_JOBS=[{"name": "late", "count": 1}]'"#, SHORT_LEASE);
     let mut worker =
         lab.worker(&coordinator.address, "SEMSWEEP_DRILL=deaf=3000:late SEMSWEEP_LOG=semsweep=debug", "--threads 1");
     worker.says("started drill late");
@@ -50,7 +50,7 @@ fn a_frozen_workers_result_is_refused_and_it_goes_on() {
 
 #[test]
 fn a_job_that_kills_every_worker_fails_alone() {
-    let (lab, coordinator) = submitted("", "--max-losses 3");
+    let (lab, coordinator) = submitted("", &format!("{SHORT_LEASE} --max-losses 3"));
     lab.write("poison.txt", "n1 n2");
     let file = std::fs::read_to_string(lab.path("s.toml")).unwrap();
     lab.write("s.toml", format!("[corpora.bad]\nfiles = 'poison.txt'\n{file}"));

@@ -42,6 +42,11 @@ const RULES: &[(&str, &str)] = &[
             AND scores <> (SELECT COALESCE(SUM(scores), 0) FROM revision_jobs WHERE revision_id = r.id)",
     ),
     (
+        "a revision holds each job in its own range, with that job's own scores",
+        "FROM revisions r JOIN jobs j ON j.id BETWEEN first_job AND last_job WHERE NOT EXISTS (
+            SELECT 1 FROM revision_jobs h WHERE revision_id = r.id AND job_id = j.id AND h.scores = own_scores)",
+    ),
+    (
         "a revision holds the inputs of its jobs",
         "FROM revision_jobs h JOIN job_inputs i ON i.job_id = h.job_id
             WHERE NOT EXISTS (SELECT 1 FROM revision_jobs WHERE revision_id = h.revision_id AND job_id = i.input_id)",

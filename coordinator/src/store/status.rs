@@ -9,7 +9,7 @@ use semsweep_proto::{Failure, Progress, StageProgress, StatusReply, SweepName, W
 use super::Store;
 use super::revision::{self, Stored};
 use crate::Result;
-use crate::db::{JobState, Json, RevisionState, Sql, args};
+use crate::db::{JobId, JobState, Json, RevisionState, Sql, args};
 
 const MOST_LISTED: u32 = 50;
 
@@ -22,6 +22,23 @@ struct Tally {
     scores: u64,
     milliseconds: u64,
     most_memory: u64,
+}
+
+impl Tally {
+    fn group(&self) -> (Stage, u32, JobState) {
+        (self.stage, self.version, self.state)
+    }
+
+    fn plus(self, other: &Self) -> Self {
+        let (jobs, scores) = (self.jobs + other.jobs, self.scores + other.scores);
+        Self {
+            jobs,
+            scores,
+            milliseconds: self.milliseconds + other.milliseconds,
+            most_memory: self.most_memory.max(other.most_memory),
+            ..self
+        }
+    }
 }
 
 /// A condition on `jobs` for queries that start from a few of them: held by the revision `$1`.
@@ -77,8 +94,18 @@ async fn workers(sql: &mut Sql<'_>) -> Result<Vec<WorkerStatus>> {
 }
 
 async fn tallies(sql: &mut Sql<'_>, stored: &Stored) -> Result<Vec<Tally>> {
-    let query = "SELECT stage, version, state, COUNT(*), CAST(SUM(scores) AS BIGINT), CAST(SUM(milliseconds) AS BIGINT), MAX(memory)
-        FROM revision_jobs JOIN jobs ON id = job_id WHERE revision_id = $1 GROUP BY stage, version, state";
+    let own = sql.row("SELECT first_job, last_job FROM revisions WHERE id = $1", args![stored.id]).await?;
+    let (first, last): (JobId, JobId) = own.unwrap_or((JobId(1), JobId(0)));
+    let part = |scores: &str, from: &str| {
+        format!(
+            "SELECT stage, version, state, COUNT(*), CAST(SUM({scores}) AS BIGINT), CAST(SUM(milliseconds) AS BIGINT), MAX(memory)
+            FROM {from} GROUP BY stage, version, state"
+        )
+    };
+    let held = |range| {
+        part("scores", &format!("revision_jobs JOIN jobs ON id = job_id WHERE revision_id = $1 AND job_id {range}"))
+    };
+    let query = [part("own_scores", "jobs WHERE id BETWEEN $2 AND $3"), held("< $2"), held("> $3")].join(" UNION ALL ");
     let tally = |(stage, version, state, jobs, scores, milliseconds, most_memory)| Tally {
         stage,
         version,
@@ -89,11 +116,12 @@ async fn tallies(sql: &mut Sql<'_>, stored: &Stored) -> Result<Vec<Tally>> {
         most_memory,
     };
     Ok(sql
-        .rows(query, args![stored.id])
+        .rows(&query, args![stored.id, first, last])
         .await?
         .into_iter()
         .map(tally)
-        .sorted_by_key(|tally| (tally.stage, tally.version))
+        .sorted_by_key(Tally::group)
+        .coalesce(|a, b| if a.group() == b.group() { Ok(a.plus(&b)) } else { Err((a, b)) })
         .collect())
 }
 

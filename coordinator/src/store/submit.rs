@@ -164,11 +164,19 @@ async fn add_revision(sql: &mut Sql<'_>, sweep: &Sweep, request: &SubmitRequest)
     let (plan, shared) = sweep.plan(sql).await?;
     let (stored, ids) = revision::add(sql, &sweep.draft(request)).await?;
     let jobs = plan.jobs.iter().map(|(job, _)| job).collect_vec();
+    let last_job = "SELECT COALESCE(MAX(id), 0) FROM jobs";
+    let before: Option<JobId> = sql.row(last_job, []).await?;
     let jobs = graph::add_jobs(sql, &jobs, Some(stored.id), Some(&ids)).await?;
     let held = jobs.into_iter().zip(plan.jobs.iter().map(|(_, scores)| *scores)).chain(shared).collect_vec();
     let rows = held.iter().map(|&(job, scores)| args![stored.id, job, scores]).collect();
     sql.insert("revision_jobs (revision_id, job_id, scores)", rows, "").await?;
     let roots = held.iter().filter(|(_, scores)| *scores > 0).map(|(job, _)| *job).collect_vec();
+    let own = format!("UPDATE revisions SET first_job = $2 + 1, last_job = ({last_job}) WHERE id = $1");
+    sql.execute(&own, args![stored.id, before]).await?;
+    let own_scores =
+        "UPDATE jobs SET own_scores = (SELECT scores FROM revision_jobs WHERE revision_id = $2 AND job_id = id)
+        WHERE id IN $1 AND id > $3";
+    sql.execute(own_scores, args![&roots[..], stored.id, before]).await?;
     let hold_inputs = format!(
         "{NEEDED} INSERT INTO revision_jobs (revision_id, job_id, scores) SELECT $2, id, 0 FROM needed WHERE true ON CONFLICT DO NOTHING"
     );

@@ -45,8 +45,13 @@ impl Site {
 
     pub async fn try_open(&self, name: &str, artifacts: &str) -> semsweep_coordinator::Result<Bench> {
         let artifacts = Some(self.folder.path().join(artifacts).display().to_string());
-        let options =
-            Options { create: true, artifacts, lease: Duration::from_secs(3600), max_failures: MAX_FAILURES, max_losses: MAX_LOSSES };
+        let options = Options {
+            create: true,
+            artifacts,
+            lease: Duration::from_secs(3600),
+            max_failures: MAX_FAILURES,
+            max_losses: MAX_LOSSES,
+        };
         let store = Store::open(self.location(name).parse()?, options).await?;
         store.artifacts().await?;
         let url = self.postgres.as_ref().map_or_else(

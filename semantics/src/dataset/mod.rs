@@ -11,7 +11,7 @@ use std::io::Read;
 use serde::{Deserialize, Serialize};
 
 use crate::table::Table;
-use crate::{Artifact, Error, Result, Tag, Word, choice};
+use crate::{Artifact, Error, Result, Tag, Word, choice, limits};
 
 choice! {
     /// What a word does in its phrase.
@@ -115,6 +115,9 @@ impl Dataset {
     /// # Ok::<(), semsweep_semantics::Error>(())
     /// ```
     pub fn read(source: impl Read, settings: &Settings) -> Result<(Self, Understood)> {
+        if settings.roles.len() > limits::PHRASE_WORDS {
+            return Err(Error::input(format!("a phrase has at most {} words", limits::PHRASE_WORDS)));
+        }
         let mut warnings = Vec::new();
         let mut sheet = header::Sheet::new(Table::read(source, 3)?, settings, &mut warnings)?;
         sheet.keep_matching_rows(settings)?;

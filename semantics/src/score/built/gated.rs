@@ -39,6 +39,11 @@ fn gather<'r>(
     let mut open = [0u8; 256];
     for (columns, values) in rows {
         for (columns, values) in columns.chunks(255).zip(values.chunks(255)) {
+            // Touching each cache line first lets the processor wait for all of them at once.
+            std::hint::black_box((
+                columns.iter().step_by(16).fold(0, |all, column| all | column),
+                values.iter().step_by(8).fold(0, |all, value| all | value.to_bits()),
+            ));
             // Which cells are open is unpredictable, so every place is written and only the open ones advance.
             let mut count = 0u8;
             for (cell, &column) in columns.iter().enumerate() {

@@ -25,6 +25,9 @@ use crate::operator::Shape;
 use crate::weighting::CountSpace;
 use crate::{Result, Stop};
 
+/// Few enough that every thread has work, however many pairs share a phrase.
+const PAIRS_A_RUN: usize = 8;
+
 pub(super) fn score(
     scorer: &Scorer,
     spaces: &[CountSpace],
@@ -72,13 +75,13 @@ pub(super) fn score(
 }
 
 /// For each pair, each shape and each width.
-fn compare(evaluator: &Evaluator, shapes: &[Shape], pairs: &[[&[Row]; 2]]) -> Result<Vec<Vec<Vec<Pair>>>> {
+fn compare<'a>(evaluator: &'a Evaluator, shapes: &'a [Shape], pairs: &[[&'a [Row]; 2]]) -> Result<Vec<Vec<Vec<Pair>>>> {
     let widths = evaluator.widths;
     // A matrix's norm is most of the work, and a phrase is often in several pairs.
     let squares: HashMap<&[Row], Vec<OnceLock<Vec<f64>>>> =
         pairs.iter().flatten().map(|&words| (words, vec![OnceLock::new(); shapes.len()])).collect();
-    let compare_pair = |words: &[&[Row]; 2]| {
-        let [mut left, mut right] = words.map(|words| Phrase::new(evaluator, words));
+    let compare_pair = |words: &[&'a [Row]; 2], left: &mut Phrase<'a>| {
+        let mut right = Phrase::new(evaluator, words[1]);
         let mut by_shape = Vec::new();
         for (place, shape) in shapes.iter().enumerate() {
             by_shape.push(match shape {
@@ -119,5 +122,16 @@ fn compare(evaluator: &Evaluator, shapes: &[Shape], pairs: &[[&[Row]; 2]]) -> Re
         }
         Ok(by_shape)
     };
-    pairs.par_iter().map(compare_pair).collect()
+    // Pairs with the same left phrase share its matrix, and those with the same verb find its arguments in the cache.
+    let order = (0..pairs.len())
+        .sorted_by_key(|&pair| (pairs[pair][0].get(pairs[pair][0].len() / 2), pairs[pair][0]))
+        .collect_vec();
+    let runs =
+        order.chunk_by(|&a, &b| pairs[a][0] == pairs[b][0]).flat_map(|run| run.chunks(PAIRS_A_RUN)).collect_vec();
+    let compare_run = |run: &[usize]| {
+        let mut left = Phrase::new(evaluator, pairs[run[0]][0]);
+        run.iter().map(|&pair| Ok((pair, compare_pair(&pairs[pair], &mut left)?))).collect::<Result<Vec<_>>>()
+    };
+    let found = runs.into_par_iter().map(compare_run).collect::<Result<Vec<_>>>()?;
+    Ok(found.into_iter().flatten().sorted_by_key(|(pair, _)| *pair).map(|(_, found)| found).collect())
 }
