@@ -17,7 +17,7 @@ from pathlib import Path
 from harness import SHARED, build, folder, output, verdict
 from soak_cluster import LEASE, Cluster, Heal
 
-SECONDS_A_FAULT = 0.6
+SECONDS_A_FAULT = 0.9
 LONGEST = 3600
 OPEN_SWEEPS = 3
 
@@ -91,7 +91,7 @@ def soak(semsweep: Path, study: Path, count: int, seed: int) -> bool:
     unfinished = team.tend(OPEN_SWEEPS)
     while done.total() < count or healing or unfinished:
         assert time.monotonic() - start < LONGEST, cluster.ask("status")
-        time.sleep(SECONDS_A_FAULT / 2 * chance.uniform(0.5, 1.5))
+        time.sleep(SECONDS_A_FAULT * chance.uniform(0.2, 1.8))
         for place in [place for place, (end, _) in healing.items() if end < time.monotonic()]:
             healing.pop(place)[1]()
         cluster.keep_alive()

@@ -14,41 +14,14 @@ pub(super) type Line = [f64; WIDTH];
 pub(super) struct Panel(Aligned);
 
 impl Panel {
+    pub fn zeroed(&mut self, lines: usize) -> &mut [Line] {
+        let values = self.0.reuse(lines * WIDTH);
+        values.fill(0.0);
+        values.as_chunks_mut().0
+    }
+
     pub fn lines(&self) -> &[Line] {
         self.0.get().as_chunks().0
-    }
-}
-
-/// A panel whose lines of zeros, which are most, all lie in one place. The rest then fit the processor's cache.
-#[derive(Default)]
-pub(super) struct SparsePanel {
-    places: Vec<u32>,
-    values: Aligned,
-    used: usize,
-}
-
-impl SparsePanel {
-    pub fn reset(&mut self, lines: usize) {
-        self.places.clear();
-        self.places.resize(lines, 0);
-        self.values.reuse((lines + 1) * WIDTH);
-        self.used = 1;
-    }
-
-    /// `None` for a line that was never written.
-    #[inline(always)]
-    pub fn get(&self, line: usize) -> Option<&Line> {
-        (self.places[line] > 0).then(|| &self.values.get().as_chunks().0[self.places[line] as usize])
-    }
-
-    #[inline(always)]
-    pub fn get_mut(&mut self, line: usize) -> &mut Line {
-        let lines = self.values.reuse((self.places.len() + 1) * WIDTH).as_chunks_mut().0;
-        if self.places[line] == 0 {
-            (self.places[line], lines[self.used]) = (self.used as u32, [0.0; WIDTH]);
-            self.used += 1;
-        }
-        &mut lines[self.places[line] as usize]
     }
 }
 
@@ -108,13 +81,13 @@ impl Rows {
         &self,
         simd: SimdLevel,
         band: &Band,
-        panel: &SparsePanel,
+        panel: &Panel,
         wanted: impl Fn(usize) -> bool,
         product: &mut Panel,
         adds: bool,
     ) {
         let product = product.0.reuse(self.len() * WIDTH).as_chunks_mut().0;
-        simd.0.dispatch(Multiply { rows: self, band, panel, wanted, product, adds });
+        simd.0.dispatch(Multiply { rows: self, band, panel: panel.lines(), wanted, product, adds });
     }
 }
 
@@ -125,7 +98,7 @@ struct Multiply<'a, F> {
     rows: &'a Rows,
     band: &'a Band,
     adds: bool,
-    panel: &'a SparsePanel,
+    panel: &'a [Line],
     wanted: F,
     product: &'a mut [Line],
 }
@@ -135,7 +108,6 @@ impl<F: Fn(usize) -> bool> WithSimd for Multiply<'_, F> {
 
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) {
-        let (places, lines) = (&self.panel.places[..], self.panel.values.get().as_chunks::<WIDTH>().0);
         for (row, (line, cells)) in self.product.iter_mut().zip(self.band).enumerate() {
             if !(self.wanted)(row) || self.adds && cells.is_empty() {
                 continue;
@@ -143,7 +115,7 @@ impl<F: Fn(usize) -> bool> WithSimd for Multiply<'_, F> {
             let mut sums = if self.adds { *line } else { [0.0; WIDTH] };
             for (&column, &value) in self.rows.columns[cells.clone()].iter().zip(&self.rows.values[cells.clone()]) {
                 let (value, sums) = (simd.splat_f64s(value), S::as_mut_simd_f64s(&mut sums).0);
-                for (sum, &factor) in sums.iter_mut().zip(S::as_simd_f64s(&lines[places[column as usize] as usize]).0) {
+                for (sum, &factor) in sums.iter_mut().zip(S::as_simd_f64s(&self.panel[column as usize]).0) {
                     *sum = simd.mul_add_e_f64s(value, factor, *sum);
                 }
             }

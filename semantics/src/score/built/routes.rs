@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::evaluate::Evaluator;
 use super::gated::Factors;
-use super::panel::{Panel, Rows, SparsePanel, WIDTH, column_dots};
+use super::panel::{Panel, Rows, WIDTH, column_dots};
 use super::verb::{OBJECTS, SUBJECTS};
 use crate::Result;
 
@@ -58,24 +58,22 @@ fn through_cells(evaluator: &Evaluator, x: &Factors, y: &Factors, side: usize, w
     let both = if std::ptr::eq(x, y) { vec![x] } else { vec![x, y] };
     let transposed = both.iter().map(|factors| factors.sides.each_ref().map(Rows::transposed)).collect_vec();
     let whole_rows = transposed.iter().map(|by_column| by_column[1 - side].bands(&[usize::MAX]).concat()).collect_vec();
-    let (mut slice, mut linked, ends) = (SparsePanel::default(), SparsePanel::default(), x.ends(widths));
+    let (mut slice, mut linked, ends) = (Panel::default(), Panel::default(), x.ends(widths));
     let (mut cells, mut sums) = (both.iter().map(|_| Panel::default()).collect_vec(), vec![0.0; widths.len()]);
     for first in (0..x.sides[side].width).step_by(WIDTH) {
         evaluator.stop.check()?;
         for (factors, by_column, whole_rows, cells) in itertools::izip!(&both, &transposed, &whole_rows, &mut cells) {
-            slice.reset(factors.sides[side].len());
+            let slice = slice.zeroed(factors.sides[side].len());
             for (lane, column) in (first..by_column[side].len()).take(WIDTH).enumerate() {
-                by_column[side].row(column).for_each(|(argument, value)| slice.get_mut(argument)[lane] = value);
+                by_column[side].row(column).for_each(|(argument, value)| slice[argument][lane] = value);
             }
-            linked.reset(factors.sides[1 - side].len());
+            let lines = linked.zeroed(factors.sides[1 - side].len());
             evaluator.simd.0.dispatch(
                 #[inline(always)]
                 || {
                     for link in factors.links {
-                        if let Some(added) = slice.get(link[side] as usize) {
-                            let line = linked.get_mut(link[1 - side] as usize);
-                            *line = std::array::from_fn(|lane| line[lane] + added[lane]);
-                        }
+                        let (line, added) = (&mut lines[link[1 - side] as usize], &slice[link[side] as usize]);
+                        *line = std::array::from_fn(|lane| line[lane] + added[lane]);
                     }
                 },
             );
@@ -106,20 +104,18 @@ fn through_arguments(
     let before = |links: &[[u32; 2]], argument: usize| links.partition_point(|link| (link[side] as usize) < argument);
     let mut last_partner = vec![0; x.sides[other].len()];
     x_links.iter().for_each(|link| last_partner[link[other] as usize] = link[side] as usize);
-    let ([mut probes, mut partners], [mut near, mut far]): ([SparsePanel; 2], [Panel; 2]) = Default::default();
+    let [mut probes, mut partners, mut near, mut far]: [Panel; 4] = Default::default();
     let (bands, mut sums) = (x.bands(widths), vec![0.0; widths.len()]);
     for first in (0..y.sides[side].len()).step_by(WIDTH) {
         evaluator.stop.check()?;
-        probes.reset(y.sides[side].width);
+        let lines = probes.zeroed(y.sides[side].width);
         for (lane, argument) in (first..y.sides[side].len()).take(WIDTH).enumerate() {
-            y.sides[side].row(argument).for_each(|(column, value)| probes.get_mut(column)[lane] = value);
+            y.sides[side].row(argument).for_each(|(column, value)| lines[column][lane] = value);
         }
-        partners.reset(y.sides[other].width);
+        let lines = partners.zeroed(y.sides[other].width);
         for link in &y_links[before(&y_links, first)..before(&y_links, first + WIDTH)] {
             let lane = link[side] as usize - first;
-            y.sides[other]
-                .row(link[other] as usize)
-                .for_each(|(column, value)| partners.get_mut(column)[lane] += value);
+            y.sides[other].row(link[other] as usize).for_each(|(column, value)| lines[column][lane] += value);
         }
         // A square is symmetric in the arguments: later ones count twice, and earlier ones, which are denser, not at all.
         let (from, doubled) = if is_square { (first, before(&x_links, first + WIDTH)) } else { (0, x_links.len()) };
