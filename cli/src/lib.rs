@@ -6,6 +6,7 @@
 mod commands;
 #[cfg(feature = "drills")]
 mod drills;
+mod local_worker;
 mod logging;
 mod output;
 mod progress;

@@ -43,7 +43,7 @@ pub async fn follow(
         let doing = match progress.state() {
             State::Paused => "paused".into(),
             _ if running.is_empty() => progress.waiting.join("; "),
-            _ => running,
+            _ => progress.long_jobs.iter().fold(running, |line, job| format!("{line} {:.0}%", 100.0 * job.progress)),
         };
         let line = format!("{} of {} scores; {doing}", progress.scores_done, revision.scores);
         bar.set_length(sum(jobs));

@@ -94,7 +94,8 @@ pub fn shell_word(text: &str) -> String {
 
 pub struct Session {
     pub client: Client,
-    store: Option<Arc<Store>>,
+    /// Where this process has opened it.
+    pub store: Option<Arc<Store>>,
 }
 
 impl Session {

@@ -29,13 +29,12 @@ pub fn load(path: &Path) -> Result<Sweep> {
     Ok(sweep)
 }
 
-pub fn corpus_files(sweep: &Sweep) -> LentFiles {
+pub fn large_files(sweep: &Sweep) -> LentFiles {
     let mut files = LentFiles::default();
-    for (loaded, file) in
-        sweep.files.iter().flatten().zip(sweep.manifest.corpora.iter().flat_map(|corpus| &corpus.files))
-    {
+    for (loaded, file) in sweep.files.iter().flatten().zip(sweep.manifest.corpus_files()) {
         files.add(loaded.path.clone(), &file.blob);
     }
+    sweep.vectors.values().for_each(|file| files.add(file.path.clone(), &file.blob));
     files
 }
 
@@ -62,12 +61,12 @@ pub async fn submit(client: &Client, sweep: &Sweep, lends_corpora: bool) -> Resu
 async fn upload(client: &Client, sweep: &Sweep, lacking: &[String]) -> Result<()> {
     let datasets = sweep.datasets.iter().flat_map(|dataset| dataset.bytes.chunks(PIECE_BYTES));
     let datasets: HashMap<PieceHash, &[u8]> = datasets.map(|data| (PieceHash::of_bytes(data), data)).collect();
-    let blobs = sweep.manifest.corpora.iter().flat_map(|corpus| &corpus.files).map(|file| &file.blob);
-    let pieces = blobs.chain(sweep.manifest.datasets.iter().map(|dataset| &dataset.blob)).flat_map(|blob| &blob.0);
+    let blobs = sweep.manifest.corpus_files().map(|file| &file.blob);
+    let pieces = blobs.chain(sweep.manifest.attachments()).flat_map(|blob| &blob.0);
     let sizes: HashMap<PieceHash, u64> = pieces.map(|piece| (piece.hash, piece.size.into())).collect();
     let lacking: Vec<PieceHash> = lacking.iter().map(|hash| hash.parse()).collect::<Result<_, _>>()?;
 
-    let (files, bar) = (corpus_files(sweep), logging::bar("sending {wide_bar} {bytes} of {total_bytes}, {eta} left"));
+    let (files, bar) = (large_files(sweep), logging::bar("sending {wide_bar} {bytes} of {total_bytes}, {eta} left"));
     let total = lacking.iter().filter_map(|hash| sizes.get(hash)).sum();
     bar.set_length(total);
     let put = async |&hash: &PieceHash| {

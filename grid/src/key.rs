@@ -67,6 +67,8 @@ keys! {
     JobKey = "job";
     /// A corpus with the parameters that make vectors of it.
     SpaceKey = "space";
+    /// The stored rows that some spaces share.
+    BasisKey = "basis";
     /// A dataset with the parameters that compare its items.
     MeasureKey = "measure";
     /// All of a revision's models and names.

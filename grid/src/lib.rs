@@ -7,12 +7,16 @@ pub mod blob;
 mod error;
 pub mod expand;
 pub mod file;
+mod inputs;
 pub mod key;
 pub mod manifest;
+pub mod memory;
 pub mod parameter;
 pub mod plan;
 pub mod resolve;
+pub mod settings;
 pub mod task;
+pub mod whole;
 pub mod work;
 
 pub use error::{Error, Result, unknown};

@@ -1,12 +1,13 @@
 //! A sweep as it is sent to a coordinator: its files named by their bytes, and no paths.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use semsweep_semantics::corpus::Reading;
 use semsweep_semantics::dataset::{Metric, Role};
 use serde::{Deserialize, Serialize};
 
 use crate::blob::Blob;
+use crate::key::JobKey;
 use crate::{Error, Result};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -19,10 +20,32 @@ pub struct Manifest {
     pub datasets: Vec<DatasetEntry>,
     pub blocks: Vec<Block>,
     pub chunk_tokens: u32,
+    /// What each value of `stopwords` and of `vectors` stands for.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub stopwords: BTreeMap<String, Vec<String>>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub vectors: BTreeMap<String, Blob>,
+    /// The datasets' phrases of two words, if a block joins them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub phrases: Vec<[String; 2]>,
+    /// Trainings whose vectors the store has lost. The coordinator fills this in, and others then take their place.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub lost: BTreeSet<JobKey>,
     /// Jobs that do nothing or misbehave, which the sweep then holds beside its own.
     #[cfg(feature = "drills")]
     #[serde(default)]
     pub drills: Vec<crate::task::Drills>,
+}
+
+impl Manifest {
+    pub fn corpus_files(&self) -> impl Iterator<Item = &CorpusFile> + Clone {
+        self.corpora.iter().flat_map(|corpus| &corpus.files)
+    }
+
+    /// The user's files that are not a corpus's.
+    pub fn attachments(&self) -> impl Iterator<Item = &Blob> {
+        self.datasets.iter().map(|dataset| &dataset.blob).chain(self.vectors.values())
+    }
 }
 
 /// Large enough that a chunk's lexicon is a small part of it, and small enough to stay within a few tens of megabytes.

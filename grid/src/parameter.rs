@@ -1,17 +1,14 @@
 //! The one declaration of each grid key. The sweep file, job keys, result columns and the SQL view all follow from it.
 
-use std::collections::BTreeMap;
-use std::str::FromStr;
-
-use semsweep_semantics::count::{Boundary, Terms, Unit, Window};
+use semsweep_semantics::count::{Boundary, Unit};
 use semsweep_semantics::limits;
-use semsweep_semantics::operator::{Composition, Operator, VerbAs};
-use semsweep_semantics::score::{Measure, Similarity};
-use semsweep_semantics::weighting::{Cds, CountSpace, Discr, Freq, Weighting};
-use serde::{Deserialize, Serialize};
+use semsweep_semantics::operator::{Operator, VerbAs};
+use semsweep_semantics::score::Similarity;
+use semsweep_semantics::weighting::{Discr, Freq};
 use strum::VariantNames;
 
 use crate::manifest::{Corpus, DatasetEntry};
+use crate::settings::Settings;
 use crate::{Error, Result, unknown};
 
 pub struct Parameter {
@@ -23,12 +20,11 @@ pub struct Parameter {
 
 #[derive(Clone, Copy)]
 pub enum Kind {
-    /// The name of one of the sweep's corpora.
+    /// Of one of the sweep's corpora, a file or a language.
     Name,
     Choice(&'static [&'static str]),
     Switch,
-    /// From 1 to this.
-    Whole(u64),
+    Whole(u64, u64),
     /// From the first to the second, or the word if there is one.
     Number(f64, f64, Option<&'static str>),
 }
@@ -36,6 +32,9 @@ pub enum Kind {
 pub enum Fallback {
     Value(&'static str),
     FromCorpus(fn(&Corpus) -> &str),
+    FromEarlier(fn(&Settings) -> &'static str),
+    /// Must be given where it applies.
+    Required,
     /// Absent unless given; `false` says so in a list. Keys leave it out then, so a new parameter changes no old key.
     Off,
 }
@@ -55,26 +54,55 @@ macro_rules! parameters {
 }
 
 use Applies::{ToMeasure, ToSpace};
-use Fallback::{FromCorpus, Off, Value};
+use Fallback::{FromCorpus, FromEarlier, Off, Required, Value};
 use Kind::{Choice, Name, Number, Switch, Whole};
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString, strum::VariantNames)]
+#[strum(serialize_all = "lowercase")]
+pub enum ModelKind {
+    Count,
+    Sgns,
+    Vectors,
+}
+
 const ALWAYS: Applies = ToSpace(|_| true);
-const ANY_COUNT: Kind = Whole(1 << 53);
+const TO_CORPUS: Applies = ToSpace(|space| !space.is(ModelKind::Vectors));
+const TO_COUNT: Applies = ToSpace(|space| space.is(ModelKind::Count));
+const TO_SGNS: Applies = ToSpace(|space| space.is(ModelKind::Sgns));
+const TO_SVD: Applies = ToSpace(|space| space.has(&SVD));
+const ANY_COUNT: Kind = Whole(1, 1 << 53);
+/// The value of `collocations` that joins the datasets' phrases.
+pub const OF_DATASETS: &str = "datasets";
 
 parameters! {
     CORPUS "corpus": Name, FromCorpus(|corpus| &corpus.name), ALWAYS;
-    MODEL "model": Choice(&["count"]), Value("count"), ALWAYS;
-    MAX_TOKENS "max_tokens": ANY_COUNT, Off, ALWAYS;
-    UNIT "unit": Choice(Unit::VARIANTS), FromCorpus(|corpus| if corpus.has_lemmas { "lemma" } else { "form" }), ALWAYS;
-    POS "pos": Switch, FromCorpus(|corpus| if corpus.has_tags { "true" } else { "false" }), ALWAYS;
-    WINDOW "window": Whole(limits::WINDOW as u64), Value("5"), ALWAYS;
-    BOUNDARY "boundary": Choice(Boundary::VARIANTS), Value("sentence"), ALWAYS;
-    DIMENSIONALITY "dimensionality": Whole(limits::DIMENSIONALITY as u64), Value("3000"), ALWAYS;
-    DISCR "discr": Choice(Discr::VARIANTS), Value("scpmi"), ALWAYS;
-    FREQ "freq": Choice(Freq::VARIANTS), Value("logn"), ALWAYS;
+    MODEL "model": Choice(ModelKind::VARIANTS), Value("count"), ALWAYS;
+    MAX_TOKENS "max_tokens": ANY_COUNT, Off, TO_CORPUS;
+    UNIT "unit": Choice(Unit::VARIANTS), FromCorpus(|corpus| if corpus.has_lemmas { "lemma" } else { "form" }), TO_CORPUS;
+    POS "pos": Switch, FromCorpus(|corpus| if corpus.has_tags { "true" } else { "false" }), TO_CORPUS;
+    STOPWORDS "stopwords": Name, Off, TO_CORPUS;
+    COLLOCATIONS "collocations": Choice(&["true", OF_DATASETS]), Off, TO_CORPUS;
+    COLLOCATION_THRESHOLD "collocation_threshold": Number(0.0, 1e15, None), Value("10"),
+        ToSpace(|space| space.get(&COLLOCATIONS) == Some(true));
+    WINDOW "window": Whole(1, limits::WINDOW as u64), Value("5"), TO_CORPUS;
+    BOUNDARY "boundary": Choice(Boundary::VARIANTS), Value("sentence"), TO_CORPUS;
+    DIMENSIONALITY "dimensionality": Whole(1, limits::DIMENSIONALITY as u64),
+        FromEarlier(|space| if space.is(ModelKind::Sgns) { "300" } else { "3000" }), TO_CORPUS;
+    DISCR "discr": Choice(Discr::VARIANTS), Value("scpmi"), TO_COUNT;
+    FREQ "freq": Choice(Freq::VARIANTS), Value("logn"), TO_COUNT;
     NEG "neg": Number(1e-9, 1e9, None), Value("0.7"),
         ToSpace(|space| matches!(space.get(&DISCR), Some(Discr::Spmi | Discr::Scpmi)));
-    CDS "cds": Number(0.0, 10.0, Some("global")), Value("global"), ToSpace(|space| space.get(&DISCR) != Some(Discr::None));
+    CDS "cds": Number(0.0, 10.0, Some("global")), Value("global"),
+        ToSpace(|space| space.get(&DISCR).is_some_and(|discr: Discr| discr != Discr::None));
+    SVD "svd": Whole(1, limits::DIMENSIONALITY as u64), Off, TO_COUNT;
+    SVD_POWER "svd_power": Number(0.0, 4.0, None), Value("0.5"), TO_SVD;
+    SVD_ROWS "svd_rows": ANY_COUNT, Value("50000"), TO_SVD;
+    MIN_COUNT "min_count": ANY_COUNT, Value("5"), TO_SGNS;
+    NEGATIVE "negative": Whole(1, 1_000), Value("5"), TO_SGNS;
+    EPOCHS "epochs": Whole(1, 100_000), Value("5"), TO_SGNS;
+    SAMPLE "sample": Number(0.0, 1.0, None), Value("0.001"), TO_SGNS;
+    SEED "seed": Whole(0, 1 << 53), Value("1"), ToSpace(|space| space.has(&SVD) || space.is(ModelKind::Sgns));
+    VECTORS "vectors": Name, Required, ToSpace(|space| space.is(ModelKind::Vectors));
     SIMILARITY "similarity": Choice(Similarity::VARIANTS), Value("cos"), ToMeasure(|_, _| true);
     OPERATOR "operator": Choice(Operator::VARIANTS), Value("add"), ToMeasure(|_, dataset| dataset.roles.len() > 1);
     ALPHA "alpha": Number(0.0, 1.0, None), Value("0.5"),
@@ -99,14 +127,14 @@ impl Parameter {
         let spelt = number.map_or(lower, |number| (number + 0.0).to_string());
         let must_be = |what: String| Err(Error(format!("{name} must be {what}, not {text}")));
         match self.kind {
-            Name => Ok(text.into()),
             _ if matches!(self.default, Off) && spelt == OFF => Ok(spelt),
+            Name => Ok(text.into()),
             Choice(names) if names.contains(&spelt.as_str()) => Ok(spelt),
             Choice(names) => Err(Error(unknown(name, text, names))),
             Switch if spelt == "true" || spelt == "false" => Ok(spelt),
             Switch => must_be("true or false".into()),
-            Whole(most) if spelt.parse().is_ok_and(|whole: u64| (1..=most).contains(&whole)) => Ok(spelt),
-            Whole(most) => must_be(format!("a whole number from 1 to {most}")),
+            Whole(least, most) if spelt.parse().is_ok_and(|whole: u64| (least..=most).contains(&whole)) => Ok(spelt),
+            Whole(least, most) => must_be(format!("a whole number from {least} to {most}")),
             Number(least, most, _) if number.is_some_and(|number| (least..=most).contains(&number)) => Ok(spelt),
             Number(.., Some(word)) if spelt == word => Ok(spelt),
             Number(least, most, word) => {
@@ -122,59 +150,9 @@ impl Parameter {
         match self.kind {
             Name | Choice(_) => false,
             Switch => matches!(value, "true" | "false"),
-            Whole(_) | Number(..) => {
+            Whole(..) | Number(..) => {
                 value.parse::<f64>().is_ok_and(|number| number.to_string() == value && number.is_finite())
             }
         }
-    }
-}
-
-/// The canonical values of the parameters that apply.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct Settings(pub BTreeMap<String, String>);
-
-/// How a corpus is counted. Spaces that agree in this share their counts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Counting {
-    pub terms: Terms,
-    pub max_tokens: Option<u64>,
-    pub window: Window,
-}
-
-impl Settings {
-    pub fn get<T: FromStr>(&self, parameter: &Parameter) -> Option<T> {
-        self.0.get(parameter.name)?.parse().ok()
-    }
-
-    pub fn counting(&self) -> Option<Counting> {
-        Some(Counting {
-            terms: Terms { unit: self.get(&UNIT)?, pos: self.get(&POS)? },
-            max_tokens: self.get(&MAX_TOKENS),
-            window: Window { radius: self.get(&WINDOW)?, boundary: self.get(&BOUNDARY)? },
-        })
-    }
-
-    pub fn space(&self) -> Option<CountSpace> {
-        let weighting = Weighting {
-            discr: self.get(&DISCR)?,
-            freq: self.get(&FREQ)?,
-            neg: self.get(&NEG).unwrap_or(1.0),
-            cds: self.get(&CDS).map_or(Cds::Global, Cds::Smoothed),
-        };
-        Some(CountSpace { dimensionality: self.get(&DIMENSIONALITY)?, weighting })
-    }
-
-    pub fn composition(&self) -> Composition {
-        let unused = Composition::default();
-        Composition {
-            operator: self.get(&OPERATOR).unwrap_or(unused.operator),
-            alpha: self.get(&ALPHA).unwrap_or(unused.alpha),
-            verb_as: self.get(&VERB_AS).unwrap_or(unused.verb_as),
-            verb_min_count: self.get(&VERB_MIN_COUNT).unwrap_or(unused.verb_min_count),
-        }
-    }
-
-    pub fn measure(&self) -> Option<Measure> {
-        Some(Measure { composition: self.composition(), similarity: self.get(&SIMILARITY)? })
     }
 }

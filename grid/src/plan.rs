@@ -6,16 +6,16 @@ use foldhash::fast::RandomState;
 use foldhash::{HashMap, HashSet};
 use indexmap::IndexMap;
 use itertools::Itertools;
-use semsweep_semantics::count::Terms;
+use semsweep_semantics::score::Space;
 use semsweep_semantics::weighting::Cds;
 
 use crate::expand::{Expansion, GridMeasure, GridSpace};
-use crate::key::{CorpusKey, JobKey, MeasureKey, SpaceKey};
+use crate::inputs::Inputs;
+use crate::key::{BasisKey, JobKey, MeasureKey, SpaceKey};
 use crate::manifest::{DatasetEntry, Manifest};
-use crate::parameter::{CDS, Counting, DIMENSIONALITY};
-use crate::task::{Job, NeededWords, Scoring, Task};
+use crate::parameter::{CDS, DIMENSIONALITY};
+use crate::task::{Basis, Job, Scoring, Task};
 
-const CHUNKS_A_SHARD: u64 = 4;
 /// Bounds on a job whose spaces share their work: more spaces share more, and fewer jobs keep fewer workers busy.
 const MOST_SPACES_A_JOB: usize = 512;
 const MOST_SUMS_A_JOB: usize = 16 << 20;
@@ -36,10 +36,10 @@ pub struct Plan {
     pub jobs: Vec<(Job, u64)>,
 }
 
-/// Spaces over the same counts that want the same measures, and already have the same.
+/// Spaces over the same basis that want the same measures, and already have the same.
 #[derive(PartialEq, Eq, Hash)]
 struct Alike {
-    counts: (CorpusKey, Counting),
+    basis: BasisKey,
     panels: Vec<usize>,
     coverings: Vec<usize>,
 }
@@ -54,7 +54,7 @@ impl Plan {
         let alike = grouped(&expansion.spaces, |space| space.key).into_values().map(|copies| {
             let (space, panels) = (copies[0], copies.iter().map(|space| space.panel).collect());
             let coverings = covered.remove(&space.key).unwrap_or_default();
-            (Alike { counts: (space.corpus_key, space.counting), panels, coverings }, space)
+            (Alike { basis: space.basis, panels, coverings }, space)
         });
         let mut shares = vec![0; coverings.len()];
         let mut lacking: IndexMap<_, Vec<&GridSpace>, RandomState> = IndexMap::default();
@@ -69,16 +69,18 @@ impl Plan {
                 }
             }
             for (_, measures) in grouped(missing, |&(place, _)| expansion.measures[place].dataset) {
-                lacking.entry((alike.counts, measures)).or_default().extend(members.iter().map(|(_, space)| *space));
+                lacking.entry((alike.basis, measures)).or_default().extend(members.iter().map(|(_, space)| *space));
             }
         }
 
-        let mut inputs = Inputs::new(manifest, expansion);
+        let mut inputs = Inputs::for_scores(manifest, expansion);
         let mut scores = Vec::new();
         for ((_, measures), spaces) in lacking {
             let measures =
                 measures.into_iter().map(|(place, copies)| (&expansion.measures[place], copies)).collect_vec();
-            scores.extend(score_jobs(manifest, inputs.of(spaces[0]), &spaces, &measures));
+            scores.extend(
+                inputs.basis(spaces[0]).into_iter().flat_map(|basis| score_jobs(manifest, &basis, &spaces, &measures)),
+            );
         }
         // The longest go first, so that no thread ends up alone with one.
         scores.sort_by_key(|(cost, ..)| std::cmp::Reverse(*cost));
@@ -93,7 +95,7 @@ impl Plan {
     /// How many jobs those that are new will come to. A corpus's counts take at least one more than is planned.
     pub fn estimate_jobs(&self, is_new: impl Fn(&Job) -> bool) -> u64 {
         let new = self.jobs.iter().filter(|(job, _)| is_new(job));
-        new.map(|(job, _)| if matches!(job.task, Task::Total { .. }) { 2 } else { 1 }).sum()
+        new.map(|(job, _)| if matches!(job.task, Task::Total { .. } | Task::Stripes { .. }) { 2 } else { 1 }).sum()
     }
 }
 
@@ -107,24 +109,28 @@ fn grouped<T, K: Hash + Eq>(
     groups
 }
 
-/// Jobs for some spaces over one count matrix and some measures of one dataset, each with its cost and its scores.
+/// Jobs for some spaces over one basis and some measures of one dataset, each with its cost and its scores.
 fn score_jobs(
     manifest: &Manifest,
-    [axes, counts]: [JobKey; 2],
+    basis: &Basis<JobKey>,
     spaces: &[&GridSpace],
     measures: &[(&GridMeasure, u64)],
 ) -> Vec<(u64, Job, u64)> {
     let dataset: &DatasetEntry = &manifest.datasets[measures[0].0.dataset];
-    let label = format!("{} on {}", dataset.name, manifest.corpora[spaces[0].corpus].name);
+    let label = format!("{} on {}", dataset.name, spaces[0].source());
     let sums = (dataset.items as usize * dataset.roles.len().pow(2)).max(1);
     let mut jobs = Vec::new();
-    let shares_work =
-        |(measure, _): &&(&GridMeasure, u64)| measure.measure.composition.shares_work_between_spaces(&dataset.roles);
-    for (shares_work, measures) in grouped(measures, shares_work) {
+    // A job has one coverage, and phrase-token's is its own.
+    let kind = |(measure, _): &&(&GridMeasure, u64)| {
+        let composition = measure.measure.composition;
+        (composition.shares_work_between_spaces(&dataset.roles), composition.joins(&dataset.roles))
+    };
+    for ((shares_work, _), measures) in grouped(measures, kind) {
         let most = if shares_work { (MOST_SUMS_A_JOB / sums).clamp(8, MOST_SPACES_A_JOB) } else { MOST_WIDTHS_A_JOB };
         // Operators that need the vectors themselves share work only among spaces that start with the same columns.
         let kinship = |space: &&&GridSpace| {
-            let (settings, is_global) = (&space.settings.0, space.space.weighting.cds == Cds::Global);
+            let (settings, is_global) =
+                (&space.settings.0, matches!(space.space, Space::Count(space) if space.weighting.cds == Cds::Global));
             let is_shared =
                 |name: &str| if shares_work { name == CDS.name } else { name != DIMENSIONALITY.name || !is_global };
             settings
@@ -137,78 +143,16 @@ fn score_jobs(
             let even = family.len().div_ceil(family.len().div_ceil(most));
             for (spaces, measures) in family.chunks(even).cartesian_product(measures.chunks(MOST_MEASURES_A_JOB)) {
                 let scoring = Scoring {
-                    radius: spaces[0].counting.window.radius,
                     dataset: dataset.blob.clone(),
                     spaces: spaces.iter().map(|space| (space.key, space.space)).collect(),
                     measures: measures.iter().map(|(measure, _)| (measure.key, measure.measure)).collect(),
                 };
-                let width: u64 = spaces.iter().map(|space| u64::from(space.space.dimensionality)).sum();
+                let width: u64 = spaces.iter().map(|space| space.settings.get(&DIMENSIONALITY).unwrap_or(1u64)).sum();
                 let cost = width.saturating_mul(sums as u64 * if shares_work { 1 } else { 1000 });
                 let scores = spaces.len() as u64 * measures.iter().map(|(_, copies)| copies).sum::<u64>();
-                jobs.push((cost, Job::new(Task::Score { axes, counts, scoring }, &label), scores));
+                jobs.push((cost, Job::new(Task::Score { basis: basis.clone(), scoring }, &label), scores));
             }
         }
     }
     jobs
-}
-
-type VocabularySettings = (CorpusKey, Terms, Option<u64>);
-
-/// The jobs from corpus files to counts.
-///
-/// They follow from the whole sweep and not from what is lacking, so that a grid that grows finds its counts again.
-struct Inputs<'a> {
-    manifest: &'a Manifest,
-    datasets: Vec<NeededWords>,
-    widths: HashMap<VocabularySettings, u32>,
-    known: HashMap<(CorpusKey, Counting), [JobKey; 2]>,
-    jobs: IndexMap<JobKey, Job, RandomState>,
-}
-
-impl<'a> Inputs<'a> {
-    fn new(manifest: &'a Manifest, expansion: &Expansion) -> Self {
-        let needed = |(dataset, measures): (usize, Vec<&GridMeasure>)| {
-            let DatasetEntry { blob, roles, .. } = &manifest.datasets[dataset];
-            let matrix_word = measures.iter().find_map(|measure| measure.measure.composition.matrix_word(roles));
-            NeededWords { dataset: blob.clone(), matrix_word }
-        };
-        let datasets =
-            grouped(&expansion.measures, |measure| measure.dataset).into_iter().map(needed).sorted().dedup().collect();
-        let mut widths = HashMap::default();
-        for space in &expansion.spaces {
-            let width: &mut u32 = widths.entry(Self::vocabulary_settings(space)).or_default();
-            *width = space.space.dimensionality.max(*width);
-        }
-        Self { manifest, datasets, widths, known: HashMap::default(), jobs: IndexMap::default() }
-    }
-
-    fn vocabulary_settings(space: &GridSpace) -> VocabularySettings {
-        (space.corpus_key, space.counting.terms, space.counting.max_tokens)
-    }
-
-    fn add(&mut self, task: Task, label: &str) -> JobKey {
-        let job = Job::new(task, label);
-        self.jobs.entry(job.key).or_insert(job).key
-    }
-
-    /// The keys of the jobs that make a space's axes and counts.
-    fn of(&mut self, space: &GridSpace) -> [JobKey; 2] {
-        if let Some(keys) = self.known.get(&(space.corpus_key, space.counting)) {
-            return *keys;
-        }
-        let (corpus, chunk_tokens) = (&self.manifest.corpora[space.corpus], self.manifest.chunk_tokens);
-        let Counting { terms, max_tokens, window } = space.counting;
-        let ingest = |file| Job::ingest(file, chunk_tokens);
-        let mut files =
-            corpus.files.iter().map(ingest).map(|job| self.jobs.entry(job.key).or_insert(job).key).collect_vec();
-        if max_tokens.is_none() {
-            files.sort_unstable();
-        }
-        let vocabulary = self.add(Task::Vocabulary { files: files.clone(), terms, max_tokens }, &corpus.name);
-        let dimensionality = self.widths.get(&Self::vocabulary_settings(space)).copied().unwrap_or_default();
-        let axes = self.add(Task::Axes { vocabulary, dimensionality, datasets: self.datasets.clone() }, &corpus.name);
-        let shard_tokens = CHUNKS_A_SHARD * u64::from(chunk_tokens);
-        let counts = self.add(Task::Total { files, vocabulary, axes, window, shard_tokens }, &corpus.name);
-        *self.known.entry((space.corpus_key, space.counting)).or_insert([axes, counts])
-    }
 }

@@ -2,14 +2,15 @@
 
 use foldhash::HashMap;
 use itertools::Itertools;
-use semsweep_semantics::count::{Extent, Window};
+use semsweep_semantics::count::{Extent, Stripe, Window};
 
-use crate::blob::Blob;
 use crate::key::JobKey;
-use crate::task::{Job, Task};
-use crate::work::{Output, StoredChunk, Work};
+use crate::task::{Basis, Gathering, Job, Rows, Task, Text};
+use crate::work::{Output, StoredText, StoredVocabulary, Work};
 
 const MERGE_FAN_IN: usize = 16;
+const CELLS_A_STRIPE: f64 = 128e6;
+const MOST_STRIPES: u64 = 1024;
 
 #[derive(Debug)]
 pub enum Resolution {
@@ -22,13 +23,20 @@ pub enum Resolution {
 
 /// `None` if an input's output is absent or of the wrong kind.
 pub fn resolve(task: &Task, label: &str, outputs: &HashMap<JobKey, Output>) -> Option<Resolution> {
-    let blob = |key: &JobKey| match outputs.get(key)? {
-        Output::Vocabulary { blob, .. } | Output::Axes(blob) | Output::Counts(blob) => Some(blob.clone()),
-        Output::Chunks(_) | Output::Nothing => None,
-    };
+    let blob = |key: &JobKey| outputs.get(key)?.blobs().into_iter().exactly_one().ok().cloned();
     let chunks_of = |key: &JobKey| match outputs.get(key)? {
         Output::Chunks(chunks) => Some(chunks.as_slice()),
         _ => None,
+    };
+    let vocabulary_of = |text: &Text| match outputs.get(&text.vocabulary)? {
+        Output::Vocabulary(vocabulary) => Some(vocabulary),
+        _ => None,
+    };
+    let stored = |text: &Text| {
+        let (mut chunks, vocabulary) =
+            (text.files.iter().map(chunks_of).collect::<Option<Vec<_>>>()?.concat(), vocabulary_of(text)?);
+        chunks.truncate(vocabulary.extents.len());
+        Some(StoredText { chunks, vocabulary: vocabulary.clone() })
     };
     Some(Resolution::Ready(match task {
         Task::Ingest(ingest) => Work::Ingest(ingest.clone()),
@@ -36,8 +44,11 @@ pub fn resolve(task: &Task, label: &str, outputs: &HashMap<JobKey, Output>) -> O
             let chunks = files.iter().map(chunks_of).collect::<Option<Vec<_>>>()?.concat();
             Work::Vocabulary { chunks, terms: *terms, max_tokens: *max_tokens }
         }
-        Task::Axes { vocabulary, dimensionality, datasets } => {
-            Work::Axes { vocabulary: blob(vocabulary)?, dimensionality: *dimensionality, datasets: datasets.clone() }
+        Task::Axes { vocabulary, dimensionality, rows } => {
+            Work::Axes { vocabulary: blob(vocabulary)?, dimensionality: *dimensionality, rows: rows.clone() }
+        }
+        Task::Prepare { text, preparation, chunk_tokens } => {
+            Work::Prepare { text: stored(text)?, preparation: preparation.clone(), chunk_tokens: *chunk_tokens }
         }
         Task::Count { axes, window, chunks } => {
             let chunks =
@@ -45,10 +56,9 @@ pub fn resolve(task: &Task, label: &str, outputs: &HashMap<JobKey, Output>) -> O
             Work::Count { axes: blob(axes)?, window: *window, chunks: chunks.collect::<Option<_>>()? }
         }
         Task::Merge { parts } => Work::Merge { parts: parts.iter().map(blob).collect::<Option<_>>()? },
-        Task::Total { files, vocabulary, axes, window, shard_tokens } => {
-            let Output::Vocabulary { extents, .. } = outputs.get(vocabulary)? else { return None };
-            let mut chunks = Vec::new();
-            for file in files {
+        Task::Total { text, axes, window, shard_tokens } => {
+            let (extents, mut chunks) = (&vocabulary_of(text)?.extents, Vec::new());
+            for file in &text.files {
                 chunks.extend(chunks_of(file)?.iter().enumerate().map(|(place, chunk)| (*file, place, chunk)));
             }
             chunks.truncate(extents.len());
@@ -64,12 +74,59 @@ pub fn resolve(task: &Task, label: &str, outputs: &HashMap<JobKey, Output>) -> O
                 Some(parts) => Work::Merge { parts },
             }
         }
-        Task::Score { axes, counts, scoring } => {
-            Work::Score { axes: blob(axes)?, counts: blob(counts)?, scoring: scoring.clone() }
+        &Task::Stripes { ref text, rows, dimensionality, window, shard_tokens } => {
+            let (mut jobs, mut totals) = (Vec::new(), Vec::new());
+            for stripe in stripes(vocabulary_of(text)?, rows, dimensionality, window) {
+                let axes = Job::new(
+                    Task::Axes { vocabulary: text.vocabulary, dimensionality, rows: Rows::Stripe(stripe) },
+                    label,
+                );
+                let total = Job::new(Task::Total { text: text.clone(), axes: axes.key, window, shard_tokens }, label);
+                totals.push(blob(&total.key));
+                jobs.extend([axes, total]);
+            }
+            let totals: Option<_> = totals.into_iter().collect();
+            return Some(totals.map_or(Resolution::Needs(jobs), |totals| Resolution::Done(Output::Stripes(totals))));
+        }
+        Task::Train { text, sgns, .. } => Work::Train { text: stored(text)?, sgns: *sgns },
+        Task::Reduce { vocabulary, stripes, rows, svd } => {
+            let Output::Stripes(stripes) = outputs.get(stripes)? else { return None };
+            Work::Reduce { vocabulary: blob(vocabulary)?, stripes: stripes.clone(), rows: *rows, svd: *svd }
+        }
+        Task::Vectors(gathering) => Work::Vectors(match gathering {
+            Gathering::File { file, datasets } => Gathering::File { file: file.clone(), datasets: datasets.clone() },
+            Gathering::Trained { model, axes } => Gathering::Trained { model: blob(model)?, axes: blob(axes)? },
+            Gathering::Projected { factors, axes, counts } => {
+                Gathering::Projected { factors: blob(factors)?, axes: blob(axes)?, counts: blob(counts)? }
+            }
+        }),
+        Task::Score { basis, scoring } => {
+            let basis = match basis {
+                Basis::Counts { axes, counts, radius } => {
+                    Basis::Counts { axes: blob(axes)?, counts: blob(counts)?, radius: *radius }
+                }
+                Basis::Dense(vectors) => Basis::Dense(blob(vectors)?),
+            };
+            Work::Score { basis, scoring: scoring.clone() }
         }
         #[cfg(feature = "drills")]
         Task::Drill(drill) => Work::Drill(drill.clone()),
     }))
+}
+
+/// As few as keep to about [`CELLS_A_STRIPE`] each, as every stripe is a pass over the corpus.
+fn stripes(
+    vocabulary: &StoredVocabulary,
+    rows: u64,
+    dimensionality: u32,
+    window: Window,
+) -> impl Iterator<Item = Stripe> {
+    let (rows, contexts) = (rows.min(vocabulary.terms), vocabulary.terms.min(dimensionality.into()));
+    // Distinct pairs grow more slowly than the text does (Heaps's law).
+    let pairs = 2.5 * (2.0 * f64::from(window.radius) * vocabulary.tokens as f64).powf(0.86);
+    let of = ((pairs.min(rows as f64 * contexts as f64) / CELLS_A_STRIPE) as u64 + 1).min(rows.clamp(1, MOST_STRIPES))
+        as u32;
+    (0..of).map(move |first| Stripe { rows, first, of })
 }
 
 /// Runs of chunks of about equal length, as few as keep to about `most` tokens each.
@@ -100,38 +157,6 @@ fn tree(
         jobs.extend(merges);
     }
     (jobs, level)
-}
-
-/// A generous guess at the bytes that a job needs, from the sizes of its inputs.
-pub fn memory(work: &Work) -> u64 {
-    const BASE: u64 = 48 << 20;
-    let stored = |chunk: &StoredChunk| chunk.lexicon.size() + chunk.tokens.size();
-    BASE + match work {
-        Work::Ingest(ingest) => (32 * u64::from(ingest.chunk_tokens)).min(400 * ingest.file.size()),
-        Work::Vocabulary { chunks, .. } => {
-            // Distinct terms grow more slowly than the text does (Heaps's law).
-            let sizes = chunks.iter().map(|chunk| chunk.lexicon.size());
-            let (largest, all) = (sizes.clone().max().unwrap_or(0).max(1) as f64, sizes.sum::<u64>() as f64);
-            (8.0 * largest * (all / largest).powf(0.7)) as u64
-        }
-        Work::Axes { vocabulary, .. } => 6 * vocabulary.size(),
-        Work::Count { axes, chunks, .. } => {
-            let (tokens, largest) = (
-                chunks.iter().map(|(chunk, _)| chunk.length).sum::<u64>(),
-                chunks.iter().map(|(chunk, _)| stored(chunk)).max(),
-            );
-            12 * axes.size() + 24 * tokens + 6 * largest.unwrap_or(0)
-        }
-        Work::Merge { parts } => {
-            let sizes = parts.iter().map(Blob::size);
-            3 * sizes.clone().max().unwrap_or(0) + 2 * sizes.sum::<u64>()
-        }
-        Work::Score { axes, counts, scoring } => {
-            4 * axes.size() + 14 * counts.size() + scoring.dataset.size() * (16 + 2 * scoring.spaces.len() as u64)
-        }
-        #[cfg(feature = "drills")]
-        Work::Drill(drill) => return drill.memory,
-    }
 }
 
 #[cfg(test)]

@@ -1,9 +1,10 @@
 //! What a job is, in terms that are known before its inputs exist. A task's hash is its job's key.
 
 use semsweep_semantics::corpus::Reading;
-use semsweep_semantics::count::{Extent, Terms, Window};
-use semsweep_semantics::score::Measure;
-use semsweep_semantics::weighting::CountSpace;
+use semsweep_semantics::count::{Extent, Stripe, Terms, Window};
+use semsweep_semantics::dense::{Sgns, Svd};
+use semsweep_semantics::prepare::Preparation;
+use semsweep_semantics::score::{Measure, Space};
 use serde::{Deserialize, Serialize};
 
 use crate::blob::Blob;
@@ -29,9 +30,13 @@ use crate::manifest::CorpusFile;
 pub enum Stage {
     Ingest,
     Vocabulary,
+    Prepare,
     Axes,
     Count,
     Merge,
+    Train,
+    Reduce,
+    Vectors,
     Score,
     #[cfg(feature = "drills")]
     Drill,
@@ -42,6 +47,7 @@ impl Stage {
     pub fn version(self) -> u32 {
         match self {
             Self::Ingest | Self::Vocabulary | Self::Axes | Self::Count | Self::Merge | Self::Score => 1,
+            Self::Prepare | Self::Train | Self::Reduce | Self::Vectors => 1,
             #[cfg(feature = "drills")]
             Self::Drill => 1,
         }
@@ -65,7 +71,12 @@ pub enum Task {
     Axes {
         vocabulary: JobKey,
         dimensionality: u32,
-        datasets: Vec<NeededWords>,
+        rows: Rows,
+    },
+    Prepare {
+        text: Text,
+        preparation: Preparation,
+        chunk_tokens: u32,
     },
     Count {
         axes: JobKey,
@@ -77,19 +88,69 @@ pub enum Task {
     },
     /// A whole corpus's counts. Once the chunks are known, it adds the count and merge jobs that it then waits for.
     Total {
-        files: Vec<JobKey>,
-        vocabulary: JobKey,
+        text: Text,
         axes: JobKey,
         window: Window,
         shard_tokens: u64,
     },
+    /// The counts of the most frequent terms. Once their number is known, it adds a total for each stripe of them.
+    Stripes {
+        text: Text,
+        rows: u64,
+        dimensionality: u32,
+        window: Window,
+        shard_tokens: u64,
+    },
+    Train {
+        text: Text,
+        sgns: Sgns,
+        /// How many trainings like this one were lost.
+        generation: u32,
+    },
+    Reduce {
+        vocabulary: JobKey,
+        stripes: JobKey,
+        rows: u64,
+        svd: Svd,
+    },
+    Vectors(Gathering<JobKey>),
     Score {
-        axes: JobKey,
-        counts: JobKey,
+        basis: Basis<JobKey>,
         scoring: Scoring,
     },
     #[cfg(feature = "drills")]
     Drill(Drill),
+}
+
+/// The jobs that make a corpus's chunks, and the one that makes their vocabulary.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Text {
+    pub files: Vec<JobKey>,
+    pub vocabulary: JobKey,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Rows {
+    Needed(Vec<NeededWords>),
+    Stripe(Stripe),
+}
+
+/// Where the dense vectors of the datasets' words come from. `T` is a job, or what it made.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Gathering<T> {
+    File { file: Blob, datasets: Vec<NeededWords> },
+    Trained { model: T, axes: T },
+    Projected { factors: T, axes: T, counts: T },
+}
+
+/// The stored rows that some spaces share. `T` is a job, or what it made.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Basis<T> {
+    Counts { axes: T, counts: T, radius: u32 },
+    Dense(T),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -104,14 +165,15 @@ pub struct NeededWords {
     pub dataset: Blob,
     /// The place in each phrase of a verb whose arguments are needed too.
     pub matrix_word: Option<usize>,
+    /// Whether each phrase is needed as one token too.
+    pub joined: bool,
 }
 
-/// Some spaces over one count matrix, each with some measures of one dataset.
+/// Some spaces over one basis, each with some measures of one dataset.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Scoring {
-    pub radius: u32,
     pub dataset: Blob,
-    pub spaces: Vec<(SpaceKey, CountSpace)>,
+    pub spaces: Vec<(SpaceKey, Space)>,
     pub measures: Vec<(MeasureKey, Measure)>,
 }
 
@@ -122,7 +184,11 @@ impl Task {
             Self::Vocabulary { .. } => Stage::Vocabulary,
             Self::Axes { .. } => Stage::Axes,
             Self::Count { .. } => Stage::Count,
-            Self::Merge { .. } | Self::Total { .. } => Stage::Merge,
+            Self::Merge { .. } | Self::Total { .. } | Self::Stripes { .. } => Stage::Merge,
+            Self::Prepare { .. } => Stage::Prepare,
+            Self::Train { .. } => Stage::Train,
+            Self::Reduce { .. } => Stage::Reduce,
+            Self::Vectors(_) => Stage::Vectors,
             Self::Score { .. } => Stage::Score,
             #[cfg(feature = "drills")]
             Self::Drill(_) => Stage::Drill,
@@ -132,13 +198,20 @@ impl Task {
     /// The jobs that must be done first. One may be named twice.
     pub fn inputs(&self) -> Vec<JobKey> {
         match self {
-            Self::Ingest(_) => Vec::new(),
+            Self::Ingest(_) | Self::Vectors(Gathering::File { .. }) => Vec::new(),
             Self::Vocabulary { files, .. } => files.clone(),
             Self::Axes { vocabulary, .. } => vec![*vocabulary],
             Self::Count { axes, chunks, .. } => chunks.iter().map(|chunk| chunk.0).chain([*axes]).collect(),
             Self::Merge { parts } => parts.clone(),
-            Self::Total { files, vocabulary, axes, .. } => [files.as_slice(), &[*vocabulary, *axes]].concat(),
-            Self::Score { axes, counts, .. } => vec![*axes, *counts],
+            Self::Total { text, axes, .. } => [&text.files[..], &[text.vocabulary, *axes]].concat(),
+            Self::Prepare { text, .. } | Self::Stripes { text, .. } | Self::Train { text, .. } => {
+                [&text.files[..], &[text.vocabulary]].concat()
+            }
+            Self::Reduce { vocabulary, stripes, .. } => vec![*vocabulary, *stripes],
+            Self::Vectors(Gathering::Trained { model, axes }) => vec![*model, *axes],
+            Self::Vectors(Gathering::Projected { factors, axes, counts }) => vec![*factors, *axes, *counts],
+            Self::Score { basis: Basis::Counts { axes, counts, .. }, .. } => vec![*axes, *counts],
+            Self::Score { basis: Basis::Dense(vectors), .. } => vec![*vectors],
             #[cfg(feature = "drills")]
             Self::Drill(_) => Vec::new(),
         }
@@ -148,7 +221,10 @@ impl Task {
     pub fn uploads(&self) -> Vec<&Blob> {
         match self {
             Self::Ingest(ingest) => vec![&ingest.file],
-            Self::Axes { datasets, .. } => datasets.iter().map(|needed| &needed.dataset).collect(),
+            Self::Axes { rows: Rows::Needed(datasets), .. } => datasets.iter().map(|needed| &needed.dataset).collect(),
+            Self::Vectors(Gathering::File { file, datasets }) => {
+                datasets.iter().map(|needed| &needed.dataset).chain([file]).collect()
+            }
             Self::Score { scoring, .. } => vec![&scoring.dataset],
             _ => Vec::new(),
         }

@@ -1,10 +1,12 @@
 //! What a worker is given and gives back: tasks whose inputs have become artifacts.
 
 use semsweep_semantics::count::{Extent, Terms, Window};
+use semsweep_semantics::dense::{Sgns, Svd};
+use semsweep_semantics::prepare::Preparation;
 use serde::{Deserialize, Serialize};
 
 use crate::blob::Blob;
-use crate::task::{Ingest, NeededWords, Scoring};
+use crate::task::{Basis, Gathering, Ingest, Rows, Scoring};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -18,7 +20,12 @@ pub enum Work {
     Axes {
         vocabulary: Blob,
         dimensionality: u32,
-        datasets: Vec<NeededWords>,
+        rows: Rows,
+    },
+    Prepare {
+        text: StoredText,
+        preparation: Preparation,
+        chunk_tokens: u32,
     },
     Count {
         axes: Blob,
@@ -28,9 +35,19 @@ pub enum Work {
     Merge {
         parts: Vec<Blob>,
     },
+    Train {
+        text: StoredText,
+        sgns: Sgns,
+    },
+    Reduce {
+        vocabulary: Blob,
+        stripes: Vec<Blob>,
+        rows: u64,
+        svd: Svd,
+    },
+    Vectors(Gathering<Blob>),
     Score {
-        axes: Blob,
-        counts: Blob,
+        basis: Basis<Blob>,
         scoring: Scoring,
     },
     #[cfg(feature = "drills")]
@@ -44,7 +61,8 @@ impl Work {
             Self::Axes { vocabulary, .. } => Some(vocabulary),
             Self::Count { chunks, .. } => chunks.first().map(|(chunk, _)| &chunk.tokens),
             Self::Merge { parts } => parts.first(),
-            Self::Score { counts, .. } => Some(counts),
+            Self::Score { basis: Basis::Counts { counts: rows, .. } | Basis::Dense(rows), .. } => Some(rows),
+            Self::Vectors(Gathering::Trained { model, .. }) => Some(model),
             _ => None,
         }
     }
@@ -52,7 +70,7 @@ impl Work {
     /// Whether a second thread would speed it up.
     pub fn is_parallel(&self) -> bool {
         match self {
-            Self::Ingest(_) => false,
+            Self::Ingest(_) | Self::Prepare { .. } | Self::Vectors(Gathering::File { .. }) => false,
             #[cfg(feature = "drills")]
             Self::Drill(_) => false,
             _ => true,
@@ -68,16 +86,33 @@ pub struct StoredChunk {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct StoredVocabulary {
+    pub blob: Blob,
+    /// How much of each of the corpus's first chunks lies within `max_tokens`.
+    pub extents: Vec<Extent>,
+    pub terms: u64,
+    pub tokens: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct StoredText {
+    /// One for each of the vocabulary's extents.
+    pub chunks: Vec<StoredChunk>,
+    pub vocabulary: StoredVocabulary,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Output {
     Chunks(Vec<StoredChunk>),
-    /// With how much of each of the corpus's first chunks lies within `max_tokens`.
-    Vocabulary {
-        blob: Blob,
-        extents: Vec<Extent>,
-    },
+    Vocabulary(StoredVocabulary),
     Axes(Blob),
     Counts(Blob),
+    Stripes(Vec<Blob>),
+    /// The only artifact that cannot be made again as it was.
+    Trained(Blob),
+    Factors(Blob),
+    Vectors(Blob),
     /// Scores go into the database, and leave no artifact.
     Nothing,
 }
@@ -86,7 +121,9 @@ impl Output {
     pub fn blobs(&self) -> Vec<&Blob> {
         match self {
             Self::Chunks(chunks) => chunks.iter().flat_map(|chunk| [&chunk.lexicon, &chunk.tokens]).collect(),
-            Self::Vocabulary { blob, .. } | Self::Axes(blob) | Self::Counts(blob) => vec![blob],
+            Self::Vocabulary(StoredVocabulary { blob, .. }) | Self::Axes(blob) | Self::Counts(blob) => vec![blob],
+            Self::Trained(blob) | Self::Factors(blob) | Self::Vectors(blob) => vec![blob],
+            Self::Stripes(stripes) => stripes.iter().collect(),
             Self::Nothing => Vec::new(),
         }
     }

@@ -84,6 +84,8 @@ CREATE TABLE jobs (
     round BIGINT,
     started_at BIGINT,
     milliseconds BIGINT NOT NULL DEFAULT 0,
+    -- From 0 to 1, for a job that tells it.
+    progress DOUBLE PRECISION,
     label TEXT NOT NULL,
     error TEXT,
     warnings TEXT,
@@ -99,7 +101,8 @@ CREATE INDEX jobs_warned ON jobs (id) WHERE warnings IS NOT NULL;
 CREATE TABLE job_texts (
     job_id BIGINT PRIMARY KEY REFERENCES jobs ON DELETE CASCADE,
     task TEXT NOT NULL,
-    work TEXT
+    work TEXT,
+    checkpoint TEXT
 );
 
 CREATE TABLE job_inputs (
@@ -125,7 +128,8 @@ CREATE TABLE job_measures (
     PRIMARY KEY (job_id, place)
 ) {clustered};
 
--- The pieces that a job made, and those of the user's files that it reads.
+-- A job's pieces. `made` is 0 for a user's file that it reads, 1 for what it made and can make again, 2 for a trained
+-- model, and 3 for its checkpoint.
 CREATE TABLE job_pieces (
     job_id BIGINT NOT NULL REFERENCES jobs ON DELETE CASCADE,
     hash TEXT NOT NULL,

@@ -1,7 +1,8 @@
 //! Distributional semantics, from a corpus to a score against human judgements.
 //!
 //! The data flows one way: [`corpus`] → [`count`] → [`weighting`] → [`operator`] → [`score`], with the judgements from
-//! [`dataset`]. Everything is synchronous, and runs on the current rayon pool.
+//! [`dataset`]. [`prepare`] removes stop words and joins collocations, [`dense`] has the trained, reduced and downloaded
+//! vectors, and [`model`] puts a chosen space to use. Everything is synchronous, and runs on the current rayon pool.
 //!
 //! ```
 //! use semsweep_semantics::corpus::{self, Format, Reading};
@@ -35,11 +36,15 @@ mod artifact;
 pub mod corpus;
 pub mod count;
 pub mod dataset;
+pub mod dense;
 mod error;
 pub mod limits;
+pub mod model;
 pub mod operator;
+pub mod prepare;
 pub mod relevance;
 pub mod score;
+mod simd;
 pub mod table;
 mod term;
 mod text;

@@ -25,6 +25,28 @@ impl Tag {
         }
     }
 
+    /// Its name in Universal Dependencies.
+    pub(crate) fn universal(self) -> &'static str {
+        match self {
+            Self::N => "NOUN",
+            Self::V => "VERB",
+            Self::J => "ADJ",
+            Self::R => "ADV",
+            Self::X => "X",
+        }
+    }
+
+    /// The word and the tag in `авария_NOUN`.
+    pub(crate) fn split_off(text: &str) -> Option<(&str, Self)> {
+        const OTHER_TAGS: [&str; 11] =
+            ["ADP", "CCONJ", "DET", "INTJ", "NUM", "PART", "PRON", "PUNCT", "SCONJ", "SYM", "X"];
+        let (word, suffix) = text.rsplit_once('_').filter(|(word, _)| !word.is_empty())?;
+        match suffix {
+            "NOUN" | "PROPN" | "VERB" | "AUX" | "ADJ" | "ADV" => Some((word, Self::coarse(suffix))),
+            _ => OTHER_TAGS.contains(&suffix).then_some((word, Self::X)),
+        }
+    }
+
     /// Which of an untagged word's equally frequent tags is taken: the highest.
     pub(crate) fn precedence(self) -> u8 {
         match self {
@@ -47,23 +69,22 @@ pub struct Word {
 impl Word {
     /// Reads a word that may carry its tag as a suffix, as in `sun-n` or `авария_NOUN`.
     pub fn parse(text: &str) -> Self {
-        const OTHER_TAGS: [&str; 11] =
-            ["ADP", "CCONJ", "DET", "INTJ", "NUM", "PART", "PRON", "PUNCT", "SCONJ", "SYM", "X"];
         let letter = text.rsplit_once('-').and_then(|(word, suffix)| match suffix {
             "n" | "N" => Some((word, Tag::N)),
             "v" | "V" => Some((word, Tag::V)),
             "j" | "J" => Some((word, Tag::J)),
             _ => None,
         });
-        let universal = text.rsplit_once('_').and_then(|(word, suffix)| match suffix {
-            "NOUN" | "PROPN" | "VERB" | "AUX" | "ADJ" | "ADV" => Some((word, Tag::coarse(suffix))),
-            _ => OTHER_TAGS.contains(&suffix).then_some((word, Tag::X)),
-        });
-        match letter.or(universal) {
+        match letter.or(Tag::split_off(text)) {
             Some((word, tag)) if !word.is_empty() => Self { text: word.into(), tag: Some(tag) },
             _ => Self { text: text.into(), tag: None },
         }
     }
+}
+
+/// A term as other tools write it, and as [`Word::parse`] reads it back.
+pub(crate) fn suffixed((word, tag): (&str, Option<Tag>)) -> String {
+    tag.map_or_else(|| word.into(), |tag| format!("{word}_{}", tag.universal()))
 }
 
 impl fmt::Display for Word {

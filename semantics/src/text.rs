@@ -74,7 +74,44 @@ impl<'a> Text<'a> {
     }
 }
 
-fn decompress<'a>(mut source: impl Read + 'a) -> std::io::Result<Box<dyn BufRead + 'a>> {
+/// Text a line at a time, for formats whose lines are short.
+pub(crate) struct Lines<'a> {
+    text: Text<'a>,
+    buffer: String,
+    start: usize,
+    number: u64,
+}
+
+impl<'a> Lines<'a> {
+    pub fn open(source: impl Read + 'a, encoding: Option<&str>) -> Result<Self> {
+        Ok(Self { text: Text::open(source, encoding)?, buffer: String::new(), start: 0, number: 0 })
+    }
+
+    /// With its number from 1, and without its end.
+    pub fn next(&mut self) -> Result<Option<(u64, &str)>> {
+        self.number += 1;
+        let mut searched = self.start;
+        let end = loop {
+            if let Some(offset) = memchr::memchr(b'\n', &self.buffer.as_bytes()[searched..]) {
+                break searched + offset;
+            }
+            self.buffer.drain(..std::mem::take(&mut self.start));
+            searched = self.buffer.len();
+            if searched > crate::limits::LINE_BYTES {
+                return Err(line_too_long(self.number));
+            }
+            if !self.text.append_to(&mut self.buffer).map_err(|fault| Error::at(self.number, fault))? {
+                if self.buffer.is_empty() {
+                    return Ok(None);
+                }
+                self.buffer.push('\n');
+            }
+        };
+        Ok(Some((self.number, &self.buffer[std::mem::replace(&mut self.start, end + 1)..end])))
+    }
+}
+
+pub(crate) fn decompress<'a>(mut source: impl Read + 'a) -> std::io::Result<Box<dyn BufRead + 'a>> {
     let mut magic = Vec::new();
     source.by_ref().take(4).read_to_end(&mut magic)?;
     let whole = Cursor::new(magic.clone()).chain(source);

@@ -37,6 +37,10 @@ pub(crate) fn misbehave(about: &str, stop: &Stop) -> Result<()> {
     Ok(())
 }
 
+pub(crate) fn save_interval() -> Option<Duration> {
+    std::env::var("SEMSWEEP_DRILL_SAVE_MS").ok()?.parse().ok().map(Duration::from_millis)
+}
+
 /// `SEMSWEEP_DRILL_RELEASE` is another release's name, then any stages of which it has the next version.
 pub(crate) fn disguise(info: &mut WorkerInfo) {
     let disguise = std::env::var("SEMSWEEP_DRILL_RELEASE").unwrap_or_default();

@@ -65,6 +65,15 @@ impl Held {
         self.claims_ended = self.claims_begun;
     }
 
+    /// Gives a job the threads that no claim has found work for, and says how many it then has.
+    pub fn add_idle_threads(&mut self, attempt: Attempt) -> u32 {
+        let idle = if self.claims_ended == self.claims_begun { self.free_threads() } else { 0 };
+        self.jobs.get_mut(&attempt).map_or(1, |job| {
+            job.threads += idle;
+            job.threads
+        })
+    }
+
     pub fn free_resources(&mut self, attempt: Attempt) {
         self.jobs.entry(attempt).and_modify(|job| (job.threads, job.memory) = (0, 0));
     }

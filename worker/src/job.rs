@@ -6,21 +6,23 @@ use std::time::Instant;
 
 use semsweep_grid::work::Work;
 use semsweep_proto::report::Outcome;
-use semsweep_proto::{Assignment, Fault, Success};
+use semsweep_proto::{AdvanceRequest, Assignment, Fault, Success};
 use semsweep_semantics::Stop;
 use tokio::sync::oneshot;
 use tokio_util::sync::CancellationToken;
 
-use crate::Blobs;
-use crate::execute::execute;
+use crate::execute::Context;
 use crate::failure::{Failure, Result};
-use crate::transfers::Transfers;
+use crate::writer::Writer;
+use crate::{Blobs, Reader};
 
 pub(crate) struct Job {
     pub assignment: Assignment,
     pub work: serde_json::Result<Work>,
     pub threads: u32,
     pub cancel: CancellationToken,
+    pub worker: String,
+    pub take_threads: Box<dyn Fn() -> u32 + Send>,
 }
 
 impl Job {
@@ -30,7 +32,11 @@ impl Job {
         tracing::debug!(threads = self.threads, "started {about}");
         let outcome = self.compute(blobs, about.clone()).await;
         computed();
-        let outcome = async { outcome?.stored().await }.await;
+        let outcome = async {
+            let mut context = outcome?;
+            context.output.flush().await.map(|()| context.success)
+        }
+        .await;
         match outcome {
             Ok(success) => {
                 tracing::info!("finished {about} in {:.2} s", start.elapsed().as_secs_f64());
@@ -54,28 +60,37 @@ impl Job {
     }
 
     #[cfg_attr(not(feature = "drills"), expect(unused_variables))]
-    async fn compute(self, blobs: Arc<Blobs>, about: String) -> Result<Computed> {
+    async fn compute(self, blobs: Arc<Blobs>, about: String) -> Result<Context> {
         let other = |error: &dyn std::error::Error| Failure::Other(error.to_string());
         let work = self.work.map_err(|error| other(&error))?;
         let pool = rayon::ThreadPoolBuilder::new()
             .num_threads(self.threads as usize)
             .build()
             .map_err(|error| other(&error))?;
-        let (mut transfers, stop) = (Transfers::new(blobs, self.cancel.clone()), Stop::default());
-        let ((sender, mut receiver), span, stop_asked) = (oneshot::channel(), tracing::Span::current(), stop.clone());
+        let (input, stop, Assignment { attempt, checkpoint, .. }) =
+            (Reader::new(blobs, self.cancel.clone()), Stop::default(), self.assignment);
+        let mut context = Context {
+            output: Writer::new(input.clone()),
+            input,
+            stop: stop.clone(),
+            success: Success::default(),
+            advance: AdvanceRequest { worker: self.worker, attempt, progress: 0.0, checkpoint },
+            take_threads: self.take_threads,
+        };
+        let ((sender, mut receiver), span) = (oneshot::channel(), tracing::Span::current());
         pool.spawn(move || {
             let _in_span = span.enter();
             let success = catch_unwind(AssertUnwindSafe(|| {
                 #[cfg(feature = "drills")]
-                crate::drills::misbehave(&about, &stop_asked)?;
-                execute(&work, &mut transfers, &stop_asked)
+                crate::drills::misbehave(&about, &context.stop)?;
+                context.execute(&work)
             }));
             let success = success.unwrap_or_else(|panic| {
                 let message =
                     panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
                 Err(Failure::Other(format!("the job panicked: {}", message.unwrap_or("no message"))))
             });
-            let _worker_has_stopped = sender.send(success.map(|success| Computed { success, transfers }));
+            let _worker_has_stopped = sender.send(success.map(|()| context));
         });
         let outcome = match self.cancel.run_until_cancelled(&mut receiver).await {
             Some(outcome) => outcome,
@@ -85,16 +100,5 @@ impl Job {
             }
         };
         outcome.map_err(|error| other(&error))?
-    }
-}
-
-struct Computed {
-    success: Success,
-    transfers: Transfers,
-}
-
-impl Computed {
-    async fn stored(self) -> Result<Success> {
-        self.transfers.flush().await.map(|()| self.success)
     }
 }

@@ -12,12 +12,15 @@ mod execute;
 mod failure;
 mod held;
 mod job;
+mod reader;
 mod resources;
-mod transfers;
 mod worker;
+mod writer;
 
 pub use blobs::{Blobs, LentFiles};
 pub use cache::Cache;
+pub use execute::as_scored;
 pub use failure::Failure;
+pub use reader::Reader;
 pub use resources::{allowed_memory, allowed_threads};
 pub use worker::{Options, Worker};

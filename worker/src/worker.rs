@@ -164,7 +164,22 @@ impl Worker {
         let works = assignments.iter().map(|assignment| serde_json::from_str::<Work>(&assignment.work)).collect_vec();
         let is_parallel = works.iter().map(|work| work.as_ref().is_ok_and(Work::is_parallel)).collect_vec();
         let threads = share_threads(self.held.borrow().free_threads(), &is_parallel);
-        let job = |(assignment, work, threads)| Job { assignment, work, threads, cancel: all_jobs.child_token() };
+        let job = |(assignment, work, threads): (Assignment, _, _)| {
+            let (worker, attempt) = (self.clone(), assignment.attempt.unwrap_or_default());
+            let take_threads = Box::new(move || {
+                let mut threads = 1;
+                worker.change_quietly(|held| threads = held.add_idle_threads(attempt));
+                threads
+            });
+            Job {
+                assignment,
+                work,
+                threads,
+                cancel: all_jobs.child_token(),
+                worker: self.info.id.clone(),
+                take_threads,
+            }
+        };
         let jobs = itertools::izip!(assignments, works, threads).map(job).collect_vec();
         self.held.send_if_modified(|held| {
             held.end_claim(jobs.iter().map(|Job { assignment, threads, cancel, .. }| {

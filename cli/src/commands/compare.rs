@@ -118,7 +118,7 @@ impl Verdict {
     }
 }
 
-async fn verdicts(
+fn verdicts(
     items: &Items<'_>,
     dataset: &Dataset,
     reference: RowId,
@@ -130,13 +130,13 @@ async fn verdicts(
         held = Some(Reference { similarities: trial.places().zip(similarities.iter().copied()).collect(), by_query });
         Ok(())
     };
-    items.summarise(&[reference], |_| (), |(), similarities| similarities.to_vec(), hold).await?;
+    items.summarise(&[reference], |_| (), |(), similarities| similarities.to_vec(), hold)?;
     let (reference, mut verdicts) = (held.context("the first model has no items")?, HashMap::default());
     let keep = |row, _: &_, _: &_, verdict: &Option<Verdict>| {
         verdicts.extend(verdict.map(|verdict| (row, verdict)));
         Ok(())
     };
-    items.summarise(others, |trial| Referee::new(&reference, dataset, trial), Referee::verdict, keep).await?;
+    items.summarise(others, |trial| Referee::new(&reference, dataset, trial), Referee::verdict, keep)?;
     if verdicts.is_empty() {
         bail!("the test needs at least 4 items that both models score, and not all alike");
     }
@@ -153,7 +153,7 @@ impl Compare {
             );
         };
         let (items, ranking) = (Items::open(client, &study, "compare").await?, Ranking::new(&study.scores, &target)?);
-        let (dataset, ranked) = (items.dataset(name).await?, ranking.rows());
+        let (dataset, ranked) = (items.dataset(name)?, ranking.rows());
         let rows = study.scores.rows(name)?.filter(|(row, ..)| ranked.binary_search(row).is_ok());
         let models: HashMap<RowId, (&Model, f64)> =
             rows.filter_map(|(row, model, score)| Some((row, (model, score?)))).collect();
@@ -161,7 +161,7 @@ impl Compare {
             self.models.iter().map(|model| study.named_row(model, name, &ranking).map(|(row, _)| row)).try_collect()?;
 
         if let [a, b] = named[..] {
-            let verdict = verdicts(&items, &dataset, a, &[b]).await?[&b];
+            let verdict = verdicts(&items, &dataset, a, &[b])?[&b];
             let columns =
                 ["dataset", "id_a", "id_b", "score_a", "score_b"].into_iter().chain(Verdict::columns(dataset.metric));
             let mut table = Table::new(self.format, columns)?;
@@ -179,7 +179,7 @@ impl Compare {
         let best =
             ranking.by_max(&[]).pop().and_then(|pick| study.scores.matches(name, &[&pick.model]).ok()?.pop()?.pop());
         let (best, _) = best.context("no model has a score")?;
-        let verdicts = verdicts(&items, &dataset, best, &ranked).await?;
+        let verdicts = verdicts(&items, &dataset, best, &ranked)?;
         let close = verdicts.iter().filter(|(_, verdict)| !verdict.reference_is_better());
         let close = close
             .sorted_by(|a, b| {

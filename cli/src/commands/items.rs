@@ -63,14 +63,12 @@ pub async fn write(client: &Client, reading: &Reading, model: Option<&str>, form
         }
         Ok(())
     };
-    items
-        .summarise(
-            &wanted.keys().copied().sorted().collect_vec(),
-            |_| (),
-            |(), similarities| similarities.to_vec(),
-            write,
-        )
-        .await?;
+    items.summarise(
+        &wanted.keys().copied().sorted().collect_vec(),
+        |_| (),
+        |(), similarities| similarities.to_vec(),
+        write,
+    )?;
     Ok(table.finish()?)
 }
 

@@ -38,11 +38,14 @@ pub struct Gc {
     /// Only show what would be freed
     #[arg(long)]
     dry_run: bool,
+    /// Also trained models that no sweep needs. No training gives the same vectors again
+    #[arg(long)]
+    trained: bool,
 }
 
 impl Gc {
     pub async fn run(self, client: &Client) -> Result<()> {
-        let request = GcRequest { dry_run: self.dry_run };
+        let request = GcRequest { dry_run: self.dry_run, trained: self.trained };
         let GcReply { jobs, scores, pieces, bytes } =
             client.call(|link| async move { link.sweeps().gc(request).await }).await?.into_inner();
         let verb = if self.dry_run { "Would free" } else { "Freed" };

@@ -8,6 +8,7 @@ mod import;
 mod init;
 mod items;
 mod manage;
+mod model;
 mod mrds;
 mod plan;
 mod relevance;
@@ -38,6 +39,9 @@ pub enum Command {
     Transfer(transfer::Transfer),
     Compare(compare::Compare),
     Mrds(mrds::Mrds),
+    Neighbours(model::Neighbours),
+    Similarity(model::Similarity),
+    Export(model::Export),
     Import(import::Import),
     #[command(subcommand)]
     Relevance(relevance::Relevance),
@@ -92,6 +96,9 @@ impl Command {
             Self::Transfer(command) => with_session!(place.open(), |session| command.run(&session.client)),
             Self::Compare(command) => with_session!(place.open(), |session| command.run(&session.client)),
             Self::Mrds(command) => command.run(place).await,
+            Self::Neighbours(command) => with_session!(place.open(), |session| command.run(&session)),
+            Self::Similarity(command) => with_session!(place.open(), |session| command.run(&session)),
+            Self::Export(command) => with_session!(place.open(), |session| command.run(&session)),
             Self::Import(command) => command.run(place).await,
             Self::Relevance(command) => command.run(),
             Self::Coordinator(command) => command.run(place).await,

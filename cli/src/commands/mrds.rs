@@ -76,7 +76,7 @@ impl Mrds {
         let items = if study.revision.imported { None } else { Some(Items::open(client, &study, "mrds").await?) };
         let mut parts = Vec::new();
         for (name, _) in target.parts(&study.scores) {
-            let (test, size) = size(&study, items.as_ref(), name).await?;
+            let (test, size) = size(&study, items.as_ref(), name)?;
             parts.push((name, test, size, test.minimum(size).context(name.to_owned())?));
         }
         let mut table = Table::new(self.format, COLUMNS)?;
@@ -91,7 +91,7 @@ impl Mrds {
 }
 
 /// The test that suits a dataset, and over how many items or queries it runs.
-async fn size(study: &Study, items: Option<&Items<'_>>, name: &str) -> Result<(Test, u64)> {
+fn size(study: &Study, items: Option<&Items<'_>>, name: &str) -> Result<(Test, u64)> {
     let facts = study.scores.rows(name)?.map(|(row, ..)| study.facts(row));
     let Some(items) = items else {
         let is_rated = study.metric(name) != Metric::RelevantAt3.to_string();
@@ -102,7 +102,7 @@ async fn size(study: &Study, items: Option<&Items<'_>>, name: &str) -> Result<(T
         })?;
         return Ok((Test::Williams, size.into()));
     };
-    let dataset = items.dataset(name).await?;
+    let dataset = items.dataset(name)?;
     let queries = dataset.items.iter().map(|item| item.left.iter().map(|word| normalise(&word.text)).collect_vec());
     Ok(match (dataset.metric, dataset.missing) {
         (Metric::RelevantAt3, _) => (Test::Sign, queries.unique().count() as u64),

@@ -38,7 +38,7 @@ impl Plan {
             format!("  {} scores, of which {} are done", expansion.scores(), work.scores_done),
             format!("  about {} jobs, of which {} are done", work.jobs, work.jobs_done),
         ];
-        for line in corpora(&sweep).into_iter().chain(datasets(&sweep)).chain(totals) {
+        for line in corpora(&sweep).into_iter().chain(attachments(&sweep)).chain(datasets(&sweep)).chain(totals) {
             writeln!(out, "{}", printable(&line))?;
         }
         Ok(())
@@ -69,6 +69,16 @@ fn corpora(sweep: &Sweep) -> Vec<String> {
         lines.extend(files.len().checked_sub(FILES_SHOWN + 1).map(|more| format!("  and {} more", more + 1)));
     }
     lines
+}
+
+fn attachments(sweep: &Sweep) -> impl Iterator<Item = String> {
+    let stopwords =
+        sweep.manifest.stopwords.iter().map(|(name, words)| format!("stopwords {name}: {} words", words.len()));
+    stopwords.chain(sweep.vectors.iter().map(|(name, file)| {
+        let (size, layout, width) =
+            (ByteSize(file.blob.size()), file.sample.layout, file.sample.vectors.dimensionality());
+        format!("vectors {name}: {size} of {layout}, with {width} dimensions")
+    }))
 }
 
 fn datasets(sweep: &Sweep) -> Vec<String> {

@@ -137,6 +137,9 @@ fn notes(progress: &Progress) -> Vec<String> {
         .failures
         .iter()
         .map(failure)
+        .chain(progress.long_jobs.iter().map(|job| {
+            format!("running: {} job {} on {}, at {:.0}%", job.stage, job.job, job.label, 100.0 * job.progress)
+        }))
         .chain(waiting)
         .chain(progress.warnings.iter().map(|warning| format!("warning: {warning}")))
         .collect()

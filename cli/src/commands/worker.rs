@@ -27,7 +27,7 @@ pub struct Worker {
     idle_timeout: Option<Duration>,
 }
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub struct Resources {
     /// [default: what the machine, its cgroup and Slurm allow]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=4096))]

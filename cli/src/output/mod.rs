@@ -6,9 +6,12 @@ mod json;
 mod latex;
 
 use std::borrow::Cow;
+use std::fs::File;
 use std::io::{self, BufWriter, Write};
+use std::path::Path;
 
 pub use aligned::printable;
+use anyhow::Context;
 use semsweep_grid::parameter;
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -142,6 +145,22 @@ impl Table {
     pub fn finish(self) -> io::Result<()> {
         self.0.finish()
     }
+}
+
+/// The file appears whole or not at all.
+pub fn write_file<T>(path: &Path, write: impl FnOnce(&mut BufWriter<&File>) -> io::Result<T>) -> anyhow::Result<T> {
+    let written = || {
+        let create = |path: &Path| File::create_new(path);
+        let file = tempfile::Builder::new().make_in(std::path::absolute(path)?.parent().unwrap_or(path), create)?;
+        let mut out = BufWriter::with_capacity(1 << 16, file.as_file());
+        let value = write(&mut out)?;
+        out.into_inner()?;
+        file.persist(path)?;
+        io::Result::Ok(value)
+    };
+    let value = written().with_context(|| format!("{} was not written", path.display()))?;
+    crate::logging::note(&format!("Wrote {}", path.display()));
+    Ok(value)
 }
 
 /// A dataset or an imported parameter may have a column's name. Readers go by name, so the later one gets a `_`.

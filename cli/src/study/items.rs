@@ -1,4 +1,4 @@
-//! The similarities of single items. They are not stored, so they are worked out again from the stored counts.
+//! The similarities of single items. They are not stored, so they are worked out again from the stored rows.
 
 use anyhow::{Context, Result, anyhow, bail};
 use foldhash::HashMap;
@@ -7,24 +7,25 @@ use itertools::Itertools;
 use semsweep_analysis::RowId;
 use semsweep_grid::blob::Blob;
 use semsweep_grid::key::{MeasureKey, SpaceKey};
-use semsweep_grid::task::Scoring;
+use semsweep_grid::task::{self, Scoring};
 use semsweep_grid::work::Work;
 use semsweep_proto::{Client, Recipe, ResultsRequest};
-use semsweep_semantics::count::{Axes, Counts};
+use semsweep_semantics::Stop;
 use semsweep_semantics::dataset::Dataset;
-use semsweep_semantics::score::{Scorer, Trial};
-use semsweep_semantics::{Artifact, Stop};
-use semsweep_worker::{Blobs, Failure, LentFiles};
+use semsweep_semantics::model::Basis;
+use semsweep_semantics::score::Trial;
+use semsweep_worker::as_scored;
 
 use super::Study;
+use super::stored::Stored;
 use crate::logging;
 use crate::session::sweep_name;
 
 pub struct Items<'a> {
     study: &'a Study,
-    blobs: Blobs,
-    /// Each score job's axes, counts and models.
-    recipes: Vec<(Blob, Blob, Scoring)>,
+    stored: Stored,
+    /// Each score job's rows and models.
+    recipes: Vec<(task::Basis<Blob>, Scoring)>,
 }
 
 impl<'a> Items<'a> {
@@ -41,31 +42,24 @@ impl<'a> Items<'a> {
             .call(|link| async move { link.sweeps().recipes(request.clone()).await?.into_inner().try_collect().await })
             .await?;
         let recipe = |recipe: Recipe| match serde_json::from_str(&recipe.work) {
-            Ok(Work::Score { axes, counts, scoring }) => Ok((axes, counts, scoring)),
+            Ok(Work::Score { basis, scoring }) => Ok((basis, scoring)),
             _ => Err(anyhow!("these scores were computed by a later release of semsweep; upgrade this one")),
         };
         let recipes = recipes.into_iter().map(recipe).try_collect()?;
-        Ok(Self { study, blobs: Blobs::new(client.clone(), None, LentFiles::default()), recipes })
+        Ok(Self { study, stored: Stored::new(client), recipes })
     }
 
-    async fn read<T: Artifact>(&self, blob: &Blob) -> Result<T> {
-        let bytes = self.blobs.read(blob).await.map_err(|failure| match failure {
-            Failure::Lost(_) => anyhow!("{failure}. Run or submit the sweep file again, which makes it anew"),
-            _ => failure.into(),
-        })?;
-        Ok(T::from_bytes(&bytes)?)
-    }
-
-    pub async fn dataset(&self, name: &str) -> Result<Dataset> {
+    pub fn dataset(&self, name: &str) -> Result<Dataset> {
         let keys = self.study.header.measures.iter().filter(|measure| measure.dataset == name);
         let keys: Vec<MeasureKey> = keys.map(|measure| measure.key.parse()).try_collect()?;
         let found =
             self.recipes.iter().find(|(.., scoring)| scoring.measures.iter().any(|(key, _)| keys.contains(key)));
-        self.read(&found.with_context(|| format!("{name} has no scores yet"))?.2.dataset).await
+        let (_, scoring) = found.with_context(|| format!("{name} has no scores yet"))?;
+        self.stored.load(|reader| reader.read(&scoring.dataset))
     }
 
     /// Summarises the similarities behind some scores. `prepare` runs once for the models that share their items.
-    pub async fn summarise<P: Sync, T: Send + Sync>(
+    pub fn summarise<P: Sync, T: Send + Sync>(
         &self,
         rows: &[RowId],
         prepare: impl Fn(&Trial) -> P,
@@ -75,8 +69,8 @@ impl<'a> Items<'a> {
         let mut wanted = self.by_key(rows)?;
         let bar = logging::bar("working out the items again {wide_bar} {percent}%, {eta} left");
         bar.set_length(rows.len() as u64);
-        let mut matrix: Option<([&Blob; 2], Axes, Counts)> = None;
-        for (axes, counts, scoring) in self.recipes.iter().sorted_by_key(|(_, counts, _)| counts) {
+        let mut held: Option<(&task::Basis<Blob>, Basis)> = None;
+        for (basis, scoring) in self.recipes.iter().sorted_by_key(|(basis, _)| basis) {
             let cells = scoring.spaces.iter().enumerate().cartesian_product(scoring.measures.iter().enumerate());
             let cells = cells.filter_map(|((space, (space_key, _)), (measure, (measure_key, _)))| {
                 Some((space, measure, wanted.remove(&(*space_key, *measure_key))?))
@@ -85,12 +79,12 @@ impl<'a> Items<'a> {
             if cells.is_empty() {
                 continue;
             }
-            let (_, axes, counts) = match matrix.take().filter(|held| held.0 == [axes, counts]) {
-                Some(held) => matrix.insert(held),
-                None => matrix.insert(([axes, counts], self.read(axes).await?, self.read(counts).await?)),
+            let (_, basis) = match held.take().filter(|held| held.0 == basis) {
+                Some(same) => held.insert(same),
+                None => held.insert((basis, self.stored.load(|reader| reader.basis(basis))?)),
             };
-            let dataset: Dataset = self.read(&scoring.dataset).await?;
-            let scorer = Scorer::new(&dataset, axes, counts, scoring.radius)?;
+            let dataset: Dataset = self.stored.load(|reader| reader.read(&scoring.dataset))?;
+            let scorer = basis.scorer(&as_scored(&dataset, scoring))?;
             let spaces = cells.iter().map(|cell| cell.0).dedup().collect_vec();
             let measures = cells.iter().map(|cell| cell.1).sorted().dedup().collect_vec();
             let prepared = prepare(scorer.trial());

@@ -5,6 +5,7 @@ pub mod items;
 mod naming;
 pub mod picks;
 pub mod rows;
+pub mod stored;
 
 use anyhow::{Result, bail};
 use itertools::Itertools;
@@ -86,6 +87,10 @@ impl Study {
 
     pub fn facts(&self, row: RowId) -> Facts {
         self.facts[row.0]
+    }
+
+    pub fn space_key(&self, row: RowId) -> &str {
+        &self.space_keys[self.facts(row).space]
     }
 
     pub fn metric(&self, dataset: &str) -> &str {

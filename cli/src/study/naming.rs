@@ -6,9 +6,14 @@ use itertools::Itertools;
 use semsweep_analysis::{Model, Ranking, RowId, Target};
 use semsweep_grid::key::{model_id, model_id_part};
 use semsweep_grid::parameter::{self, Applies, Fallback};
+use semsweep_grid::settings::Settings;
 
 use super::Study;
 use super::filter::{self, Condition};
+
+fn is_measures(key: &str) -> bool {
+    parameter::named(key).is_some_and(|known| matches!(known.applies, Applies::ToMeasure(_)))
+}
 
 impl Study {
     /// The one score of a dataset, among those that a ranking has, that a name stands for.
@@ -20,21 +25,65 @@ impl Study {
             [only] => Ok(only),
             [] if is_undefined => bail!("the model {name} has no defined score on this target"),
             [] => bail!("no model {name} has a score on {dataset}; `semsweep results` lists them"),
-            _ => {
-                let values = |key| found.iter().map(|(_, model)| self.scores.value(model, key)).unique().collect_vec();
-                let open = self.scores.keys().filter(|&key| values(key).len() > 1);
-                let open = open
-                    .map(|key| format!("{} ({})", self.scores.name(key), values(key).iter().take(12).join(", ")))
-                    .join("; ");
-                bail!("{name} fits {} models on {dataset}. Add a value for: {open}", found.len())
-            }
+            _ => bail!(
+                "{name} fits {} models on {dataset}. Add a value for: {}",
+                found.len(),
+                self.open_keys(&found, |_| true)
+            ),
         }
     }
 
     /// A key that does not apply to the model or the dataset is ignored, so one name serves for words and phrases.
     pub fn named_rows(&self, name: &str, dataset: &str) -> Result<Vec<(RowId, &Model)>> {
+        self.rows_meeting(self.conditions_in(name)?, dataset)
+    }
+
+    /// A score of the one space that a name stands for, and the way to compare items that it gives.
+    ///
+    /// That way need not be in the sweep. What the name leaves open is the sweep's only value, or else the default.
+    pub fn named_space(&self, name: &str) -> Result<(RowId, Settings)> {
+        let (of_measure, of_space): (Vec<_>, Vec<_>) =
+            self.conditions_in(name)?.into_iter().partition(|condition| is_measures(&condition.key));
+        let rows = self.scores.datasets().map(|dataset| self.rows_meeting(of_space.clone(), dataset));
+        let found: Vec<_> = rows.flatten_ok().try_collect()?;
+        let spaces = found.iter().map(|&(row, _)| self.space_key(row)).unique().count();
+        if spaces > 1 {
+            bail!(
+                "{name:?} fits {spaces} spaces. Add a value for: {}",
+                self.open_keys(&found, |key| !is_measures(key))
+            );
+        }
+        let &(row, _) =
+            found.first().with_context(|| format!("no model {name} has a score; `semsweep results` lists them"))?;
+        let only = |key| {
+            found
+                .iter()
+                .map(|(_, model)| self.scores.value(model, key))
+                .filter(|value| !value.is_empty())
+                .all_equal_value()
+                .ok()
+        };
+        let keys = self.scores.keys().filter(|&key| is_measures(self.scores.name(key)));
+        let mut settings =
+            Settings(keys.filter_map(|key| Some((self.scores.name(key).into(), only(key)?.into()))).collect());
+        for Condition { key, values } in of_measure {
+            let value =
+                values.into_iter().exactly_one().ok().with_context(|| format!("a model has one value of {key}"))?;
+            settings.0.insert(key, value);
+        }
+        Ok((row, settings))
+    }
+
+    /// The keys in which some models differ, each with its values.
+    fn open_keys(&self, found: &[(RowId, &Model)], counts: impl Fn(&str) -> bool) -> String {
+        let values = |key| found.iter().map(|(_, model)| self.scores.value(model, key)).unique().collect_vec();
+        let open = self.scores.keys().filter(|&key| counts(self.scores.name(key)) && values(key).len() > 1);
+        open.map(|key| format!("{} ({})", self.scores.name(key), values(key).iter().take(12).join(", "))).join("; ")
+    }
+
+    fn conditions_in(&self, name: &str) -> Result<Vec<Condition>> {
         let (first, rest) = name.split_once(',').unwrap_or((name, ""));
-        let id = first.strip_prefix("id=").or(Some(first).filter(|first| !first.contains('=')));
+        let id = first.strip_prefix("id=").or(Some(first).filter(|first| !first.contains('=') && !first.is_empty()));
         let pairs = Some(if id.is_some() { rest } else { name }).filter(|pairs| !pairs.is_empty()).map(String::from);
         let mut conditions = filter::conditions(pairs.as_slice(), &self.header)?;
         // Pairs after an id change that model, as in `m3k9x0a2c7,freq=n`.
@@ -43,6 +92,10 @@ impl Study {
                 conditions.push(of_id);
             }
         }
+        Ok(conditions)
+    }
+
+    fn rows_meeting(&self, conditions: Vec<Condition>, dataset: &str) -> Result<Vec<(RowId, &Model)>> {
         let mut found = self.scores.rows(dataset)?.map(|(row, model, _)| (row, model)).collect_vec();
         let keys: Vec<_> = conditions.iter().map(|condition| self.scores.key(&condition.key)).try_collect()?;
         // Whether a key applies follows from those before it.
@@ -58,9 +111,6 @@ impl Study {
 
     /// Besides each score's id there are those of picks: models without an operator, or joined from two datasets.
     fn conditions_of(&self, id: &str) -> Result<Vec<Condition>> {
-        let is_measures = |key| {
-            parameter::named(self.scores.name(key)).is_some_and(|known| matches!(known.applies, Applies::ToMeasure(_)))
-        };
         let mut parts = HashMap::default();
         let mut is_it = |model: &Model| {
             let part = |key| {
@@ -103,7 +153,10 @@ impl Study {
                 self.revision
             )
         })?;
-        let given = self.scores.keys().filter(|&key| !(self.scores.value(&model, key).is_empty() && is_measures(key)));
+        let given = self
+            .scores
+            .keys()
+            .filter(|&key| !(self.scores.value(&model, key).is_empty() && is_measures(self.scores.name(key))));
         Ok(given
             .map(|key| Condition {
                 key: self.scores.name(key).into(),

@@ -75,7 +75,7 @@ impl Grouping {
                 (ranking.by_heuristics(groups, &order).into_iter().map(plain).collect(), order)
             }
             Method::Cv => (
-                cross_validate(&Items::open(client, study, "cv").await?, ranking, groups, self.folds as usize).await?,
+                cross_validate(&Items::open(client, study, "cv").await?, ranking, groups, self.folds as usize)?,
                 Vec::new(),
             ),
         };
@@ -83,7 +83,7 @@ impl Grouping {
     }
 }
 
-async fn cross_validate(items: &Items<'_>, ranking: &Ranking<'_>, groups: &[Key], folds: usize) -> Result<Vec<Picked>> {
+fn cross_validate(items: &Items<'_>, ranking: &Ranking<'_>, groups: &[Key], folds: usize) -> Result<Vec<Picked>> {
     let judges = |trial: &Trial| -> Vec<[Judge; 2]> {
         (0..folds)
             .map(|fold| [false, true].map(|held_out| trial.judge_groups(|group| (group % folds == fold) == held_out)))
@@ -103,7 +103,7 @@ async fn cross_validate(items: &Items<'_>, ranking: &Ranking<'_>, groups: &[Key]
         splits.insert(row, folds.clone());
         Ok(())
     };
-    items.summarise(&ranking.rows(), judges, split, keep).await?;
+    items.summarise(&ranking.rows(), judges, split, keep)?;
 
     let validated = ranking.by_cross_validation(groups, folds, |row, fold| {
         splits.get(&row).map_or_else(Fold::default, |folds| folds[fold])

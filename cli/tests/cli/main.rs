@@ -7,6 +7,7 @@ mod data;
 mod import;
 mod lab;
 mod local;
+mod models;
 mod relevance;
 mod server_faults;
 mod worker_faults;

@@ -40,7 +40,7 @@ fn column(dialect: Dialect, Parameter { name, kind, .. }: &Parameter) -> String 
         }
     };
     let value = match kind {
-        Kind::Whole(_) => number("BIGINT", "0-9"),
+        Kind::Whole(..) => number("BIGINT", "0-9"),
         Kind::Number(.., None) => number("DOUBLE PRECISION", "0-9."),
         _ => format!("CAST({text} AS TEXT)"),
     };

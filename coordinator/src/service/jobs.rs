@@ -2,7 +2,8 @@ use std::sync::Arc;
 
 use semsweep_proto::jobs_server::Jobs;
 use semsweep_proto::{
-    ClaimReply, ClaimRequest, FinishReply, FinishRequest, HeartbeatReply, HeartbeatRequest, LeaveReply, LeaveRequest,
+    AdvanceReply, AdvanceRequest, ClaimReply, ClaimRequest, FinishReply, FinishRequest, HeartbeatReply,
+    HeartbeatRequest, LeaveReply, LeaveRequest,
 };
 use tonic::Request;
 
@@ -16,6 +17,10 @@ impl Jobs for Service {
 
     async fn heartbeat(self: Arc<Self>, request: Request<HeartbeatRequest>) -> Reply<HeartbeatReply> {
         detached(async move { self.store.heartbeat(request.get_ref()).await }).await
+    }
+
+    async fn advance(self: Arc<Self>, request: Request<AdvanceRequest>) -> Reply<AdvanceReply> {
+        detached(async move { self.store.advance(request.get_ref()).await.map(|()| AdvanceReply {}) }).await
     }
 
     async fn finish(self: Arc<Self>, request: Request<FinishRequest>) -> Reply<FinishReply> {

@@ -5,8 +5,8 @@ use futures::stream::{self, BoxStream};
 use futures::{StreamExt, TryStreamExt};
 use semsweep_proto::sweeps_server::Sweeps;
 use semsweep_proto::{
-    GcReply, GcRequest, ImportRequest, ManageReply, ManageRequest, Recipe, ResultsPage, ResultsRequest, Revision,
-    StatusReply, StatusRequest, SubmitReply, SubmitRequest, WaitReply, WaitRequest,
+    GcReply, GcRequest, ImportRequest, ManageReply, ManageRequest, ModelReply, ModelRequest, Recipe, ResultsPage,
+    ResultsRequest, Revision, StatusReply, StatusRequest, SubmitReply, SubmitRequest, WaitReply, WaitRequest,
 };
 use tonic::{Request, Response, Status, Streaming};
 
@@ -75,12 +75,16 @@ impl Sweeps for Service {
         Ok(Response::new(recipes.try_flatten().map_err(Status::from).boxed()))
     }
 
+    async fn model(self: Arc<Self>, request: Request<ModelRequest>) -> Reply<ModelReply> {
+        detached(async move { self.store.model(request.get_ref()).await }).await
+    }
+
     async fn manage(self: Arc<Self>, request: Request<ManageRequest>) -> Reply<ManageReply> {
         detached(async move { self.store.manage(request.get_ref()).await }).await
     }
 
     async fn gc(self: Arc<Self>, request: Request<GcRequest>) -> Reply<GcReply> {
-        detached(async move { self.store.gc(request.get_ref().dry_run).await }).await
+        detached(async move { self.store.gc(request.into_inner()).await }).await
     }
 
     async fn wait(self: Arc<Self>, request: Request<WaitRequest>) -> Reply<WaitReply> {

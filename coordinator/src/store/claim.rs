@@ -124,15 +124,20 @@ async fn start(
     suspect: u32,
 ) -> Result<Vec<Assignment>> {
     let start = "UPDATE jobs SET state = 'running', attempt = attempt + 1, worker = $2, round = $3, started_at = {now}
-        WHERE id IN $1 RETURNING id, attempt, stage, label, (SELECT work FROM job_texts WHERE job_id = jobs.id), memory, losses";
-    let assignment = |(job, number, stage, label, work, memory, losses): (i64, _, _, _, _, _, u32)| Assignment {
-        attempt: Some(Attempt { job, number }),
-        stage,
-        label,
-        work,
-        memory,
-        alone: losses >= suspect,
-    };
+        WHERE id IN $1 RETURNING id, attempt, stage, label, (SELECT work FROM job_texts WHERE job_id = jobs.id), memory, losses,
+        CASE WHEN progress IS NOT NULL THEN (SELECT checkpoint FROM job_texts WHERE job_id = jobs.id) END";
+    let assignment =
+        |(job, number, stage, label, work, memory, losses, checkpoint): (i64, _, _, _, _, _, u32, Option<String>)| {
+            Assignment {
+                attempt: Some(Attempt { job, number }),
+                stage,
+                label,
+                work,
+                memory,
+                alone: losses >= suspect,
+                checkpoint: checkpoint.unwrap_or_default(),
+            }
+        };
     let started = sql.rows(start, args![jobs, worker.id.as_str(), round]).await?;
     Ok(started.into_iter().map(assignment).sorted_by_key(|job| job.attempt.map(|attempt| attempt.job)).collect())
 }

@@ -8,7 +8,7 @@ use semsweep_grid::work::Output;
 use semsweep_proto::report::Outcome;
 use semsweep_proto::{Attempt, FinishReply, FinishRequest, Success};
 
-use super::{Store, graph, pieces};
+use super::{Store, advance, graph, pieces};
 use crate::db::{JobId, JobState, Lock, MeasureId, SpaceId, Sql, args};
 use crate::{Error, Result};
 
@@ -46,6 +46,7 @@ struct Batch {
     done: Vec<JobId>,
     unblocked: Vec<JobId>,
     outcomes: Vec<&'static str>,
+    freed: Vec<(PieceHash, u64)>,
 }
 
 impl Store {
@@ -88,6 +89,7 @@ impl Store {
             .chain(refused.iter().map(|_| "refused"))
             .for_each(|outcome| self.metrics.ended(outcome));
         self.progress.raise();
+        self.delete_files(&batch.freed).await?;
         Ok(FinishReply { refused })
     }
 
@@ -103,7 +105,8 @@ impl Store {
         let ending = match ending {
             Ending::Done(output, success) => succeed(sql, job, stage, &output, success, batch).await?,
             Ending::LostInput(hash) if !pieces::can_be_had(sql, hash).await? => Some(Ending::failed(
-                "the store lacks a file that this job reads, or its copy is damaged. Submit or run the sweep file again",
+                "the store lacks a file or a trained model that this job reads, or its copy is damaged. Submit or run the \
+                 sweep file again",
             )),
             Ending::LostInput(hash) => {
                 pieces::make_again(sql, hash).await?;
@@ -150,6 +153,9 @@ async fn succeed(
             return start_over(sql, job, batch).await;
         }
         batch.unblocked.extend(graph::record_output(sql, job, output).await?);
+    }
+    if stage == Stage::Train {
+        batch.freed.extend(advance::replace_checkpoint(sql, job, None).await?);
     }
     if !success.warnings.is_empty() {
         sql.execute("UPDATE jobs SET warnings = $2 WHERE id = $1", args![job, crate::db::Json(&success.warnings)])

@@ -3,7 +3,8 @@
 use foldhash::HashMap;
 use itertools::Itertools;
 use semsweep_grid::key::{JobKey, PieceHash, to_json};
-use semsweep_grid::resolve::{Resolution, memory, resolve};
+use semsweep_grid::memory::memory;
+use semsweep_grid::resolve::{Resolution, resolve};
 use semsweep_grid::task::{Job, Task};
 use semsweep_grid::work::{Output, Work};
 
@@ -86,7 +87,8 @@ pub(super) async fn record_output(sql: &mut Sql<'_>, job: JobId, output: &Output
     sql.execute("UPDATE jobs SET state = 'done', output = $2 WHERE id = $1", args![job, Json(output)]).await?;
     sql.execute("DELETE FROM job_pieces WHERE job_id = $1 AND made = 1", args![job]).await?;
     let pieces = output.blobs().into_iter().flat_map(|blob| &blob.0).map(|piece| piece.hash).unique();
-    sql.insert("job_pieces (job_id, hash, made)", pieces.map(|hash| args![job, hash, true]).collect(), "").await?;
+    let made: u32 = if matches!(output, Output::Trained(_)) { 2 } else { 1 };
+    sql.insert("job_pieces (job_id, hash, made)", pieces.map(|hash| args![job, hash, made]).collect(), "").await?;
     sql.rows("SELECT job_id FROM job_inputs WHERE input_id = $1", args![job]).await
 }
 

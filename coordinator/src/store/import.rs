@@ -63,7 +63,7 @@ impl Store {
             state: RevisionState::Imported,
             scores: import.spaces.iter().map(|space| space.scores.len() as u64).sum(),
             parameters: import.parameters.iter().map(String::as_str).collect(),
-            manifest: "null",
+            manifest: "null".into(),
             spaces: spaces.collect(),
             measures: measures.collect(),
         };

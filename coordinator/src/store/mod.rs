@@ -1,5 +1,6 @@
 //! All of a store's state, and every change to it, each as one transaction.
 
+mod advance;
 mod claim;
 mod finish;
 mod gc;
@@ -13,6 +14,7 @@ mod results;
 mod revision;
 mod status;
 mod submit;
+mod whole;
 
 use std::time::Duration;
 
@@ -62,6 +64,11 @@ impl Store {
     /// Checks that the artifacts are this store's.
     pub async fn artifacts(&self) -> Result<&Artifacts> {
         self.artifacts.get_or_try_init(|| Artifacts::open(&self.db, self.options.artifacts.as_deref())).await
+    }
+
+    /// Whether it is a file on this machine, and not a server that others may use.
+    pub fn is_private(&self) -> bool {
+        self.db.location.file().is_some()
     }
 
     /// Made up when the store was, and the same wherever it is moved.

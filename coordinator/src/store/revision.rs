@@ -93,7 +93,7 @@ pub(super) struct Draft<'a> {
     pub state: RevisionState,
     pub scores: u64,
     pub parameters: Vec<&'a str>,
-    pub manifest: &'a str,
+    pub manifest: String,
     /// Each with its panel.
     pub spaces: Vec<(usize, SpaceKey, &'a Parameters)>,
     pub measures: Vec<DraftMeasure<'a>>,
@@ -122,8 +122,16 @@ pub(super) async fn add(sql: &mut Sql<'_>, draft: &Draft<'_>) -> Result<(Stored,
     let revision =
         "INSERT INTO revisions (sweep_id, number, key, state, scores, parameters, manifest, release, submitted_at)
         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, {now}) RETURNING id";
-    let values =
-        args![sweep, number, draft.key, draft.state, draft.scores, Json(&draft.parameters), draft.manifest, RELEASE];
+    let values = args![
+        sweep,
+        number,
+        draft.key,
+        draft.state,
+        draft.scores,
+        Json(&draft.parameters),
+        draft.manifest.as_str(),
+        RELEASE
+    ];
     let id: RevisionId = sql.row(revision, values).await?.ok_or_else(lost)?;
 
     let ids = Ids {

@@ -4,7 +4,7 @@ use bytesize::ByteSize;
 use itertools::Itertools;
 use semsweep_grid::task::Stage;
 use semsweep_proto::progress::State;
-use semsweep_proto::{Failure, Progress, StageProgress, StatusReply, SweepName, WorkerInfo, WorkerStatus};
+use semsweep_proto::{Failure, LongJob, Progress, StageProgress, StatusReply, SweepName, WorkerInfo, WorkerStatus};
 
 use super::Store;
 use super::revision::{self, Stored};
@@ -63,6 +63,9 @@ impl Store {
                 add_failures(&mut sql, &stored, &mut progress).await?;
             }
             progress.warnings = warnings(&mut sql, &stored).await?;
+            if progress.stages.iter().any(|stage| stage.running > 0) {
+                progress.long_jobs = long_jobs(&mut sql, &stored).await?;
+            }
             if progress.state() == State::Running {
                 explain_waiting(&mut sql, &stored, &tallies, &workers, &mut progress).await?;
             }
@@ -181,6 +184,17 @@ async fn add_failures(sql: &mut Sql<'_>, stored: &Stored, progress: &mut Progres
         progress.stages.iter_mut().filter(|stage| stage.stage == name).for_each(|stage| stage.blocked = count);
     }
     Ok(())
+}
+
+async fn long_jobs(sql: &mut Sql<'_>, stored: &Stored) -> Result<Vec<LongJob>> {
+    let query = format!(
+        "SELECT id, stage, label, progress FROM jobs WHERE state = 'running' AND progress IS NOT NULL AND {IS_HELD}"
+    );
+    let jobs = sql.rows(&query, args![stored.id]).await?.into_iter();
+    Ok(jobs
+        .map(|(job, stage, label, progress)| LongJob { job, stage, label, progress })
+        .sorted_by_key(|job| job.job)
+        .collect())
 }
 
 async fn warnings(sql: &mut Sql<'_>, stored: &Stored) -> Result<Vec<String>> {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use foldhash::HashMap;
 use itertools::Itertools;
 use semsweep_grid::expand::Expansion;
-use semsweep_grid::key::{JobKey, MeasureKey, RevisionKey, SpaceKey};
+use semsweep_grid::key::{JobKey, MeasureKey, RevisionKey, SpaceKey, to_json};
 use semsweep_grid::manifest::Manifest;
 use semsweep_grid::parameter::PARAMETERS;
 use semsweep_grid::plan::{Covering, Plan};
@@ -32,6 +32,25 @@ impl Sweep {
         let manifest: Manifest = serde_json::from_str(json).map_err(|error| {
             Error::Invalid(format!("the coordinator, which is semsweep {RELEASE}, cannot read this sweep: {error}"))
         })?;
+        Self::of(Manifest { lost: Default::default(), ..manifest })
+    }
+
+    /// A lost model is trained again under another key, so its scores make a new revision and the old ones stay.
+    async fn without_lost_trainings(mut self, sql: &mut Sql<'_>) -> Result<Self> {
+        const LOST: &str = "SELECT DISTINCT key FROM jobs JOIN job_pieces p ON job_id = id
+            WHERE key IN $1 AND made = 2 AND NOT EXISTS (SELECT 1 FROM pieces WHERE hash = p.hash)";
+        loop {
+            let trainings = self.expansion.spaces.iter().filter_map(|space| space.training).collect_vec();
+            let lost: Vec<JobKey> = sql.rows(LOST, args![&trainings[..]]).await?;
+            if lost.is_empty() {
+                return Ok(self);
+            }
+            self.manifest.lost.extend(lost);
+            self = Self::of(self.manifest)?;
+        }
+    }
+
+    fn of(manifest: Manifest) -> Result<Self> {
         let expansion = Expansion::new(&manifest)?;
         let key = expansion.key(&manifest);
         #[cfg(feature = "drills")]
@@ -59,7 +78,7 @@ impl Sweep {
             state: RevisionState::Active,
             scores: expansion.scores(),
             parameters: PARAMETERS.iter().map(|parameter| parameter.name).collect(),
-            manifest: &request.manifest,
+            manifest: to_json(manifest),
             spaces: expansion.spaces.iter().map(|space| (space.panel, space.key, &space.settings.0)).collect(),
             measures: places.map(measure).collect(),
         }
@@ -98,15 +117,15 @@ const NEEDED: &str = "WITH RECURSIVE needed (id) AS (
 impl Store {
     pub async fn submit(&self, request: SubmitRequest) -> Result<SubmitReply> {
         let (sweep, request) = tokio::task::spawn_blocking(|| (Sweep::parse(&request.manifest), request)).await?;
-        let sweep = sweep?;
+        let sweep = sweep?.without_lost_trainings(&mut self.db.read().await?).await?;
         if request.dry_run {
             return self.estimate(&sweep, &request).await;
         }
         let mut sql = self.db.write(Lock::Exclusive).await?;
         let newest = revision::newest(&mut sql, &request.owner, &sweep.manifest.name).await?;
-        let files = sweep.manifest.corpora.iter().flat_map(|corpus| &corpus.files);
+        let files = sweep.manifest.corpus_files();
         let corpora = files.clone().filter(|_| !request.lends_corpora).map(|file| &file.blob);
-        let uploads = corpora.chain(sweep.manifest.datasets.iter().map(|dataset| &dataset.blob)).collect();
+        let uploads = corpora.chain(sweep.manifest.attachments()).collect();
         let lacking = pieces::lacking(&mut sql, uploads).await?;
         if !lacking.is_empty() {
             return Ok(SubmitReply {
@@ -177,12 +196,17 @@ async fn add_revision(sql: &mut Sql<'_>, sweep: &Sweep, request: &SubmitRequest)
         "UPDATE jobs SET own_scores = (SELECT scores FROM revision_jobs WHERE revision_id = $2 AND job_id = id)
         WHERE id IN $1 AND id > $3";
     sql.execute(own_scores, args![&roots[..], stored.id, before]).await?;
+    hold(sql, stored.id, &roots).await?;
+    Ok((stored, held.len().max(ids.spaces.len())))
+}
+
+/// Makes a revision hold some jobs with all that they depend on, and moves on those that need wait no longer.
+pub(super) async fn hold(sql: &mut Sql<'_>, revision: RevisionId, roots: &[JobId]) -> Result<()> {
     let hold_inputs = format!(
         "{NEEDED} INSERT INTO revision_jobs (revision_id, job_id, scores) SELECT $2, id, 0 FROM needed WHERE true ON CONFLICT DO NOTHING"
     );
-    sql.execute(&hold_inputs, args![&roots[..], stored.id]).await?;
+    sql.execute(&hold_inputs, args![roots, revision]).await?;
     let waiting =
-        sql.rows(&format!("SELECT id FROM jobs WHERE {HELD} AND state = 'waiting'"), args![&[stored.id][..]]).await?;
-    graph::settle(sql, waiting).await?;
-    Ok((stored, held.len().max(ids.spaces.len())))
+        sql.rows(&format!("SELECT id FROM jobs WHERE {HELD} AND state = 'waiting'"), args![&[revision][..]]).await?;
+    graph::settle(sql, waiting).await
 }

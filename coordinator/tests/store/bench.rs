@@ -7,15 +7,15 @@ use semsweep_coordinator::{Options, Store};
 use semsweep_grid::blob::Blob;
 use semsweep_grid::key::to_json;
 use semsweep_grid::manifest::{Block, Corpus, CorpusFile, DatasetEntry, Manifest, Values};
-use semsweep_grid::task::Stage;
-use semsweep_grid::work::{Output, StoredChunk, Work};
+use semsweep_grid::task::{Basis, Stage};
+use semsweep_grid::work::{Output, StoredChunk, StoredVocabulary, Work};
 use semsweep_proto::manage_request::Action;
 use semsweep_proto::report::Outcome;
 use semsweep_proto::*;
 use semsweep_semantics::corpus::{Format, Reading};
 use semsweep_semantics::count::Extent;
 use semsweep_semantics::dataset::{Metric, Role};
-use semsweep_semantics::weighting::CountSpace;
+use semsweep_semantics::score;
 use semsweep_testing::Postgres;
 use strum::VariantArray;
 use tempfile::TempDir;
@@ -105,6 +105,10 @@ pub fn score_of(dimensionality: u32, window: u32) -> Option<f64> {
 }
 
 impl Bench {
+    pub async fn gc(&self, dry_run: bool) -> GcReply {
+        self.store.gc(GcRequest { dry_run, trained: false }).await.unwrap()
+    }
+
     pub async fn put(&self, text: &str) -> Blob {
         let blob = Blob::of(text.as_bytes());
         self.store.put_piece(blob.0[0].hash, text.to_owned().into()).await.unwrap();
@@ -171,12 +175,15 @@ impl Bench {
                 Output::Chunks(vec![StoredChunk { lexicon: blob.clone(), tokens: blob, length: 40 }])
             }
             Work::Vocabulary { chunks, .. } => {
-                Output::Vocabulary { blob: self.put(&job.work).await, extents: vec![Extent::Whole; chunks.len()] }
+                let (blob, extents) = (self.put(&job.work).await, vec![Extent::Whole; chunks.len()]);
+                Output::Vocabulary(StoredVocabulary { blob, extents, terms: 9, tokens: 40 })
             }
             Work::Axes { .. } => Output::Axes(self.put(&job.work).await),
-            Work::Score { scoring, .. } => {
-                let score =
-                    |(_, space): &(_, CountSpace)| score_of(space.dimensionality, scoring.radius).unwrap_or(f64::NAN);
+            Work::Score { basis: Basis::Counts { radius, .. }, scoring } => {
+                let score = |(_, space): &(_, score::Space)| match space {
+                    score::Space::Count(space) => score_of(space.dimensionality, radius).unwrap_or(f64::NAN),
+                    _ => f64::NAN,
+                };
                 success.scores = scoring.spaces.iter().map(score).collect();
                 Output::Nothing
             }

@@ -29,11 +29,11 @@ pub async fn overlapping_sweeps_share_pending_scores_and_outlive_each_other(site
     assert_eq!([bench.checked_scores("a").await, bench.checked_scores("b").await], [2, 2]);
 
     bench.manage("a", Action::Delete).await.unwrap();
-    let foreseen = bench.store.gc(true).await.unwrap();
-    assert_eq!((foreseen.jobs, foreseen.scores, foreseen), (3, 0, bench.store.gc(false).await.unwrap()));
+    let foreseen = bench.gc(true).await;
+    assert_eq!((foreseen.jobs, foreseen.scores, foreseen), (3, 0, bench.gc(false).await));
     assert_eq!(bench.checked_scores("b").await, 2);
     bench.manage("b", Action::Delete).await.unwrap();
-    assert_eq!(bench.store.gc(false).await.unwrap().scores, 3);
+    assert_eq!(bench.gc(false).await.scores, 3);
     for table in ["jobs", "job_texts", "scores", "spaces", "measures", "pieces", "sweeps", "revision_spaces"] {
         assert_eq!(bench.count(&format!("SELECT COUNT(*) FROM {table}")).await, 0, "{table}");
     }

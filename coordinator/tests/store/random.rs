@@ -65,7 +65,7 @@ pub async fn invariants_hold_after_every_step(site: &Site) {
                     let outcome = bench.manage(sweep, *actions.choose(random).unwrap()).await;
                     assert!(matches!(outcome, Ok(_) | Err(Error::NotFound(_))));
                 }
-                (80..83, _) => drop(bench.store.gc(false).await.unwrap()),
+                (80..83, _) => drop(bench.gc(false).await),
                 _ => {
                     for attempt in
                         bench.claim(worker, random.random_range(1..4)).await.iter().filter_map(|job| job.attempt)

@@ -5,8 +5,7 @@ use rayon::prelude::*;
 use semsweep_semantics::corpus::{self, Format, Reading, Sample, Tokenizer};
 
 use super::node::Node;
-use super::{locate, open};
-use crate::blob::Blob;
+use super::{hash, locate, open};
 use crate::manifest::{Corpus, CorpusFile, check_name};
 use crate::{Error, Result};
 
@@ -42,10 +41,7 @@ pub(super) fn load(node: Node, folder: &Path) -> Result<(Corpus, Vec<LoadedFile>
     let paths = patterns.iter().map(|&pattern| matches(pattern, folder)).collect::<Result<Vec<_>>>()?.concat();
     let loaded = load_corpus(paths, &settings).map_err(|fault| patterns[0].fault(fault))?;
     let hash = |file: &LoadedFile| {
-        let blob =
-            open(&file.path).and_then(|source| Blob::of_stream(source).map_err(|error| Error(error.to_string())));
-        let blob = blob.map_err(|fault| Error::within(file.path.display(), fault))?;
-        Ok(CorpusFile { name: file.path.display().to_string(), blob, reading: file.reading.clone() })
+        Ok(CorpusFile { name: file.path.display().to_string(), blob: hash(&file.path)?, reading: file.reading.clone() })
     };
     let any = |has: Trait| loaded.iter().any(|file| has(&file.sample));
     let corpus = Corpus {

@@ -3,17 +3,23 @@
 mod corpus;
 mod dataset;
 mod node;
+mod stopwords;
+mod vectors;
 
 use std::path::{Path, PathBuf};
 
 pub use corpus::{CorpusSettings, LoadedFile, load_corpus};
 pub use dataset::LoadedDataset;
+use itertools::Itertools;
 use node::{Document, Node};
-use semsweep_semantics::read_text;
+use semsweep_semantics::{Word, normalise, read_text};
+use std::collections::BTreeMap;
+pub use vectors::LoadedVectors;
 
+use crate::blob::Blob;
 use crate::expand::Expansion;
 use crate::manifest::{Block, CHUNK_TOKENS, Manifest, Values, check_sweep_name};
-use crate::parameter::{self, PARAMETERS};
+use crate::parameter::{self, COLLOCATIONS, OF_DATASETS, OFF, PARAMETERS, Parameter, STOPWORDS, VECTORS};
 use crate::{Error, Result, unknown};
 
 const MOST_BYTES: usize = 16 << 20;
@@ -25,6 +31,7 @@ pub struct Sweep {
     /// For each of the manifest's corpora, its files.
     pub files: Vec<Vec<LoadedFile>>,
     pub datasets: Vec<LoadedDataset>,
+    pub vectors: BTreeMap<String, LoadedVectors>,
     pub warnings: Vec<String>,
 }
 
@@ -44,26 +51,36 @@ impl Sweep {
             None => path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
         };
         check_sweep_name(&name)?;
-        let blocks = match grid {
+        let blocks: Vec<Block> = match grid {
             Some(grid) => grid.list().into_iter().map(block).collect::<Result<_>>()?,
             None => vec![Block::default()],
         };
 
         let folder = path.parent().unwrap_or(Path::new(""));
-        let datasets = section(datasets, "dataset", "[datasets]\n    simlex = \"SimLex-999.txt\"")?;
+        let datasets =
+            datasets.map(Node::entries).transpose()?.filter(|entries| !entries.is_empty()).ok_or_else(|| {
+                Error(
+                    "the sweep has no dataset. Add one like this:\n    [datasets]\n    simlex = \"SimLex-999.txt\""
+                        .into(),
+                )
+            })?;
         let (entries, datasets): (_, Vec<_>) =
             datasets.into_iter().map(|node| dataset::load(node, folder)).collect::<Result<_>>()?;
-        let corpora = section(corpora, "corpus", "[corpora.mine]\n    files = [\"corpus/*.txt\"]")?;
+        let corpora = corpora.map(Node::entries).transpose()?.unwrap_or_default();
         let (corpora, files) = corpora.into_iter().map(|node| corpus::load(node, folder)).collect::<Result<_>>()?;
+        let vectors = contents(&blocks, &VECTORS, |name| vectors::load(name, folder))?;
+        let joins_phrases = contents(&blocks, &COLLOCATIONS, |_| Ok(()))?.contains_key(OF_DATASETS);
         let manifest = Manifest {
+            stopwords: contents(&blocks, &STOPWORDS, |name| stopwords::load(name, folder))?,
+            vectors: vectors.iter().map(|(name, file)| (name.clone(), file.blob.clone())).collect(),
+            phrases: if joins_phrases { phrases(&datasets) } else { Vec::new() },
             name,
             source: source.clone(),
             corpora,
             datasets: entries,
             blocks,
             chunk_tokens: CHUNK_TOKENS,
-            #[cfg(feature = "drills")]
-            drills: Vec::new(),
+            ..Manifest::default()
         };
         let expansion = Expansion::new(&manifest)?;
         let about_datasets = datasets.iter().flat_map(|dataset| {
@@ -71,13 +88,30 @@ impl Sweep {
         });
         let about_grid = expansion.warnings.iter().map(|warning| Error::within(path.display(), warning).0);
         let warnings = about_datasets.chain(about_grid).collect();
-        Ok(Self { manifest, expansion, files, datasets, warnings })
+        Ok(Self { manifest, expansion, files, datasets, vectors, warnings })
     }
 }
 
-fn section<'a>(node: Option<Node<'a>>, what: &str, example: &str) -> Result<Vec<Node<'a>>> {
-    let entries = node.map(Node::entries).transpose()?.filter(|entries| !entries.is_empty());
-    entries.ok_or_else(|| Error(format!("the sweep has no {what}. Add one like this:\n    {example}")))
+/// What each value that the blocks give a parameter stands for.
+fn contents<T>(
+    blocks: &[Block],
+    parameter: &Parameter,
+    load: impl Fn(&str) -> Result<T>,
+) -> Result<BTreeMap<String, T>> {
+    let keys = blocks.iter().filter_map(|block| block.keys.get(parameter.name));
+    let values =
+        keys.flat_map(|key| key.values.iter().map(|value| (value, key.line))).filter(|(value, _)| *value != OFF);
+    let content = |(value, line): (&String, u64)| {
+        Ok((value.clone(), load(value).map_err(|fault| Error(format!("line {line}: {fault}")))?))
+    };
+    values.unique_by(|(value, _)| *value).map(content).collect()
+}
+
+fn phrases(datasets: &[LoadedDataset]) -> Vec<[String; 2]> {
+    let sides =
+        datasets.iter().flat_map(|loaded| &loaded.dataset.items).flat_map(|item| [&item.left[..], &item.right[..]]);
+    let pairs = sides.filter_map(|words| <&[Word; 2]>::try_from(words).ok());
+    pairs.map(|words| words.each_ref().map(|word| normalise(&word.text))).sorted().dedup().collect()
 }
 
 fn block(node: Node) -> Result<Block> {
@@ -93,6 +127,10 @@ fn block(node: Node) -> Result<Block> {
 
 fn open(path: &Path) -> Result<std::fs::File> {
     std::fs::File::open(path).map_err(|error| Error(error.to_string()))
+}
+
+fn hash(path: &Path) -> Result<Blob> {
+    std::fs::File::open(path).and_then(Blob::of_stream).map_err(|error| Error::within(path.display(), error))
 }
 
 /// A path as the sweep file gives it, from the current folder.

@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use crate::count::{Terms, Unit};
+use crate::count::{Boundary, Extent, Terms, Unit};
 use crate::term::Strings;
 use crate::{Artifact, Tag};
 
@@ -9,6 +9,25 @@ use crate::{Artifact, Tag};
 pub struct Chunk {
     pub lexicon: Lexicon,
     pub tokens: Tokens,
+}
+
+impl Chunk {
+    /// How many of its tokens lie within `extent`, with the lead-in.
+    pub(crate) fn length(&self, extent: Extent) -> usize {
+        match extent {
+            Extent::Whole => self.tokens.len(),
+            Extent::First(own) => self.tokens.len().min(self.tokens.lead_in as usize + own as usize),
+        }
+    }
+
+    /// Where its sentences or documents start, counting the lead-in.
+    pub(crate) fn starts(&self, boundary: Boundary, extent: Extent) -> Vec<usize> {
+        let (starts, offset) = match boundary {
+            Boundary::Sentence => (&self.tokens.sentence_starts, 0),
+            Boundary::Document => (&self.lexicon.document_starts, self.tokens.lead_in as usize),
+        };
+        starts.iter().map(|&start| offset + start as usize).filter(|&start| start < self.length(extent)).collect()
+    }
 }
 
 /// A chunk's distinct combinations of form, lemma and tag: all that a vocabulary needs of it.
@@ -54,6 +73,7 @@ impl Artifact for Lexicon {
 
     fn is_consistent(&self) -> bool {
         [self.forms.len(), self.lemmas.len(), self.frequencies.len()] == [self.entries(); 3]
+            && self.document_starts.is_sorted()
             && self.triples.iter().flat_map(|triple| triple.verb_subject_object).all(|e| (e as usize) < self.entries())
     }
 }

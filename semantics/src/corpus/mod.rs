@@ -13,6 +13,8 @@ pub use chunk::{Chunk, Lexicon, Tokens};
 pub use sample::{Sample, detect_format, sample};
 use serde::{Deserialize, Serialize};
 
+pub(crate) use writer::ChunkWriter;
+
 use crate::text::Text;
 use crate::{Error, Result, choice};
 
@@ -43,7 +45,7 @@ impl Reading {
 }
 
 /// What a reader reports to. A token is `form`, or `form`, lemma and tag with tabs between them.
-trait Sink {
+pub(crate) trait Sink {
     /// `rest` starts with the token's `length` bytes. What follows them lets short tokens be copied in one move.
     fn token(&mut self, rest: &str, length: usize) -> Result<()>;
     /// Positions count from the start of the current sentence. The head need not be a verb.
@@ -70,7 +72,7 @@ pub fn ingest(
     chunk_tokens: usize,
     emit: impl FnMut(Chunk) -> Result<()>,
 ) -> Result<Vec<String>> {
-    let mut writer = writer::ChunkWriter::new(chunk_tokens, emit);
+    let mut writer = ChunkWriter::new(chunk_tokens, emit);
     let warnings = read(source, reading, &mut writer)?;
     if writer.finish()? == 0 {
         return Err(Error::input("the file has no tokens"));

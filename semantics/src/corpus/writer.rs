@@ -9,7 +9,7 @@ use crate::{Result, Tag, limits};
 const LEXICON_BYTES: usize = 32 << 20;
 
 /// Gathers tokens into chunks. A chunk ends with a sentence, unless that sentence is too long to give triples.
-pub(super) struct ChunkWriter<F> {
+pub(crate) struct ChunkWriter<F> {
     emit: F,
     chunk_tokens: usize,
     interner: Interner,
@@ -44,6 +44,12 @@ impl<F: FnMut(Chunk) -> Result<()>> ChunkWriter<F> {
             self.flush()?;
         }
         Ok(self.written)
+    }
+
+    /// Adds a triple whose words need not be among the tokens. Some token must follow.
+    pub fn triple(&mut self, verb_subject_object: [&str; 3]) {
+        let verb_subject_object = verb_subject_object.map(|token| self.interner.intern(token, token.len()));
+        self.triples.push(Triple { position: self.own() as u32, verb_subject_object });
     }
 
     fn own(&self) -> usize {

@@ -13,8 +13,18 @@ pub struct Axes {
     pub(crate) tokens: u64,
     pub(crate) rows: TermList,
     pub(crate) contexts: TermList,
-    /// For a verb's row: its subjects' and objects' rows, with each pair's frequency.
-    pub(crate) arguments: BTreeMap<u32, Vec<([u32; 2], u64)>>,
+    pub(crate) arguments: Arguments,
+}
+
+/// For a verb's row: its subjects' and objects' rows, with each pair's frequency.
+pub(crate) type Arguments = BTreeMap<u32, Vec<([u32; 2], u64)>>;
+
+/// Every `of`th of the `rows` most frequent terms, from the one at `first`. Stripes have about equally many cells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Stripe {
+    pub rows: u64,
+    pub first: u32,
+    pub of: u32,
 }
 
 impl Axes {
@@ -28,8 +38,26 @@ impl Axes {
         rows.extend(triples.iter().flat_map(|(terms, _)| terms.map(|term| term as usize)));
         rows.sort_unstable();
         rows.dedup();
+        Self::over(vocabulary, dimensionality, rows, triples)
+    }
 
-        let mut arguments: BTreeMap<u32, Vec<_>> = BTreeMap::new();
+    /// A row for each term, with every verb's arguments.
+    pub fn whole(vocabulary: &Vocabulary, dimensionality: u32) -> Self {
+        Self::over(vocabulary, dimensionality, (0..vocabulary.size()).collect(), &vocabulary.triples)
+    }
+
+    pub fn stripe(vocabulary: &Vocabulary, dimensionality: u32, Stripe { rows, first, of }: Stripe) -> Self {
+        let rows = (first as usize..rows.min(vocabulary.size() as u64) as usize).step_by(of.max(1) as usize);
+        Self::over(vocabulary, dimensionality, rows.collect(), [])
+    }
+
+    fn over<'a>(
+        vocabulary: &Vocabulary,
+        dimensionality: u32,
+        rows: Vec<usize>,
+        triples: impl IntoIterator<Item = &'a ([u32; 3], u64)>,
+    ) -> Self {
+        let (list, mut arguments) = (&vocabulary.list, Arguments::new());
         for (terms, frequency) in triples {
             let [verb, subject, object] = terms.map(|term| rows.partition_point(|&row| row < term as usize) as u32);
             arguments.entry(verb).or_default().push(([subject, object], *frequency));

@@ -50,6 +50,13 @@ impl Counts {
         if cells.is_sorted_by(|a, b| a.0 < b.0) { Ok(cells) } else { Err(mismatch("counts")) }
     }
 
+    /// The counts over some [`Stripe`](super::Stripe)s as one matrix, with its rows in the vocabulary's order.
+    pub fn from_stripes(stripes: Vec<Self>) -> Self {
+        let cells = stripes.iter().fold(0, |all, stripe| stripe.cells.saturating_add(all));
+        let mut stripes: Vec<_> = stripes.into_iter().map(|stripe| stripe.rows.into_iter()).collect();
+        Self { rows: (0..stripes.len()).cycle().map_while(|stripe| stripes[stripe].next()).collect(), cells }
+    }
+
     /// The counts of two parts of a corpus together.
     pub fn merge(&self, other: &Self) -> Result<Self> {
         let merge_row = |row| {

@@ -2,12 +2,15 @@
 
 mod axes;
 mod counts;
+mod index;
 mod shard;
 mod term_list;
 mod vocabulary;
 
-pub use axes::Axes;
+pub(crate) use axes::Arguments;
+pub use axes::{Axes, Stripe};
 pub use counts::Counts;
+pub(crate) use index::Index;
 use serde::{Deserialize, Serialize};
 pub use shard::Shard;
 pub use vocabulary::{Extent, Vocabulary, VocabularyBuilder};

@@ -2,7 +2,7 @@ use foldhash::{HashMap, HashMapExt};
 use rayon::prelude::*;
 
 use super::counts::pack;
-use super::{Axes, Boundary, Counts, Extent, Window};
+use super::{Axes, Counts, Extent, Window};
 use crate::artifact::mismatch;
 use crate::corpus::Chunk;
 use crate::{Error, Result, Stop, Tag, limits};
@@ -51,14 +51,12 @@ impl<'a> Shard<'a> {
         Place { row: u32::MAX, column: self.axes.contexts.len() as u32 }
     }
 
-    pub fn add(&mut self, Chunk { lexicon, tokens }: &Chunk, extent: Extent) -> Result<()> {
+    pub fn add(&mut self, chunk: &Chunk, extent: Extent) -> Result<()> {
+        let Chunk { lexicon, tokens } = chunk;
         let place = |entry| self.places.get(&lexicon.term(entry, self.axes.terms)).copied().unwrap_or(self.nowhere());
         let places: Vec<Place> = (0..lexicon.entries()).into_par_iter().map(place).collect();
         let (offset, own_start) = (self.columns.len(), tokens.lead_in as usize);
-        let length = match extent {
-            Extent::Whole => tokens.len(),
-            Extent::First(own) => tokens.len().min(own_start + own as usize),
-        };
+        let length = chunk.length(extent);
         if u32::try_from(offset + length).is_err() {
             return Err(Error::input("a shard holds fewer than 2³² tokens"));
         }
@@ -73,11 +71,7 @@ impl<'a> Shard<'a> {
             found += usize::from(place.row != u32::MAX);
         }
 
-        let mut starts: Vec<usize> = match self.window.boundary {
-            Boundary::Sentence => tokens.sentence_starts.iter().map(|&start| start as usize).collect(),
-            Boundary::Document => lexicon.document_starts.iter().map(|&start| own_start + start as usize).collect(),
-        };
-        starts.retain(|&start| start < length);
+        let starts = chunk.starts(self.window.boundary, extent);
         let (mut ends, mut segment, radius) = (starts.into_iter(), 0..0, self.window.radius as usize);
         for &(position, row) in &centres[..found] {
             let position = position as usize;

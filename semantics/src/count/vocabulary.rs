@@ -82,9 +82,10 @@ impl VocabularyBuilder {
             .map(|(entry, &frequency)| (frequency > 0).then(|| self.count(lexicon, entry, frequency.into())))
             .collect();
         for triple in lexicon.triples.iter().filter(|triple| cut.is_none_or(|cut| triple.position < cut)) {
-            if let [Some(verb), Some(subject), Some(object)] = triple.verb_subject_object.map(|e| places[e as usize]) {
-                *self.triples.entry([verb, subject, object]).or_default() += 1;
-            }
+            // A word that is joined into a collocation here may stand alone in another chunk.
+            let place = |entry: u32| places[entry as usize].unwrap_or_else(|| self.count(lexicon, entry as usize, 0));
+            let terms = triple.verb_subject_object.map(place);
+            *self.triples.entry(terms).or_default() += 1;
         }
         Ok(cut.map_or(Extent::Whole, Extent::First))
     }
@@ -108,16 +109,18 @@ impl VocabularyBuilder {
         // A word's first eight bytes settle nearly every comparison without a look at the word itself.
         let prefix = |word: &str| word.bytes().chain([0; 8]).take(8).fold(0u64, |key, byte| key << 8 | u64::from(byte));
         let mut order: Vec<_> = (0..list.len())
+            .filter(|&place| list.frequencies[place] > 0)
             .map(|place| ((Reverse(list.frequencies[place]), prefix(list.words.get(place))), place))
             .collect();
         order.par_sort_unstable_by(|a, b| a.0.cmp(&b.0).then_with(|| list.term(a.1).cmp(&list.term(b.1))));
-        let mut ranks = vec![0; order.len()];
+        let mut ranks = vec![u32::MAX; list.len()];
         for (rank, &(_, place)) in order.iter().enumerate() {
             ranks[place] = rank as u32;
         }
         let sorted_triples = || {
             let ranked = |(places, &n): (&[u32; 3], &u64)| (places.map(|place| ranks[place as usize]), n);
-            let mut triples: Vec<_> = self.triples.iter().map(ranked).collect();
+            let mut triples: Vec<_> =
+                self.triples.iter().map(ranked).filter(|(ranks, _)| !ranks.contains(&u32::MAX)).collect();
             triples.par_sort_unstable();
             triples
         };

@@ -8,6 +8,7 @@ mod layout;
 use std::collections::BTreeMap;
 use std::io::Read;
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use crate::table::Table;
@@ -131,6 +132,13 @@ impl Dataset {
 
     pub fn words(&self) -> impl Iterator<Item = &Word> {
         self.items.iter().flat_map(Item::words)
+    }
+
+    /// With each phrase as one untagged word, spelt as a joined collocation is.
+    pub fn joined(&self) -> Self {
+        let join = |words: &[Word]| vec![Word { text: words.iter().map(|word| &word.text).join("_"), tag: None }];
+        let items = self.items.iter().map(|item| Item { left: join(&item.left), right: join(&item.right), ..*item });
+        Self { roles: vec![Role::Word], items: items.collect(), ..*self }
     }
 
     /// Whether this is a dataset of word pairs that are all verbs.

@@ -31,6 +31,7 @@ operators! {
     Mult = "mult" in mult,
     WeightedAdd = "weighted-add" in weighted_add,
     Convolution = "convolution" in convolution,
+    PhraseToken = "phrase-token" in phrase_token,
     Kron = "kron" in kron,
     Relational = "relational" in relational,
     CopyObject = "copy-object" in copy_object,
@@ -99,6 +100,11 @@ impl Composition {
     /// The place in the phrase of the word whose matrix is needed, if any is.
     pub fn matrix_word(&self, roles: &[Role]) -> Option<usize> {
         self.formula(roles)?.matrix_word()
+    }
+
+    /// Whether it is scored on the [joined](crate::dataset::Dataset::joined) dataset.
+    pub fn joins(&self, roles: &[Role]) -> bool {
+        self.operator == Operator::PhraseToken && roles.len() == 2
     }
 
     /// Whether one pass over the counts serves many spaces. Otherwise each space is built in turn, which takes longer.

@@ -4,7 +4,7 @@ use crate::weighting::CountSpace;
 
 /// A count matrix with all that is needed to weigh it.
 #[derive(Clone, Copy)]
-pub(super) struct Cells<'a> {
+pub(crate) struct Cells<'a> {
     pub axes: &'a Axes,
     pub counts: &'a Counts,
     pub radius: u32,
@@ -30,11 +30,5 @@ impl Cells<'_> {
 
     pub fn context_probabilities(&self, space: &CountSpace) -> Vec<f64> {
         space.weighting.cds.probabilities(&self.axes.contexts.frequencies[..self.width(space)], self.axes.tokens)
-    }
-
-    /// The rows of a verb's distinct subject and object pairs that were seen often enough.
-    pub fn arguments(&self, verb: u32, least: u64) -> impl Iterator<Item = [u32; 2]> {
-        let pairs = self.axes.arguments.get(&verb).into_iter().flatten();
-        pairs.filter(move |&&(_, frequency)| frequency >= least).map(|&(pair, _)| pair)
     }
 }

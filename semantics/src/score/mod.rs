@@ -6,21 +6,29 @@ mod judge;
 mod moments;
 pub mod plain;
 mod products;
-mod simd;
+mod rows;
+mod sparse;
 mod trial;
+mod weigher;
 
 use std::sync::OnceLock;
 
+pub(crate) use cells::Cells;
 use itertools::Itertools;
 pub use judge::{Judge, ranks};
+pub(crate) use moments::Moments;
+pub(crate) use rows::Rows;
+pub use rows::Space;
 use serde::{Deserialize, Serialize};
-pub use simd::SimdLevel;
+pub(crate) use sparse::Sparse;
 pub use trial::Trial;
+pub(crate) use weigher::Weigher;
 
 use crate::count::{Axes, Counts};
 use crate::dataset::Dataset;
-use crate::operator::{Composition, Formula};
-use crate::weighting::CountSpace;
+use crate::dense::Vectors;
+use crate::operator::{Composition, Formula, Operator};
+pub use crate::simd::SimdLevel;
 use crate::{Error, Result, Stop, choice};
 
 choice! {
@@ -35,10 +43,10 @@ pub struct Measure {
     pub similarity: Similarity,
 }
 
-/// Scores one dataset in the spaces over one count matrix.
+/// Scores one dataset in the spaces over one count matrix, or over one set of dense vectors.
 pub struct Scorer<'a> {
     trial: Trial,
-    cells: cells::Cells<'a>,
+    rows: Rows<'a>,
     simd: SimdLevel,
 }
 
@@ -55,8 +63,15 @@ type Report<'a> = &'a (dyn Fn(usize, usize, &[f64]) + Sync);
 impl<'a> Scorer<'a> {
     /// `radius` is the window with which `counts` were made.
     pub fn new(dataset: &Dataset, axes: &'a Axes, counts: &'a Counts, radius: u32) -> Result<Self> {
-        let trial = Trial::new(dataset, &axes.find(dataset.words()))?;
-        Ok(Self { trial, cells: cells::Cells { axes, counts, radius }, simd: SimdLevel::default() })
+        Self::over(dataset, Rows::Counts(Cells { axes, counts, radius }))
+    }
+
+    pub fn dense(dataset: &Dataset, vectors: &'a Vectors) -> Result<Self> {
+        Self::over(dataset, Rows::Dense(vectors))
+    }
+
+    pub(crate) fn over(dataset: &Dataset, rows: Rows<'a>) -> Result<Self> {
+        Ok(Self { trial: Trial::new(dataset, &rows.find(dataset.words()))?, rows, simd: SimdLevel::default() })
     }
 
     pub fn with_simd(self, simd: SimdLevel) -> Self {
@@ -68,7 +83,12 @@ impl<'a> Scorer<'a> {
     }
 
     /// A score for each space and measure, the measures varying fastest. An undefined score is `None`.
-    pub fn scores(&self, spaces: &[CountSpace], measures: &[Measure], stop: &Stop) -> Result<Vec<Option<f64>>> {
+    pub fn scores(
+        &self,
+        spaces: &[impl Into<Space> + Copy],
+        measures: &[Measure],
+        stop: &Stop,
+    ) -> Result<Vec<Option<f64>>> {
         let judge = self.trial.judge();
         self.map_similarities(spaces, measures, stop, |similarities| judge.score(similarities))
     }
@@ -76,7 +96,7 @@ impl<'a> Scorer<'a> {
     /// Like [`scores`](Self::scores), with any summary of the similarities of the [`Trial`]'s items.
     pub fn map_similarities<T: Send + Sync>(
         &self,
-        spaces: &[CountSpace],
+        spaces: &[impl Into<Space> + Copy],
         measures: &[Measure],
         stop: &Stop,
         summarise: impl Fn(&[f64]) -> T + Sync,
@@ -85,15 +105,25 @@ impl<'a> Scorer<'a> {
         let report = |space: usize, measure: usize, similarities: &[f64]| {
             summaries[space * measures.len() + measure].get_or_init(|| summarise(similarities));
         };
-        let (shared, built): (Vec<_>, Vec<_>) =
-            self.recipes(measures)?.into_iter().partition(|recipe| recipe.formula.polynomials().is_some());
-        if !shared.is_empty() {
-            products::score(self, spaces, &shared, stop, &report)?;
+        let (spaces, mut built): (Vec<Space>, _) =
+            (spaces.iter().map(|&space| space.into()).collect(), self.recipes(measures)?);
+        if let (Rows::Counts(cells), Some(spaces)) =
+            (self.rows, spaces.iter().map(Space::as_count).collect::<Option<Vec<_>>>())
+        {
+            let shared = built.extract_if(.., |recipe| recipe.formula.polynomials().is_some()).collect_vec();
+            if !shared.is_empty() {
+                products::score(self, &cells, &spaces, &shared, stop, &report)?;
+            }
         }
         if !built.is_empty() {
-            built::score(self, spaces, &built, stop, &report)?;
+            built::score(self, &spaces, &built, stop, &report)?;
         }
         summaries.into_iter().map(|summary| summary.into_inner().ok_or(Error::Stopped)).collect()
+    }
+
+    /// The vector of the first item's left phrase.
+    pub(crate) fn compose(&self, space: &Space, composition: &Composition) -> Result<Vec<f64>> {
+        built::compose(self, space, &self.formula(composition)?, composition.verb_min_count)
     }
 
     fn recipes(&self, measures: &[Measure]) -> Result<Vec<Recipe>> {
@@ -110,6 +140,9 @@ impl<'a> Scorer<'a> {
     }
 
     fn formula(&self, composition: &Composition) -> Result<Formula> {
+        if composition.operator == Operator::PhraseToken && self.trial.roles.len() == 2 {
+            return Err(Error::input("phrase-token scores the dataset that `Dataset::joined` gives"));
+        }
         composition.formula(&self.trial.roles).ok_or_else(|| {
             let roles = self.trial.roles.iter().join(", ");
             Error::input(format!("{} does not fit phrases of {roles}", composition.operator))

@@ -10,7 +10,7 @@ pub(super) const CONSTANT_CELLS: f64 = 1e-26;
 
 /// All that a similarity needs of two vectors.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Moments {
+pub(crate) struct Moments {
     pub xy: f64,
     pub xx: f64,
     pub yy: f64,

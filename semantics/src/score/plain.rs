@@ -8,15 +8,22 @@ use sprs::{CsMat, TriMat};
 
 use super::moments::{CONSTANT_CELLS, round};
 use super::trial::Row;
-use super::{Measure, Scorer, Similarity, ranks};
+use super::{Cells, Measure, Rows, Scorer, Similarity, Space, ranks};
+use crate::dense::Vectors;
 use crate::operator::Formula;
 use crate::weighting::CountSpace;
 use crate::{Error, Result};
 
 /// The similarity of each of the trial's items.
-pub fn similarities(scorer: &Scorer, space: &CountSpace, measure: &Measure) -> Result<Vec<f64>> {
+pub fn similarities(scorer: &Scorer, space: impl Into<Space>, measure: &Measure) -> Result<Vec<f64>> {
     let formula = scorer.formula(&measure.composition)?;
-    let model = Model { scorer, space: weigh(scorer, space)?, verb_min_count: measure.composition.verb_min_count };
+    let space = match (scorer.rows, space.into()) {
+        (Rows::Counts(cells), Space::Count(space)) => weigh(&cells, &space)?,
+        (Rows::Dense(vectors), Space::Reduced(power)) => scale(vectors, power),
+        (Rows::Dense(vectors), _) => scale(vectors, 1.0),
+        _ => return Err(Error::input("a dense space needs vectors")),
+    };
+    let model = Model { scorer, space, verb_min_count: measure.composition.verb_min_count };
     let similarity = |[left, right]: [&[Row]; 2]| {
         Ok(round(compare(model.evaluate(&formula, left)?, model.evaluate(&formula, right)?, measure.similarity)))
     };
@@ -30,8 +37,18 @@ pub fn spearman(x: &[f64], y: &[f64]) -> Option<f64> {
     (x.len() == y.len() && norm > 0.0).then(|| x.dot(&y) / norm)
 }
 
-fn weigh(scorer: &Scorer, space: &CountSpace) -> Result<CsMat<f64>> {
-    let (cells, axes) = (&scorer.cells, scorer.cells.axes);
+fn scale(vectors: &Vectors, power: f64) -> CsMat<f64> {
+    let mut matrix = TriMat::new((vectors.row_count(), vectors.width));
+    for (place, &value) in vectors.values.iter().enumerate() {
+        let (row, column) = (place / vectors.width, place % vectors.width);
+        let scale = vectors.singular_values.get(column).map_or(1.0, |singular| singular.powf(power - 1.0));
+        matrix.add_triplet(row, column, f64::from((f64::from(value) * scale) as f32));
+    }
+    matrix.to_csr()
+}
+
+fn weigh(cells: &Cells, space: &CountSpace) -> Result<CsMat<f64>> {
+    let axes = cells.axes;
     let (tokens, contexts) = (axes.tokens as f64, cells.context_probabilities(space));
     let mut matrix = TriMat::new((axes.rows.len(), contexts.len()));
     for (row, &frequency) in axes.rows.frequencies.iter().enumerate() {
@@ -59,7 +76,7 @@ impl Model<'_> {
     }
 
     fn matrix(&self, verb: Row) -> Array2<f64> {
-        let pairs = verb.into_iter().flat_map(|verb| self.scorer.cells.arguments(verb, self.verb_min_count));
+        let pairs = verb.into_iter().flat_map(|verb| self.scorer.rows.arguments(verb, self.verb_min_count));
         let zero = Array2::zeros([self.space.cols(); 2]);
         pairs.fold(zero, |sum, [subject, object]| sum + outer(self.vector(Some(subject)), self.vector(Some(object))))
     }

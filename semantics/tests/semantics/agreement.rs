@@ -6,8 +6,9 @@ use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 use semsweep_semantics::count::Boundary;
 use semsweep_semantics::dataset::{Dataset, Item, Metric, Missing, Role};
+use semsweep_semantics::dense::Svd;
 use semsweep_semantics::operator::{Composition, Operator, VerbAs};
-use semsweep_semantics::score::{Measure, Scorer, SimdLevel, Similarity, plain};
+use semsweep_semantics::score::{Measure, Scorer, SimdLevel, Similarity, Space, plain};
 use semsweep_semantics::weighting::{Cds, CountSpace, Discr, Freq, Weighting};
 use semsweep_semantics::{Stop, Word};
 use strum::VariantArray;
@@ -84,17 +85,30 @@ fn check(seed: u64, roles: &[Role], nouns: u32, sentences: usize) -> Result<(), 
             composition: Composition { operator, alpha, verb_as, verb_min_count },
             similarity,
         })
-        .filter(|measure| measure.composition.fits(roles))
+        .filter(|measure| measure.composition.fits(roles) && !measure.composition.joins(roles))
         .collect_vec();
 
     let scorer = || Scorer::new(&dataset, &axes, &counts, window.radius).unwrap();
-    let models = iproduct!(&spaces, &measures).collect_vec();
+    agree(scorer, &dataset, &spaces.iter().copied().map(Space::from).collect_vec(), &measures)?;
+    let svd = Svd { space: spaces[0], radius: window.radius, rank: 5, seed };
+    let Ok(factors) = svd.factorise(&axes, &counts, &Stop::default()) else { return Ok(()) };
+    let vectors = factors.project(&axes, &counts).unwrap();
+    agree(|| Scorer::dense(&dataset, &vectors).unwrap(), &dataset, &[Space::Dense, Space::Reduced(alpha)], &measures)
+}
+
+fn agree<'a>(
+    scorer: impl Fn() -> Scorer<'a>,
+    dataset: &Dataset,
+    spaces: &[Space],
+    measures: &[Measure],
+) -> Result<(), TestCaseError> {
+    let models = iproduct!(spaces, measures).collect_vec();
     let expected =
-        models.iter().map(|(space, measure)| plain::similarities(&scorer(), space, measure).unwrap()).collect_vec();
+        models.iter().map(|(space, measure)| plain::similarities(&scorer(), **space, measure).unwrap()).collect_vec();
     let ratings = dataset.items.iter().map(|item| item.rating).collect_vec();
     for (level, simd) in SimdLevel::available() {
         let tuned = scorer().with_simd(simd);
-        let found = tuned.map_similarities(&spaces, &measures, &Stop::default(), <[f64]>::to_vec).unwrap();
+        let found = tuned.map_similarities(spaces, measures, &Stop::default(), <[f64]>::to_vec).unwrap();
         for ((model, expected), found) in models.iter().zip(&expected).zip(found) {
             let scale = expected.iter().fold(1.0f64, |scale, value| scale.max(value.abs()));
             let agree = expected.iter().zip_eq(&found).all(|(a, b)| (a - b).abs() <= 3e-7 * a.abs() + 1e-9 * scale);

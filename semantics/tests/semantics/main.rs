@@ -3,5 +3,8 @@
 mod agreement;
 mod corpora;
 mod datasets;
+mod dense;
+mod preparation;
 mod scores;
 mod support;
+mod vector_files;

@@ -31,7 +31,7 @@ pub fn parsed<'a>(triples: impl IntoIterator<Item = [&'a str; 3]>) -> String {
     triples.into_iter().map(sentence).collect()
 }
 
-fn stored<T: Artifact>(value: T) -> T {
+pub fn stored<T: Artifact>(value: T) -> T {
     T::from_bytes(&value.to_bytes().unwrap()).unwrap()
 }
 
@@ -45,7 +45,7 @@ pub fn chunks(bytes: &[u8], format: Format, chunk_tokens: usize) -> Result<Vec<C
 }
 
 pub struct Corpus {
-    chunks: Vec<(Chunk, Extent)>,
+    pub chunks: Vec<(Chunk, Extent)>,
     pub vocabulary: Vocabulary,
 }
 

@@ -6,6 +6,7 @@ use semsweep_grid::blob::Blob;
 use semsweep_grid::expand::Expansion;
 use semsweep_grid::file::{CorpusSettings, LoadedFile, load_corpus};
 use semsweep_grid::manifest::{Block, Corpus, DatasetEntry, Manifest, Values};
+use semsweep_grid::parameter::{COLLOCATIONS, STOPWORDS, SVD};
 use semsweep_semantics::count::Axes;
 use semsweep_semantics::dataset::{Dataset, Item, Metric, Missing, Role};
 use semsweep_semantics::relevance::{Phrase, candidates};
@@ -58,8 +59,12 @@ impl Candidates {
             );
         }
         let model = self.model(&files)?;
-        let (space, measure, spool) = (&model.spaces[0], model.measures[0].measure, Spool::of(&files)?);
-        let (vocabulary, extents) = spool.vocabulary(space.counting)?;
+        let (settings, measure) = (&model.spaces[0].settings, model.measures[0].measure);
+        let is_plain = ![STOPWORDS, COLLOCATIONS, SVD].iter().any(|parameter| settings.has(parameter));
+        let (counting, space) = (settings.counting().zip(settings.count_space()).filter(|_| is_plain))
+            .context("--space names a count space without stopwords, collocations or svd")?;
+        let spool = Spool::of(&files)?;
+        let (vocabulary, extents) = spool.vocabulary(counting)?;
         let found = candidates(&vocabulary, &queries);
         if found.iter().all(Vec::is_empty) {
             bail!("the corpus has no triples that share words with any query; write the queries as lemmas");
@@ -84,16 +89,14 @@ impl Candidates {
             .flat_map(|verb| pairs.words().skip(verb).step_by(ROLES.len()));
         let axes = Axes::new(
             &vocabulary,
-            space.space.dimensionality,
+            space.dimensionality,
             &pairs.words().unique().collect_vec(),
             &verbs.unique().collect_vec(),
         );
-        let counts = spool.count(&axes, space.counting, &extents)?;
-        let scorer = Scorer::new(&pairs, &axes, &counts, space.counting.window.radius)?;
-        let mut similarities = scorer
-            .map_similarities(&[space.space], &[measure], &Stop::default(), <[f64]>::to_vec)?
-            .into_iter()
-            .flatten();
+        let counts = spool.count(&axes, counting, &extents)?;
+        let scorer = Scorer::new(&pairs, &axes, &counts, counting.window.radius)?;
+        let mut similarities =
+            scorer.map_similarities(&[space], &[measure], &Stop::default(), <[f64]>::to_vec)?.into_iter().flatten();
 
         let mut sheet = self.destination.table(["source", "judgement"])?;
         for (query, found) in queries.iter().zip(&found) {

@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use rayon::prelude::*;
 use semsweep_grid::file::LoadedFile;
 use semsweep_grid::manifest::CHUNK_TOKENS;
-use semsweep_grid::parameter::Counting;
+use semsweep_grid::settings::Counting;
 use semsweep_semantics::corpus::{self, Chunk};
 use semsweep_semantics::count::{Axes, Counts, Extent, Shard, Vocabulary, VocabularyBuilder};
 use semsweep_semantics::{Artifact, Error, Stop};

@@ -2,7 +2,7 @@
 
 use crate::score::Similarity;
 use crate::score::moments::{CONSTANT_CELLS, Moments};
-use crate::score::simd::LANES;
+use crate::simd::LANES;
 
 #[inline(always)]
 fn sum_of(x: &[f64], y: &[f64], term: impl Fn(f64, f64) -> f64) -> f64 {

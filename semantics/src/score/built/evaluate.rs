@@ -8,10 +8,11 @@ use realfft::{ComplexToReal, RealFftPlanner, RealToComplex};
 
 use super::dense::dot;
 use super::gated::Factors;
-use super::space::{Space, Sparse};
+use super::held::Held;
 use super::verb::{OBJECTS, SUBJECTS, Verbs};
 use crate::operator::Formula;
 use crate::score::SimdLevel;
+use crate::score::Sparse;
 use crate::score::trial::Row;
 use crate::{Error, Result, Stop};
 
@@ -21,7 +22,7 @@ const FFT_NOISE: f64 = 1e-14;
 type Transforms = (Arc<dyn RealToComplex<f64>>, Arc<dyn ComplexToReal<f64>>);
 
 pub(super) struct Evaluator<'a> {
-    space: &'a Space,
+    space: &'a Held,
     verbs: &'a Verbs,
     /// In rising order, up to the space's own. A step is a place among them.
     pub widths: &'a [usize],
@@ -117,7 +118,7 @@ fn as_margin(formula: &Formula) -> Option<(Gating<'_>, usize)> {
 }
 
 impl<'a> Evaluator<'a> {
-    pub fn new(space: &'a Space, verbs: &'a Verbs, widths: &'a [usize], simd: SimdLevel, stop: &'a Stop) -> Self {
+    pub fn new(space: &'a Held, verbs: &'a Verbs, widths: &'a [usize], simd: SimdLevel, stop: &'a Stop) -> Self {
         Self { space, verbs, widths, simd, stop, transforms: widths.iter().map(|_| OnceLock::new()).collect() }
     }
 

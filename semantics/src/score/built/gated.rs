@@ -4,11 +4,12 @@ use itertools::Itertools;
 
 use super::dense::sum;
 use super::evaluate::Evaluator;
+use super::held::Held;
 use super::panel::{Band, Rows};
 use super::routes::inner_products;
-use super::space::{Space, Sparse};
 use super::verb::{OBJECTS, SUBJECTS, Verb};
 use crate::Result;
+use crate::score::Sparse;
 
 /// A and B over the columns where the gates are open, and L.
 pub(super) struct Factors<'a> {
@@ -64,7 +65,7 @@ fn gather<'r>(
 }
 
 impl<'a> Factors<'a> {
-    pub fn new(space: &Space, verb: &'a Verb, gates: &[Sparse; 2]) -> Self {
+    pub fn new(space: &Held, verb: &'a Verb, gates: &[Sparse; 2]) -> Self {
         let side = |side: usize| {
             let vectors = verb.arguments[side].iter().map(|&row| space.vector(Some(row)));
             gather(vectors.map(|vector| (&vector.columns[..], &vector.values[..])), space.width, gates[side].cells())

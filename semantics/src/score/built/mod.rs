@@ -1,11 +1,12 @@
-//! Scores the operators that need their words' vectors themselves: convolution and those with a verb matrix.
+//! Scores the operators that need their words' vectors themselves: convolution, those with a verb matrix, and
+//! all of them on dense vectors.
 
 mod dense;
 mod evaluate;
 mod gated;
+mod held;
 mod panel;
 mod routes;
-mod space;
 mod verb;
 
 use std::sync::OnceLock;
@@ -13,34 +14,27 @@ use std::sync::OnceLock;
 use dense::Pair;
 use evaluate::{Evaluator, Gated, Phrase};
 use foldhash::HashMap;
+use held::Held;
 use itertools::Itertools;
 use rayon::prelude::*;
-use space::Space;
 use verb::{SUBJECTS, Verbs};
 
 use super::moments::Moments;
 use super::trial::Row;
-use super::{Recipe, Report, Scorer};
-use crate::operator::Shape;
-use crate::weighting::CountSpace;
-use crate::{Result, Stop};
+use super::{Recipe, Report, Scorer, Space};
+use crate::operator::{Formula, Shape};
+use crate::{Error, Result, Stop};
 
 /// Few enough that every thread has work, however many pairs share a phrase.
 const PAIRS_A_RUN: usize = 8;
 
-pub(super) fn score(
-    scorer: &Scorer,
-    spaces: &[CountSpace],
-    recipes: &[Recipe],
-    stop: &Stop,
-    report: Report,
-) -> Result<()> {
+pub(super) fn score(scorer: &Scorer, spaces: &[Space], recipes: &[Recipe], stop: &Stop, report: Report) -> Result<()> {
     let pairs: Vec<[&[Row]; 2]> = scorer.trial.pairs().collect();
     let mut groups = Vec::new();
     for (least, recipes) in recipes.iter().into_group_map_by(|recipe| recipe.verb_min_count) {
         let places = recipes.iter().filter_map(|recipe| recipe.formula.matrix_word()).unique().collect_vec();
         let verbs = pairs.iter().flatten().flat_map(|phrase| places.iter().filter_map(|&place| phrase[place]));
-        groups.push((Verbs::new(&scorer.cells, verbs, least), recipes));
+        groups.push((Verbs::new(scorer.rows, verbs, least), recipes));
     }
     let rows = scorer
         .trial
@@ -51,16 +45,19 @@ pub(super) fn score(
         .collect_vec();
 
     let mut unseen = spaces.iter().enumerate().collect_vec();
-    while let Some(&(_, widest)) = unseen.iter().max_by_key(|(_, space)| space.dimensionality) {
-        let (ladder, others): (Vec<_>, _) = unseen.into_iter().partition(|(_, space)| space.is_start_of(widest));
+    while let Some(&(_, widest)) =
+        unseen.iter().max_by_key(|(_, space)| space.as_count().map(|space| space.dimensionality))
+    {
+        let (ladder, others): (Vec<_>, _) =
+            unseen.into_iter().partition(|(_, space)| std::ptr::eq(*space, widest) || space.is_start_of(widest));
         unseen = others;
-        let widths = ladder.iter().map(|(_, space)| scorer.cells.width(space)).sorted().dedup().collect_vec();
-        let space = Space::weigh(&scorer.cells, widest, &rows, scorer.simd, stop)?;
+        let widths = ladder.iter().map(|(_, space)| scorer.rows.width(space)).sorted().dedup().collect_vec();
+        let space = Held::new(&scorer.rows.weigher(widest, scorer.simd)?, &rows, stop)?;
         for (verbs, recipes) in &groups {
             let shapes = recipes.iter().map(|recipe| recipe.formula.shape()).collect_vec();
             let found = compare(&Evaluator::new(&space, verbs, &widths, scorer.simd, stop), &shapes, &pairs)?;
             for ((shape, recipe), &(place, settings)) in recipes.iter().enumerate().cartesian_product(&ladder) {
-                let step = widths.partition_point(|&width| width < scorer.cells.width(settings));
+                let step = widths.partition_point(|&width| width < scorer.rows.width(settings));
                 for &(measure, similarity) in &recipe.measures {
                     report(
                         place,
@@ -72,6 +69,19 @@ pub(super) fn score(
         }
     }
     Ok(())
+}
+
+/// The vector of the first item's left phrase.
+pub(super) fn compose(scorer: &Scorer, space: &Space, formula: &Formula, verb_min_count: u64) -> Result<Vec<f64>> {
+    if !matches!(formula.shape(), Shape::Factors(factors) if factors.len() == 1) {
+        return Err(Error::input("this operator makes a matrix of a phrase, which no word's vector can be near to"));
+    }
+    let ([words, _], stop) = (scorer.trial.pairs().next().ok_or(Error::Stopped)?, Stop::default());
+    let verbs =
+        Verbs::new(scorer.rows, formula.matrix_word().and_then(|place| words[place]).into_iter(), verb_min_count);
+    let rows = scorer.trial.rows().chain(verbs.argument_rows()).sorted().dedup().collect_vec();
+    let held = Held::new(&scorer.rows.weigher(space, scorer.simd)?, &rows, &stop)?;
+    Phrase::new(&Evaluator::new(&held, &verbs, &[held.width], scorer.simd, &stop), words).vector(formula, 0)
 }
 
 /// For each pair, each shape and each width.

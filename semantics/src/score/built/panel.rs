@@ -3,7 +3,7 @@
 use pulp::{Simd, WithSimd};
 
 use crate::score::SimdLevel;
-use crate::score::simd::Aligned;
+use crate::simd::Aligned;
 
 /// A panel's number of columns: four AVX-512 registers, or eight of AVX2.
 pub(super) const WIDTH: usize = 32;

@@ -1,7 +1,7 @@
 use foldhash::HashMap;
 use itertools::Itertools;
 
-use crate::score::cells::Cells;
+use crate::score::Rows;
 use crate::score::trial::Row;
 
 /// A verb's matrix as its factors: V = Sᵀ L O.
@@ -34,8 +34,8 @@ pub(super) struct Verbs {
 }
 
 impl Verbs {
-    pub fn new(cells: &Cells, rows: impl Iterator<Item = u32>, least: u64) -> Self {
-        let verb = |row| (row, Verb::new(&cells.arguments(row, least).collect_vec()));
+    pub fn new(stored: Rows, rows: impl Iterator<Item = u32>, least: u64) -> Self {
+        let verb = |row| (row, Verb::new(&stored.arguments(row, least).collect_vec()));
         Self { by_row: rows.unique().map(verb).collect(), without_pairs: Verb::default() }
     }
 

@@ -6,8 +6,8 @@ use itertools::iproduct;
 
 use super::TileMoments;
 use crate::operator::Formula;
-use crate::score::simd::LANES;
 use crate::score::trial::{Row, Trial};
+use crate::simd::LANES;
 
 /// The distinct products, each as its rows in rising order, with repeats for powers.
 #[derive(Default)]

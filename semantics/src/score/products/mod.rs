@@ -15,13 +15,14 @@ use overlap::CountRow;
 use rayon::prelude::*;
 
 use super::moments::Moments;
-use super::simd::LANES;
-use super::{Recipe, Report, Scorer, Similarity};
+use super::{Cells, Recipe, Report, Scorer, Similarity};
+use crate::simd::LANES;
 use crate::weighting::CountSpace;
 use crate::{Result, Stop};
 
 pub(super) fn score(
     scorer: &Scorer,
+    cells: &Cells,
     spaces: &[CountSpace],
     recipes: &[Recipe],
     stop: &Stop,
@@ -31,15 +32,15 @@ pub(super) fn score(
     let expansions: Vec<_> =
         recipes.iter().map(|recipe| Expansion::new(&recipe.formula, &scorer.trial, &mut products)).collect();
     let supports = products.by_support();
-    let width = spaces.iter().map(|space| scorer.cells.width(space)).max().unwrap_or(0);
-    let mut is_used = vec![false; scorer.cells.axes.row_count()];
+    let width = spaces.iter().map(|space| cells.width(space)).max().unwrap_or(0);
+    let mut is_used = vec![false; cells.axes.row_count()];
     scorer.trial.rows().for_each(|row| is_used[row as usize] = true);
     let load = |(row, &is_used): (usize, &bool)| {
-        if is_used { CountRow::new(&scorer.cells, row as u32, width) } else { Ok(CountRow::default()) }
+        if is_used { CountRow::new(cells, row as u32, width) } else { Ok(CountRow::default()) }
     };
     let rows: Vec<CountRow> = is_used.par_iter().enumerate().map(load).collect::<Result<_>>()?;
 
-    for family in Family::split(&scorer.cells, spaces) {
+    for family in Family::split(cells, spaces) {
         let sums = sums::column_sums(scorer.simd, &family, &rows, &supports, products.len(), stop)?;
         family.members.par_chunks(LANES).enumerate().try_for_each_init(Vec::new, |similarities, (tile, members)| {
             stop.check()?;

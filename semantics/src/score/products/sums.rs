@@ -8,7 +8,7 @@ use super::family::{Base, Family, Pass, Tile};
 use super::kernel::{self, TILE};
 use super::overlap::{CountRow, intersect};
 use crate::score::SimdLevel;
-use crate::score::simd::{Aligned, LANES, ln};
+use crate::simd::{Aligned, LANES, ln};
 use crate::weighting::NEGLIGIBLE;
 use crate::{Result, Stop};
 

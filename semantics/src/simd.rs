@@ -2,7 +2,7 @@ use pulp::{Arch, Simd};
 
 /// The vector instructions in use. The default is the widest that the processor has.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct SimdLevel(pub(super) Arch);
+pub struct SimdLevel(pub(crate) Arch);
 
 impl SimdLevel {
     /// Every level that this processor has, by name, from the narrowest.
@@ -19,13 +19,13 @@ impl SimdLevel {
 
 /// Numbers that start on a cache line.
 #[derive(Default)]
-pub(super) struct Aligned {
+pub(crate) struct Aligned {
     lines: Vec<wide::f64x8>,
     length: usize,
 }
 
 /// Arrays are padded to a multiple of this, the most lanes of any level.
-pub(super) const LANES: usize = 8;
+pub(crate) const LANES: usize = 8;
 
 impl Aligned {
     /// What it held before is left in place.
@@ -38,15 +38,34 @@ impl Aligned {
         &mut bytemuck::cast_slice_mut(&mut self.lines)[..length]
     }
 
+    /// Like `reuse`, for an even number of 32-bit floats.
+    #[inline(always)]
+    pub fn singles(&mut self, length: usize) -> &mut [f32] {
+        bytemuck::cast_slice_mut(self.reuse(length / 2))
+    }
+
     #[inline(always)]
     pub fn get(&self) -> &[f64] {
         &bytemuck::cast_slice(&self.lines)[..self.length]
     }
 }
 
+/// Hints that the bytes at an address will soon be needed. It reads nothing, so any address will do.
+#[inline(always)]
+pub(crate) fn prefetch(address: usize, bytes: usize) {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(sse) = pulp::core_arch::x86::Sse::try_new() {
+        for line in (address..address + bytes).step_by(64) {
+            sse._mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T1 }>(std::ptr::without_provenance(line));
+        }
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = (address, bytes);
+}
+
 /// The natural logarithm of a positive, normal number, in steps that the compiler can vectorise.
 #[inline(always)]
-pub(super) fn ln<S: Simd>(x: f64) -> f64 {
+pub(crate) fn ln<S: Simd>(x: f64) -> f64 {
     // Without vectors there may be no fused multiply-add either, and emulating it is slow.
     let fused = |a: f64, b: f64, c: f64| if S::IS_SCALAR { a * b + c } else { a.mul_add(b, c) };
     const ONE: u64 = 1.0f64.to_bits();

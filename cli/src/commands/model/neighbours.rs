@@ -1,0 +1,42 @@
+use anyhow::Result;
+
+use super::{Composing, Named};
+use crate::output::{Format, Table};
+use crate::session::Session;
+
+/// List the words that a model finds most similar to a word or a phrase
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  semsweep neighbours study m3k9x0a2c7 bank
+  semsweep neighbours study model=sgns,window=10 'black hair' --operator mult --top 20")]
+pub struct Neighbours {
+    #[command(flatten)]
+    named: Named,
+    /// A word may have its tag, as in bank-v or bank_VERB
+    phrase: String,
+    #[command(flatten)]
+    composing: Composing,
+    #[arg(short = 'n', long, value_name = "N", default_value_t = 10)]
+    top: usize,
+    #[arg(long, default_value = "table")]
+    format: Format,
+}
+
+impl Neighbours {
+    pub async fn run(self, session: &Session) -> Result<()> {
+        let chosen = self.named.load(session).await?;
+        let phrase = chosen.phrase(&self.phrase, &self.composing);
+        let (roles, measure) = chosen.composition(&phrase, &self.composing)?;
+        let neighbours = chosen.model.neighbours(&phrase, &roles, &measure, self.top)?;
+        let mut table = Table::new(self.format, ["rank", "word", "tag", "similarity"])?;
+        for (rank, (word, similarity)) in (1u64..).zip(neighbours) {
+            table.row(&[
+                rank.into(),
+                word.text.into(),
+                word.tag.map(|tag| tag.to_string()).into(),
+                similarity.into(),
+            ])?;
+        }
+        Ok(table.finish()?)
+    }
+}

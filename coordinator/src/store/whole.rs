@@ -1,0 +1,57 @@
+//! One space with all its words. The jobs that this takes join the revision, and give it no scores.
+
+use foldhash::HashMap;
+use itertools::Itertools;
+use semsweep_grid::expand::Expansion;
+use semsweep_grid::key::{JobKey, to_json};
+use semsweep_grid::manifest::Manifest;
+use semsweep_grid::whole::Whole;
+use semsweep_grid::work::Output;
+use semsweep_proto::{ModelReply, ModelRequest};
+
+use super::{Store, graph, revision, submit};
+use crate::db::{Json, Lock, RevisionState, args};
+use crate::{Error, Result};
+
+impl Store {
+    pub async fn model(&self, request: &ModelRequest) -> Result<ModelReply> {
+        let mut sql = self.db.snapshot().await?;
+        let stored = revision::find_one(&mut sql, request.sweep.as_ref()).await?;
+        let manifest = sql.row("SELECT manifest FROM revisions WHERE id = $1", args![stored.id]).await?;
+        drop(sql);
+        let Some(Json(Some::<Manifest>(manifest))) = manifest else {
+            return Err(Error::Invalid(format!("{} was imported: it has only scores, and no vectors", stored.public)));
+        };
+        let key = request.space.parse()?;
+        let plan = move || {
+            Whole::plan(&manifest, Expansion::new(&manifest).ok()?.spaces.iter().find(|space| space.key == key)?)
+        };
+        let (mut whole, jobs, parts) = tokio::task::spawn_blocking(plan).await?.ok_or_else(|| {
+            Error::NotFound(format!(
+                "this release computes no such space for {}; run its sweep file again",
+                stored.public
+            ))
+        })?;
+
+        let done = "SELECT key, output FROM jobs WHERE key IN $1 AND state = 'done'";
+        let done: Vec<(JobKey, Json<Output>)> = self.db.read().await?.rows(done, args![&parts[..]]).await?;
+        let mut done: HashMap<_, _> = done.into_iter().map(|(key, output)| (key, output.0)).collect();
+        if let Some(parts) = parts.iter().map(|key| done.remove(key)).collect() {
+            whole.parts = parts;
+            return Ok(ModelReply { model: to_json(&whole) });
+        }
+        let mut sql = self.db.write(Lock::Exclusive).await?;
+        let stored = revision::find_one(&mut sql, request.sweep.as_ref()).await?;
+        if stored.state != RevisionState::Active {
+            return Err(Error::Invalid(format!(
+                "this takes some jobs, and {} is {}; resume it first",
+                stored.public, stored.state
+            )));
+        }
+        let ids = graph::add_jobs(&mut sql, &jobs.iter().collect_vec(), None, None).await?;
+        submit::hold(&mut sql, stored.id, &ids).await?;
+        graph::choose_sponsors(&mut sql, graph::HELD, [stored.id].as_slice().into()).await?;
+        sql.commit().await?;
+        Ok(ModelReply::default())
+    }
+}

@@ -1,0 +1,178 @@
+//! One block's combinations, and what is refused in it.
+
+use itertools::Itertools;
+use semsweep_semantics::count::Unit;
+
+use super::{MOST_MEASURES, MOST_SCORES, MOST_SPACES};
+use crate::manifest::{Block, Corpus, DatasetEntry, Manifest};
+use crate::parameter::*;
+use crate::settings::Settings;
+use crate::{Error, Result, unknown};
+
+pub(super) fn at(line: u64, fault: impl std::fmt::Display) -> Error {
+    Error(format!("line {line}: {fault}"))
+}
+
+pub(super) fn too_large(block: &Block) -> Error {
+    at(block.line, format!("the grid is past the limit of {MOST_SPACES} spaces or {MOST_MEASURES} ways to score one"))
+}
+
+pub(super) fn canonical(block: &Block, manifest: &Manifest) -> Result<Block> {
+    let mut block = block.clone();
+    for (name, key) in &mut block.keys {
+        let names = PARAMETERS.iter().map(|parameter| parameter.name);
+        let parameter = named(name).ok_or_else(|| at(key.line, unknown("key", name, names)))?;
+        let values = key.values.iter().map(|value| parameter.canonical(value).map_err(|fault| at(key.line, fault)));
+        key.values = values.collect::<Result<Vec<_>>>()?.into_iter().unique().collect();
+        if key.values.is_empty() {
+            return Err(at(key.line, format!("{name} has no value")));
+        }
+        let corpora = || manifest.corpora.iter().map(|corpus| &corpus.name);
+        if let Some(value) = key.values.iter().find(|value| name == CORPUS.name && !corpora().contains(value)) {
+            return Err(at(key.line, unknown("corpus", value, corpora())));
+        }
+        if name == COLLOCATIONS.name
+            && key.values.iter().any(|value| value == OF_DATASETS)
+            && manifest.phrases.is_empty()
+        {
+            return Err(at(
+                key.line,
+                "collocations = \"datasets\" joins phrases of two words, and no dataset has such",
+            ));
+        }
+    }
+    let models =
+        block.keys.get(MODEL.name).map(|key| key.values.iter().filter_map(|value| value.parse().ok()).collect());
+    if manifest.corpora.is_empty() && models.is_none_or(|models: Vec<ModelKind>| models != [ModelKind::Vectors]) {
+        return Err(Error(
+            "the sweep has no corpus, which every model but model = \"vectors\" needs. Add one like this:\n    \
+             [corpora.mine]\n    files = [\"corpus/*.txt\"]"
+                .into(),
+        ));
+    }
+    Ok(block)
+}
+
+pub(super) fn measures_of(
+    block: &Block,
+    manifest: &Manifest,
+    warnings: &mut Vec<String>,
+) -> Result<Vec<(usize, Settings)>> {
+    let mut measures = Vec::new();
+    for (place, dataset) in manifest.datasets.iter().enumerate() {
+        let all = product(block, Subject::Dataset(dataset), MOST_MEASURES.saturating_sub(measures.len()))?;
+        let (fit, unfit): (Vec<_>, Vec<_>) =
+            all.into_iter().partition(|measure| measure.composition().fits(&dataset.roles));
+        measures.extend(fit.into_iter().map(|settings| (place, settings)));
+        let unfit = unfit.iter().map(|measure| measure.composition().operator).unique().join(", ");
+        if !unfit.is_empty() {
+            let (name, roles) = (&dataset.name, dataset.roles.iter().join(" "));
+            warnings.push(format!("{name} gets no score with {unfit}, which cannot compose its phrases ({roles})"));
+        }
+    }
+    Ok(measures)
+}
+
+pub(super) fn needs_matrix((dataset, settings): &(usize, Settings), manifest: &Manifest) -> bool {
+    settings.composition().matrix_word(&manifest.datasets[*dataset].roles).is_some()
+}
+
+pub(super) fn check_corpus(
+    block: &Block,
+    corpus: &Corpus,
+    measures: &[(usize, Settings)],
+    manifest: &Manifest,
+) -> Result<()> {
+    let name = &corpus.name;
+    let line_with = |parameter: &Parameter, value: String| {
+        block.keys.get(parameter.name).filter(|key| key.values.contains(&value)).map(|key| key.line)
+    };
+    if let Some(line) = line_with(&POS, true.to_string()).filter(|_| !corpus.has_tags) {
+        return Err(at(
+            line,
+            format!("pos = true needs tags, and the corpus {name} has none. Use pos = false, or a tagged corpus"),
+        ));
+    }
+    if let Some(line) = line_with(&UNIT, Unit::Lemma.to_string()).filter(|_| !corpus.has_lemmas) {
+        return Err(at(
+            line,
+            format!("unit = \"lemma\" needs lemmas, and the corpus {name} has none. Use unit = \"form\""),
+        ));
+    }
+    match measures.iter().find(|measure| needs_matrix(measure, manifest)) {
+        Some((_, settings)) if !(corpus.has_dependencies && corpus.has_tags) => {
+            let key = if settings.0.contains_key(OPERATOR.name) { OPERATOR.name } else { VERB_AS.name };
+            let value = settings.0.get(key).cloned().unwrap_or_default();
+            Err(at(
+                block.keys.get(key).map_or(block.line, |key| key.line),
+                format!(
+                    "{key} = {value:?} needs verb matrices, which are made from a parsed corpus, and {name} has no \
+                     dependencies or no tags. Give CoNLL-U with UPOS, HEAD and DEPREL, as Stanza or UDPipe write it"
+                ),
+            ))
+        }
+        _ => Ok(()),
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Subject<'a> {
+    Corpus(&'a Corpus),
+    /// The models that are a file of vectors.
+    NoCorpus,
+    Dataset(&'a DatasetEntry),
+}
+
+/// Every combination of the block's values, where a parameter multiplies only the models that it applies to.
+pub(super) fn product(block: &Block, subject: Subject, most: usize) -> Result<Vec<Settings>> {
+    // Lists that are far too long are refused before a million models have been made from them.
+    let lengths = block.keys.iter().filter(|(name, _)| *name != CORPUS.name).map(|(_, key)| key.values.len() as u64);
+    if lengths.fold(1, u64::saturating_mul) > 5 * MOST_SCORES {
+        return Err(too_large(block));
+    }
+    let mut all = vec![Settings::default()];
+    for parameter in PARAMETERS {
+        let applies = |settings: &Settings| match (&parameter.applies, subject) {
+            (Applies::ToSpace(test), Subject::Corpus(_) | Subject::NoCorpus) => test(settings),
+            (Applies::ToMeasure(test), Subject::Dataset(dataset)) => test(settings, dataset),
+            _ => false,
+        };
+        let given = block.keys.get(parameter.name).filter(|_| parameter.name != CORPUS.name);
+        let mut values: Vec<&str> = match (given, &parameter.default, subject) {
+            (Some(given), ..) => given.values.iter().map(String::as_str).collect(),
+            (None, Fallback::Value(value), _) => vec![value],
+            (None, Fallback::FromCorpus(value), Subject::Corpus(corpus)) => vec![value(corpus)],
+            (None, Fallback::FromEarlier(value), _) => {
+                for settings in all.iter_mut().filter(|settings| applies(settings)) {
+                    settings.0.insert(parameter.name.into(), value(settings).into());
+                }
+                continue;
+            }
+            (None, Fallback::Required, _) if all.iter().any(applies) => {
+                return Err(at(block.line, format!("this block needs a key {0}, as in {0} = \"…\"", parameter.name)));
+            }
+            (None, ..) => continue,
+        };
+        if parameter.name == MODEL.name {
+            values.retain(|value| (value.parse() == Ok(ModelKind::Vectors)) == matches!(subject, Subject::NoCorpus));
+        }
+        if all.iter().map(|settings| if applies(settings) { values.len() } else { 1 }).sum::<usize>() > most {
+            return Err(too_large(block));
+        }
+        let with = |mut settings: Settings, value: &str| {
+            if !(value == OFF && matches!(parameter.default, Fallback::Off)) {
+                settings.0.insert(parameter.name.into(), value.into());
+            }
+            settings
+        };
+        let branch = |settings: Settings| match applies(&settings) {
+            true => itertools::repeat_n(settings, values.len())
+                .zip(&values)
+                .map(|(settings, value)| with(settings, value))
+                .collect(),
+            false => vec![settings],
+        };
+        all = all.into_iter().flat_map(branch).collect();
+    }
+    Ok(all)
+}

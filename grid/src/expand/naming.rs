@@ -1,0 +1,67 @@
+//! The keys of spaces. They hold what a file or a list contains, and never its name.
+
+use foldhash::HashMap;
+use itertools::Itertools;
+
+use super::{GridSpace, METHOD_VERSION};
+use crate::inputs::Inputs;
+use crate::key::{BasisKey, CorpusKey, SpaceKey};
+use crate::manifest::{Corpus, Manifest};
+use crate::parameter::*;
+use crate::settings::Settings;
+
+pub(super) struct Namer<'a> {
+    /// For each corpus, without and with the order of its files.
+    corpora: Vec<[CorpusKey; 2]>,
+    /// For a parameter and a value that stands for some content.
+    contents: HashMap<(&'a str, &'a str), String>,
+    inputs: Inputs<'a>,
+}
+
+/// The order of the files matters only where a part of the corpus is used.
+fn corpus_key(corpus: &Corpus, ordered: bool) -> CorpusKey {
+    let mut files = corpus.files.iter().map(|file| CorpusKey::of(&(&file.blob, &file.reading))).collect_vec();
+    if !ordered {
+        files.sort_unstable();
+    }
+    CorpusKey::of(&files)
+}
+
+impl<'a> Namer<'a> {
+    pub fn new(manifest: &'a Manifest) -> Self {
+        let corpora = manifest.corpora.iter().map(|corpus| [false, true].map(|ordered| corpus_key(corpus, ordered)));
+        let stopwords =
+            manifest.stopwords.iter().map(|(name, words)| ((STOPWORDS.name, name.as_str()), CorpusKey::of(words)));
+        let vectors = manifest.vectors.iter().map(|(name, file)| ((VECTORS.name, name.as_str()), CorpusKey::of(file)));
+        let phrases = ((COLLOCATIONS.name, OF_DATASETS), CorpusKey::of(&manifest.phrases));
+        let contents = stopwords.chain(vectors).chain([phrases]).map(|(value, key)| (value, key.to_string()));
+        Self { corpora: corpora.collect(), contents: contents.collect(), inputs: Inputs::new(manifest) }
+    }
+
+    /// `None` if the manifest lacks what a value stands for.
+    pub fn name(&mut self, corpus: Option<usize>, settings: Settings, panel: usize) -> Option<GridSpace> {
+        let corpus_key = corpus.map(|corpus| self.corpora[corpus][usize::from(settings.has(&MAX_TOKENS))]);
+        let mut values = Vec::new();
+        for (name, value) in settings.0.iter().filter(|(name, _)| *name != CORPUS.name) {
+            let content = self.contents.get(&(name.as_str(), value.as_str()));
+            values.push((
+                name,
+                if name == STOPWORDS.name || name == VECTORS.name { content? } else { content.unwrap_or(value) },
+            ));
+        }
+        let own: &[Parameter] = match (settings.has(&SVD), settings.is(ModelKind::Count)) {
+            (true, _) => &[SVD_POWER],
+            (false, true) => &[DIMENSIONALITY, DISCR, FREQ, NEG, CDS],
+            (false, false) => &[],
+        };
+        let shared = values.iter().filter(|(name, _)| own.iter().all(|own| own.name != *name)).collect_vec();
+        let (key, basis) = (SpaceKey::of(&(METHOD_VERSION, corpus_key, &values)), BasisKey::of(&(corpus_key, shared)));
+        let mut space = GridSpace { key, basis, space: settings.space()?, settings, panel, corpus, training: None };
+        if space.settings.is(ModelKind::Sgns) {
+            // Two trainings never give the same vectors, so the scores belong to the one job that made them.
+            space.training = Some(self.inputs.training(&space)?);
+            space.key = SpaceKey::of(&(METHOD_VERSION, space.training));
+        }
+        Some(space)
+    }
+}

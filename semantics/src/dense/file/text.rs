@@ -1,0 +1,75 @@
+//! A word and its values on each line, perhaps under a header. Only ASCII blanks separate.
+
+use std::io::Read;
+
+use itertools::Itertools;
+
+use super::{Header, Rows};
+use crate::error::excerpt;
+use crate::text::Lines;
+use crate::{Error, Result};
+
+/// Without a header, so many rows vote on the dimensionality, as a word like `route 66` ends in a number.
+const VOTING_ROWS: usize = 25;
+
+pub(super) fn read(source: impl Read, rows: &mut Rows) -> Result<Option<Header>> {
+    let (mut lines, mut first) = (Lines::open(source, None)?, Vec::new());
+    while first.len() < VOTING_ROWS
+        && let Some((number, line)) = lines.next()?
+    {
+        first.extend((!line.trim_ascii().is_empty()).then(|| (number, line.to_owned())));
+    }
+    let header = first.first().and_then(|(_, line)| Header::parse(line));
+    let numbers = |(_, line): &(u64, String)| {
+        let fields = line.split_ascii_whitespace().skip(1).collect_vec();
+        fields.into_iter().rev().take_while(|field| field.parse::<f32>().is_ok()).count().max(1)
+    };
+    let width = match header {
+        Some(header) => header.check_width()?,
+        None => first
+            .iter()
+            .map(numbers)
+            .counts()
+            .into_iter()
+            .max_by_key(|&(width, rows)| (rows, width))
+            .map_or(1, |(width, _)| width),
+    };
+    let (mut values, mut has_warned) = (Vec::new(), false);
+    let mut take = |number: u64, line: &str| {
+        let word = split(line, width, &mut values).map_err(|fault| Error::at(number, fault))?;
+        if word.rsplit_once(' ').is_some_and(|(_, last)| last.parse::<f32>().is_ok())
+            && !std::mem::replace(&mut has_warned, true)
+        {
+            rows.warnings
+                .push(format!("line {number}: a row has {width} values, so {} is taken for its word", excerpt(word)));
+        }
+        rows.take(word, &values)
+    };
+    first.iter().skip(usize::from(header.is_some())).try_for_each(|(number, line)| take(*number, line))?;
+    while let Some((number, line)) = lines.next()? {
+        if !line.trim_ascii().is_empty() {
+            take(number, line)?;
+        }
+    }
+    Ok(header)
+}
+
+/// Leaves the last `width` fields in `values`, and gives the rest.
+fn split<'a>(line: &'a str, width: usize, values: &mut Vec<f32>) -> Result<&'a str, String> {
+    let mut rest = line.trim_ascii();
+    values.clear();
+    while values.len() < width {
+        let too_few =
+            || format!("a row is a word and {width} numbers, and this one has {}: {}", values.len(), excerpt(line));
+        let blank = rest.bytes().rposition(|byte| byte.is_ascii_whitespace()).ok_or_else(too_few)?;
+        let field = &rest[blank + 1..];
+        match field.parse::<f32>() {
+            Ok(value) if value.is_finite() => values.push(value),
+            Ok(_) => return Err(format!("{} is not a finite number", excerpt(field))),
+            Err(_) => return Err(format!("a row ends in {width} numbers, and {} is not one", excerpt(field))),
+        }
+        rest = rest[..blank].trim_ascii_end();
+    }
+    values.reverse();
+    Ok(rest)
+}

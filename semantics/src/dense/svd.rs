@@ -1,0 +1,145 @@
+//! A truncated singular value decomposition, by randomised subspace iteration (Halko, Martinsson & Tropp 2011).
+
+use faer::{Mat, Side};
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::Vectors;
+use crate::artifact::mismatch;
+use crate::count::{Axes, Counts};
+use crate::score::{Cells, SimdLevel, Sparse, Weigher};
+use crate::weighting::CountSpace;
+use crate::{Artifact, Error, Result, Stop};
+
+/// The basis goes through the matrix so many columns at a time, which then stay in the cache.
+const PANEL: usize = 16;
+/// The iteration ends when no singular value grows by more than this share, which leaves them well within 1%.
+const SETTLED: f64 = 5e-4;
+const MOST_ITERATIONS: usize = 50;
+/// The iteration squares the matrix, so singular values below this share of the first are rounding noise.
+const NOISE: f64 = 1e-6;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Svd {
+    pub space: CountSpace,
+    /// The window with which the counts were made.
+    pub radius: u32,
+    pub rank: u32,
+    pub seed: u64,
+}
+
+/// Σ and W of a space U Σ Wᵀ.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Factors {
+    svd: Svd,
+    singular_values: Vec<f64>,
+    /// W by rows, one for each context.
+    basis: Vec<f64>,
+}
+
+impl Artifact for Factors {
+    const KIND: &str = "factors";
+
+    fn is_consistent(&self) -> bool {
+        !self.singular_values.is_empty() && self.basis.len().is_multiple_of(self.singular_values.len())
+    }
+}
+
+impl Svd {
+    /// Factorises all rows of the counts. A matrix of lower rank gives fewer dimensions than were asked for.
+    pub fn factorise(self, axes: &Axes, counts: &Counts, stop: &Stop) -> Result<Factors> {
+        let weigher = Weigher::counts(Cells { axes, counts, radius: self.radius }, &self.space, SimdLevel::default());
+        let rows: Vec<Sparse> =
+            (0..axes.row_count() as u32).into_par_iter().map(|row| weigher.row(row)).collect::<Result<_>>()?;
+        let (width, rank) = (weigher.width(), self.rank as usize);
+        if rank == 0 || rows.iter().all(|row| row.values.is_empty()) {
+            return Err(Error::input("every cell of the space is zero, so svd has nothing to reduce"));
+        }
+        // The spectra of these spaces fall slowly, so the last values need many spare columns to settle.
+        let columns = (rank + rank / 2 + 8).next_multiple_of(PANEL).min(width);
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(self.seed);
+        let (mut image, mut last) = (Mat::from_fn(width, columns, |_, _| random.random_range(-1.0..1.0)), Vec::new());
+        for iteration in 1.. {
+            let basis = image.qr().compute_thin_Q();
+            image = gram_times(&rows, &basis, stop)?;
+            let small = (basis.transpose() * &image).self_adjoint_eigen(Side::Lower);
+            let small = small.map_err(|_| Error::input("the space's weights are too large to factorise"))?;
+            let mut values: Vec<f64> =
+                (0..columns).rev().take(rank).map(|place| small.S()[place].max(0.0).sqrt()).collect();
+            values.truncate(values.partition_point(|&value| value > NOISE * values[0]));
+            let has_settled =
+                values.len() == last.len() && values.iter().zip(&last).all(|(new, old)| new - old < SETTLED * new);
+            if has_settled || iteration == MOST_ITERATIONS {
+                let rotation =
+                    Mat::from_fn(columns, values.len(), |row, column| small.U()[(row, columns - 1 - column)]);
+                return Ok(Factors { svd: self, singular_values: values, basis: by_rows(&(basis * rotation)) });
+            }
+            last = values;
+        }
+        Err(Error::Stopped)
+    }
+}
+
+/// Aᵀ A `basis`. Each panel is summed in one order, so the result does not depend on the threads.
+fn gram_times(rows: &[Sparse], basis: &Mat<f64>, stop: &Stop) -> Result<Mat<f64>> {
+    let panel = |panel: usize| {
+        stop.check()?;
+        let cell = |row, column| if column < basis.ncols() { basis[(row, column)] } else { 0.0 };
+        let lines: Vec<[f64; PANEL]> =
+            (0..basis.nrows()).map(|row| std::array::from_fn(|lane| cell(row, panel * PANEL + lane))).collect();
+        let mut product = vec![[0.0; PANEL]; lines.len()];
+        SimdLevel::default().0.dispatch(
+            #[inline(always)]
+            || {
+                for row in rows {
+                    let mut projected = [0.0; PANEL];
+                    row.cells().for_each(|(column, value)| add_scaled(&mut projected, value, &lines[column]));
+                    row.cells().for_each(|(column, value)| add_scaled(&mut product[column], value, &projected));
+                }
+            },
+        );
+        Ok(product)
+    };
+    let panels: Vec<_> = (0..basis.ncols().div_ceil(PANEL)).into_par_iter().map(panel).collect::<Result<_>>()?;
+    Ok(Mat::from_fn(basis.nrows(), basis.ncols(), |row, column| panels[column / PANEL][row][column % PANEL]))
+}
+
+#[inline(always)]
+fn add_scaled(sums: &mut [f64], scale: f64, values: &[f64]) {
+    sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += scale * value);
+}
+
+/// With each column's largest cell positive. Its sign is arbitrary, but products and correlations depend on it.
+fn by_rows(basis: &Mat<f64>) -> Vec<f64> {
+    let sign =
+        |column| basis.col(column).iter().copied().max_by(|a, b| a.abs().total_cmp(&b.abs())).map_or(1.0, f64::signum);
+    let signs: Vec<f64> = (0..basis.ncols()).map(sign).collect();
+    basis.row_iter().flat_map(|row| row.iter().zip(&signs).map(|(value, sign)| value * sign)).collect()
+}
+
+impl Factors {
+    pub fn singular_values(&self) -> &[f64] {
+        &self.singular_values
+    }
+
+    /// x W for each row x of some counts over the same contexts.
+    pub fn project(&self, axes: &Axes, counts: &Counts) -> Result<Vectors> {
+        let (Svd { space, radius, .. }, rank) = (self.svd, self.singular_values.len());
+        let weigher = Weigher::counts(Cells { axes, counts, radius }, &space, SimdLevel::default());
+        if weigher.width() * rank != self.basis.len() {
+            return Err(mismatch("factors"));
+        }
+        let project = |row| {
+            let mut sums = vec![0.0; rank];
+            weigher
+                .row(row)?
+                .cells()
+                .for_each(|(column, value)| add_scaled(&mut sums, value, &self.basis[column * rank..]));
+            Ok(sums.into_iter().map(|sum| sum as f32).collect())
+        };
+        let rows: Vec<Vec<f32>> = (0..axes.row_count() as u32).into_par_iter().map(project).collect::<Result<_>>()?;
+        Ok(Vectors { singular_values: self.singular_values.clone(), ..Vectors::over(axes, rank, |row| rows.get(row)) })
+    }
+}

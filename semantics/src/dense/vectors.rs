@@ -1,0 +1,116 @@
+use std::cmp::Reverse;
+
+use foldhash::HashMap;
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+use crate::count::{Arguments, Axes};
+use crate::term::{Strings, push_normalised};
+use crate::{Artifact, Tag, Word, normalise};
+
+/// A dense vector for each of some terms.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Vectors {
+    pub(crate) words: Strings,
+    pub(crate) tags: Vec<Option<Tag>>,
+    pub(crate) width: usize,
+    pub(crate) values: Vec<f32>,
+    pub(crate) arguments: Arguments,
+    /// Of a reduced space, whose columns are scaled by a power of these when they are used. Else empty.
+    pub(crate) singular_values: Vec<f64>,
+}
+
+impl Vectors {
+    pub fn row_count(&self) -> usize {
+        self.tags.len()
+    }
+
+    pub fn dimensionality(&self) -> usize {
+        self.width
+    }
+
+    pub fn row(&self, row: usize) -> Option<&[f32]> {
+        self.values.get(row.checked_mul(self.width)?..)?.get(..self.width)
+    }
+
+    pub(crate) fn term(&self, row: usize) -> (&str, Option<Tag>) {
+        (self.words.get(row), self.tags[row])
+    }
+
+    pub(crate) fn push(&mut self, (word, tag): (&str, Option<Tag>), values: &[f32]) {
+        self.words.push(word);
+        self.tags.push(tag);
+        self.values.extend_from_slice(values);
+    }
+
+    /// Those of the rows of `axes` that have a vector, with their verbs' arguments.
+    pub(crate) fn over<V: AsRef<[f32]>>(axes: &Axes, width: usize, vector: impl Fn(usize) -> Option<V>) -> Self {
+        let (list, mut vectors) = (&axes.rows, Self { width, ..Self::default() });
+        // An untagged word takes the first of its rows, so that must be the tag that a corpus would give it.
+        let mut order = (0..list.len()).collect_vec();
+        for tied in order
+            .chunk_by_mut(|&a, &b| (list.frequencies[a], list.words.get(a)) == (list.frequencies[b], list.words.get(b)))
+        {
+            tied.sort_by_key(|&row| Reverse(list.tags[row].map(Tag::precedence)));
+        }
+        let mut places = vec![None; list.len()];
+        for (row, values) in order.into_iter().filter_map(|row| Some((row, vector(row)?))) {
+            places[row] = Some(vectors.row_count() as u32);
+            vectors.push(list.term(row), values.as_ref());
+        }
+        let place = |row: u32| places.get(row as usize).copied().flatten();
+        let pair =
+            |&([subject, object], frequency): &([u32; 2], u64)| Some(([place(subject)?, place(object)?], frequency));
+        let verbs = axes
+            .arguments
+            .iter()
+            .filter_map(|(&verb, pairs)| Some((place(verb)?, pairs.iter().filter_map(pair).collect())));
+        Self { arguments: verbs.collect(), ..vectors }
+    }
+
+    /// A trained model's vectors for the rows of some axes over its vocabulary, with their verbs' arguments.
+    pub fn within(&self, axes: &Axes) -> Self {
+        let rows: HashMap<_, usize> = (0..self.row_count()).map(|row| (self.term(row), row)).collect();
+        Self::over(axes, self.width, |row| self.row(*rows.get(&axes.rows.term(row))?))
+    }
+
+    /// Each word's row: the first that is spelt as the word is, or else the first that normalises to the same.
+    pub fn find<'a>(&self, words: impl IntoIterator<Item = &'a Word>) -> Vec<Option<usize>> {
+        let words = words.into_iter().collect_vec();
+        let mut rows: HashMap<String, Vec<usize>> =
+            words.iter().flat_map(|word| spellings(word)).map(|spelling| (spelling, Vec::new())).collect();
+        let mut normal = String::new();
+        for row in 0..self.row_count() {
+            normal.clear();
+            push_normalised(&mut normal, self.words.get(row));
+            rows.get_mut(&normal).into_iter().for_each(|spelt_so| spelt_so.push(row));
+        }
+        let find = |word: &Word| {
+            let fits = |&row: &usize| word.tag.zip(self.tags[row]).is_none_or(|(wanted, found)| wanted == found);
+            let remoteness =
+                |&row: &usize| (self.tags[row].is_some() != word.tag.is_some(), self.words.get(row) != word.text);
+            spellings(word).find_map(|spelling| rows[&spelling].iter().copied().filter(fits).min_by_key(remoteness))
+        };
+        words.into_iter().map(find).collect()
+    }
+}
+
+/// The normal form of a word, and then that with `_` for its spaces, as word2vec's files have it.
+pub(super) fn spellings(word: &Word) -> impl Iterator<Item = String> + use<> {
+    let normal = normalise(&word.text);
+    let joined = normal.contains(' ').then(|| normal.replace(' ', "_"));
+    [normal].into_iter().chain(joined)
+}
+
+impl Artifact for Vectors {
+    const KIND: &str = "vectors";
+
+    fn is_consistent(&self) -> bool {
+        let mut rows = self.arguments.values().flatten().flat_map(|(rows, _)| rows);
+        self.words.len() == self.row_count()
+            && self.row_count().checked_mul(self.width) == Some(self.values.len())
+            && self.width <= crate::limits::DIMENSIONALITY as usize
+            && [0, self.width].contains(&self.singular_values.len())
+            && rows.all(|&row| (row as usize) < self.row_count())
+    }
+}

@@ -1,0 +1,123 @@
+//! Removing stop words and joining collocations. Both turn a corpus's chunks into other chunks.
+
+mod collocations;
+
+use collocations::Joiner;
+use foldhash::HashSet;
+use serde::{Deserialize, Serialize};
+
+use crate::corpus::{Chunk, ChunkWriter, Sink};
+use crate::count::{Boundary, Extent, Index, Vocabulary};
+use crate::{Error, Result, Tag, normalise};
+
+/// What is done to a corpus before it is counted or trained on.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Preparation {
+    pub stopwords: Vec<String>,
+    pub collocations: Option<Collocations>,
+}
+
+/// Which neighbours in a sentence become one token.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Collocations {
+    /// Those whose score is above this threshold, which is not negative.
+    Above(f64),
+    /// These words, whatever their tags.
+    Phrases(Vec<[String; 2]>),
+}
+
+/// A corpus that can be read more than once.
+pub struct Source<'a> {
+    pub vocabulary: &'a Vocabulary,
+    /// As the vocabulary's builder gave them, one for each chunk.
+    pub extents: &'a [Extent],
+    /// Gives the chunk at a place.
+    pub chunk: &'a dyn Fn(usize) -> Result<Chunk>,
+}
+
+/// A source without its stop words.
+struct Filtered<'a> {
+    source: &'a Source<'a>,
+    index: Index<'a>,
+    is_kept: Vec<bool>,
+}
+
+enum Event {
+    Start(Boundary),
+    Term(u32),
+    Triple([u32; 3]),
+}
+
+impl Filtered<'_> {
+    fn walk(&self, mut take: impl FnMut(Event) -> Result<()>) -> Result<()> {
+        let is_kept = |term: &u32| self.is_kept.get(*term as usize) == Some(&true);
+        for (place, &extent) in self.source.extents.iter().enumerate() {
+            let chunk = (self.source.chunk)(place)?;
+            let (entries, terms) = (self.index.of_entries(&chunk.lexicon), self.index.of_tokens(&chunk, extent)?);
+            let lead_in = chunk.tokens.lead_in as usize;
+            let triples =
+                chunk.lexicon.triples.iter().filter(|triple| lead_in + (triple.position as usize) < terms.len());
+            for triple in triples.map(|triple| triple.verb_subject_object.map(|entry| entries[entry as usize])) {
+                if triple.iter().all(is_kept) {
+                    take(Event::Triple(triple))?;
+                }
+            }
+            let mut starts = vec![None; terms.len()];
+            for boundary in [Boundary::Sentence, Boundary::Document] {
+                chunk.starts(boundary, extent).into_iter().for_each(|start| starts[start] = Some(boundary));
+            }
+            for (term, start) in terms.into_iter().zip(starts).skip(lead_in) {
+                start.map_or(Ok(()), |boundary| take(Event::Start(boundary)))?;
+                if is_kept(&term) {
+                    take(Event::Term(term))?;
+                }
+            }
+        }
+        take(Event::Start(Boundary::Sentence))
+    }
+}
+
+impl Preparation {
+    /// Emits chunks of about `chunk_tokens` tokens, whose forms and lemmas are both the vocabulary's words.
+    pub fn apply(&self, source: &Source, chunk_tokens: usize, emit: impl FnMut(Chunk) -> Result<()>) -> Result<()> {
+        let (vocabulary, list) = (source.vocabulary, &source.vocabulary.list);
+        let stopwords: HashSet<String> = self.stopwords.iter().map(|word| normalise(word)).collect();
+        let is_kept = (0..list.len()).map(|term| !stopwords.contains(list.words.get(term))).collect();
+        let filtered = Filtered { source, index: Index::new(vocabulary, list.len()), is_kept };
+        let joiner = Joiner::new(self.collocations.as_ref(), &filtered)?;
+
+        let (mut writer, mut waiting, mut token) = (ChunkWriter::new(chunk_tokens, emit), None, String::new());
+        let mut write = |writer: &mut ChunkWriter<_>, first: Option<u32>, last: u32| {
+            let (word, tag) = list.term(last as usize);
+            token.clear();
+            token.extend(first.into_iter().flat_map(|first| [list.words.get(first as usize), "_"]));
+            token.extend([word, "\t\t", tag.map_or("", Tag::universal)]);
+            writer.token(&token, token.len())
+        };
+        filtered.walk(|event| match event {
+            Event::Term(term) => match waiting.replace(term) {
+                Some(before) if joiner.joins(before, term) => {
+                    write(&mut writer, waiting.take().and(Some(before)), term)
+                }
+                Some(before) => write(&mut writer, None, before),
+                None => Ok(()),
+            },
+            Event::Start(boundary) => {
+                waiting.take().map_or(Ok(()), |last| write(&mut writer, None, last))?;
+                if boundary == Boundary::Document { writer.start_document() } else { writer.end_sentence() }
+            }
+            Event::Triple(terms) => {
+                // Without `pos` the tags are not used, but the writer keeps only triples whose first word is a verb.
+                let spell =
+                    |(word, tag): (&str, Option<Tag>)| format!("{word}\t\t{}", tag.unwrap_or(Tag::V).universal());
+                writer.triple(terms.map(|term| spell(list.term(term as usize))).each_ref().map(String::as_str));
+                Ok(())
+            }
+        })?;
+        if writer.finish()? == 0 {
+            return Err(Error::input("every token of the corpus is a stop word"));
+        }
+        Ok(())
+    }
+}

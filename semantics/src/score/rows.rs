@@ -1,0 +1,90 @@
+use serde::{Deserialize, Serialize};
+
+use super::{Cells, SimdLevel, Weigher};
+use crate::dense::Vectors;
+use crate::weighting::CountSpace;
+use crate::{Error, Result, Tag, Word};
+
+/// How stored rows become vectors.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Space {
+    Count(CountSpace),
+    /// Dense vectors as they are.
+    Dense,
+    /// The vectors of a reduced space, with this `svd_power`.
+    Reduced(f64),
+}
+
+impl From<CountSpace> for Space {
+    fn from(space: CountSpace) -> Self {
+        Self::Count(space)
+    }
+}
+
+impl Space {
+    pub(super) fn as_count(&self) -> Option<CountSpace> {
+        if let Self::Count(space) = self { Some(*space) } else { None }
+    }
+
+    pub(super) fn is_start_of(&self, other: &Self) -> bool {
+        self.as_count().zip(other.as_count()).map_or(self == other, |(own, other)| own.is_start_of(&other))
+    }
+}
+
+/// The stored rows that some spaces share.
+#[derive(Clone, Copy)]
+pub(crate) enum Rows<'a> {
+    Counts(Cells<'a>),
+    Dense(&'a Vectors),
+}
+
+impl<'a> Rows<'a> {
+    pub fn len(self) -> usize {
+        match self {
+            Self::Counts(cells) => cells.axes.row_count(),
+            Self::Dense(vectors) => vectors.row_count(),
+        }
+    }
+
+    pub fn term(self, row: usize) -> (&'a str, Option<Tag>) {
+        match self {
+            Self::Counts(cells) => cells.axes.rows.term(row),
+            Self::Dense(vectors) => vectors.term(row),
+        }
+    }
+
+    pub fn find<'w>(self, words: impl IntoIterator<Item = &'w Word>) -> Vec<Option<usize>> {
+        match self {
+            Self::Counts(cells) => cells.axes.find(words),
+            Self::Dense(vectors) => vectors.find(words),
+        }
+    }
+
+    pub fn width(self, space: &Space) -> usize {
+        match self {
+            Self::Counts(cells) => space.as_count().map_or(0, |space| cells.width(&space)),
+            Self::Dense(vectors) => vectors.dimensionality(),
+        }
+    }
+
+    pub fn weigher(self, space: &Space, simd: SimdLevel) -> Result<Weigher<'a>> {
+        match (self, space) {
+            (Self::Counts(cells), Space::Count(space)) => Ok(Weigher::counts(cells, space, simd)),
+            (Self::Dense(vectors), Space::Dense) => Ok(Weigher::dense(vectors, None)),
+            (Self::Dense(vectors), Space::Reduced(power)) => Ok(Weigher::dense(vectors, Some(*power))),
+            _ => Err(Error::input("a count space needs counts, and any other needs vectors")),
+        }
+    }
+
+    /// The rows of a verb's distinct subject and object pairs that were seen often enough.
+    pub fn arguments(self, verb: u32, least: u64) -> impl Iterator<Item = [u32; 2]> {
+        let arguments = match self {
+            Self::Counts(cells) => &cells.axes.arguments,
+            Self::Dense(vectors) => &vectors.arguments,
+        };
+        let pairs = arguments.get(&verb).into_iter().flatten();
+        pairs.filter(move |&&(_, frequency)| frequency >= least).map(|&(pair, _)| pair)
+    }
+}

@@ -1,0 +1,144 @@
+use itertools::Itertools;
+use rand::rngs::StdRng;
+use rand::{RngExt, SeedableRng};
+use semsweep_semantics::corpus::Format;
+use semsweep_semantics::count::Boundary::Sentence;
+use semsweep_semantics::count::{Axes, Counts, Shard, Stripe};
+use semsweep_semantics::dataset::Role;
+use semsweep_semantics::dense::{Sgns, Svd, Trainer, Vectors};
+use semsweep_semantics::model::{Basis, Model};
+use semsweep_semantics::operator::Composition;
+use semsweep_semantics::score::{Measure, SimdLevel, Similarity, Space};
+use semsweep_semantics::weighting::{CountSpace, Discr, Freq, Weighting};
+use semsweep_semantics::{Artifact, Stop, Word};
+
+use crate::support::*;
+
+fn sgns() -> Sgns {
+    Sgns { dimensionality: 20, window: within(3, Sentence), min_count: 1, negative: 5, epochs: 3, sample: 0.0, seed: 1 }
+}
+
+/// Each line has only words of one of eight topics, which their first letter names.
+fn topics() -> Corpus {
+    let random = &mut StdRng::seed_from_u64(1);
+    let mut line =
+        |topic: u8| (0..8).map(|_| format!("{}{}", char::from(b'a' + topic), random.random_range(0..6))).join(" ");
+    let text = (0..8).cycle().take(800).map(&mut line).join("\n");
+    Corpus::new(chunks(text.as_bytes(), Format::Text, 1500).unwrap(), FORMS, None)
+}
+
+/// With `resumes`, a new trainer takes over from the stored state after each chunk.
+fn train(corpus: &Corpus, settings: Sgns, simd: SimdLevel, threads: usize, resumes: bool) -> Vectors {
+    let start = |state| Trainer::new(&corpus.vocabulary, settings, state).unwrap().with_simd(simd);
+    let mut trainer = start(None);
+    while let Some(place) = trainer.next_chunk(corpus.chunks.len()) {
+        trainer.train(&corpus.chunks[place].0, corpus.chunks[place].1, threads, &Stop::default()).unwrap();
+        if resumes {
+            trainer = start(Some(stored(trainer.state().clone())));
+        }
+    }
+    assert_eq!(trainer.progress(), 1.0);
+    trainer.finish().unwrap()
+}
+
+#[track_caller]
+fn assert_knows_topics(model: &Model) {
+    let measure = Measure { composition: Composition::default(), similarity: Similarity::Cos };
+    let neighbours = model.neighbours(&[Word::parse("c1")], &[Role::Word], &measure, 5).unwrap();
+    assert_eq!(neighbours.iter().map(|(word, _)| &word.text).sorted().join(" "), "c0 c2 c3 c4 c5");
+    let pair = model.similarity([&[Word::parse("c1")], &[neighbours[0].0.clone()]], &[Role::Word], &measure).unwrap();
+    assert!((pair.similarity - neighbours[0].1).abs() < 2e-7);
+}
+
+#[test]
+fn training_finds_the_topics_at_every_simd_level_and_on_several_threads() {
+    let corpus = topics();
+    for ((_, simd), (threads, negative)) in
+        SimdLevel::available().into_iter().cartesian_product([(1, 2), (3, 5), (2, 13)])
+    {
+        let vectors = train(&corpus, Sgns { negative, ..sgns() }, simd, threads, false);
+        assert_knows_topics(&Model { basis: Basis::Dense(vectors), space: Space::Dense });
+    }
+}
+
+#[test]
+fn on_one_thread_a_seed_gives_the_same_bytes_however_often_it_is_resumed() {
+    let corpus = topics();
+    let bytes = |seed, resumes| {
+        train(&corpus, Sgns { seed, sample: 0.005, ..sgns() }, SimdLevel::default(), 1, resumes).to_bytes().unwrap()
+    };
+    assert_eq!(bytes(1, false), bytes(1, true));
+    assert_ne!(bytes(1, false), bytes(2, false));
+}
+
+#[test]
+fn the_end_of_a_long_sentence_is_trained_too() {
+    let text = (1..=10_000).map(|number| format!("w{number} ")).join("") + "p q";
+    for chunk_tokens in [1, 1 << 20] {
+        let corpus = Corpus::new(chunks(text.as_bytes(), Format::Text, chunk_tokens).unwrap(), FORMS, None);
+        let untrained = Trainer::new(&corpus.vocabulary, sgns(), None).unwrap().finish().unwrap();
+        let trained = train(&corpus, sgns(), SimdLevel::default(), 1, false);
+        for row in trained.find(&["p", "q"].map(Word::parse)) {
+            assert_ne!(trained.row(row.unwrap()), untrained.row(row.unwrap()));
+        }
+    }
+}
+
+#[test]
+fn a_min_count_that_no_term_reaches_is_an_error() {
+    let error = Trainer::new(&Corpus::text("a b a").vocabulary, Sgns { min_count: 3, ..sgns() }, None).err().unwrap();
+    assert_eq!(error.to_string(), "no term reaches min_count = 3: the most frequent occurs 2 times");
+}
+
+fn whole(corpus: &Corpus, dimensionality: u32, stripes: u32) -> (Axes, Counts) {
+    let count = |first| {
+        let axes = Axes::stripe(&corpus.vocabulary, dimensionality, Stripe { rows: u64::MAX, first, of: stripes });
+        let mut shard = Shard::new(&axes, within(2, Sentence)).unwrap();
+        corpus.chunks.iter().for_each(|(chunk, extent)| shard.add(chunk, *extent).unwrap());
+        shard.count(&Stop::default()).unwrap()
+    };
+    (Axes::whole(&corpus.vocabulary, dimensionality), Counts::from_stripes((0..stripes).map(count).collect()))
+}
+
+fn svd(dimensionality: u32, rank: u32) -> Svd {
+    let weighting = Weighting { discr: Discr::None, freq: Freq::N, ..Weighting::default() };
+    Svd { space: CountSpace { dimensionality, weighting }, radius: 2, rank, seed: 1 }
+}
+
+#[test]
+fn stripes_together_are_the_whole_matrix() {
+    let corpus = topics();
+    let (axes, counts) = whole(&corpus, 48, 5);
+    assert_eq!(counts, whole(&corpus, 48, 1).1);
+    let reduced = svd(48, 8).factorise(&axes, &counts, &Stop::default()).unwrap().project(&axes, &counts).unwrap();
+    assert_knows_topics(&Model { basis: Basis::Dense(reduced), space: Space::Reduced(0.5) });
+    assert_knows_topics(&Model { basis: Basis::Counts(axes.into(), counts, 2), space: svd(48, 8).space.into() });
+}
+
+#[test]
+fn singular_values_agree_with_those_of_the_dense_matrix() {
+    let random = &mut StdRng::seed_from_u64(2);
+    let corpus = Corpus::text(
+        &(0..9000).map(|_| format!("w{}", random.random_range(0..200u32).min(random.random_range(0..200)))).join(" "),
+    );
+    let (axes, counts) = whole(&corpus, 120, 1);
+    let mut dense = faer::Mat::<f64>::zeros(axes.row_count(), 120);
+    for row in 0..axes.row_count() {
+        counts.row(row).unwrap().into_iter().for_each(|(column, n)| dense[(row, column as usize)] = n as f64);
+    }
+    let factors = stored(svd(120, 16).factorise(&axes, &counts, &Stop::default()).unwrap());
+    let (projected, expected) = (factors.project(&axes, &counts).unwrap(), dense.singular_values().unwrap());
+    for (column, found) in factors.singular_values().iter().enumerate() {
+        let squares: f32 = (0..axes.row_count()).map(|row| projected.row(row).unwrap()[column].powi(2)).sum();
+        assert!(
+            (found / expected[column] - 1.0).abs() < 0.005 && (f64::from(squares.sqrt()) / found - 1.0).abs() < 1e-4
+        );
+    }
+    assert_eq!(factors.singular_values().len(), 16);
+}
+
+#[test]
+fn a_space_of_low_rank_gives_fewer_dimensions() {
+    let (axes, counts) = whole(&Corpus::text("a x\nb x\nc x"), 10, 1);
+    assert_eq!(svd(10, 4).factorise(&axes, &counts, &Stop::default()).unwrap().singular_values().len(), 2);
+}

@@ -1,0 +1,135 @@
+use itertools::Itertools;
+use semsweep_semantics::dataset::{Dataset, Missing};
+use semsweep_semantics::dense::{Layout, Vectors};
+use semsweep_semantics::model::{Basis, Model};
+use semsweep_semantics::operator::Composition;
+use semsweep_semantics::score::{Measure, Scorer, Similarity, Space};
+use semsweep_semantics::{Stop, Word};
+
+use crate::support::*;
+
+const V: &str = "a 1 0\nb 3 4\nc 4 3\nd 0 1\n";
+
+fn read(bytes: impl AsRef<[u8]>) -> Vectors {
+    stored(Vectors::read(bytes.as_ref()).unwrap().vectors)
+}
+
+fn fault(bytes: impl AsRef<[u8]>) -> String {
+    Vectors::read(bytes.as_ref()).unwrap_err().to_string()
+}
+
+/// Also checks that keeping only this word's rows finds the same.
+fn vector(bytes: impl AsRef<[u8]>, word: &str) -> Option<Vec<f32>> {
+    let word = Word::parse(word);
+    let both = [read(&bytes), Vectors::read_for(bytes.as_ref(), [&word]).unwrap().vectors];
+    both.iter().map(|vectors| Some(vectors.row(vectors.find([&word])[0]?)?.to_vec())).all_equal_value().unwrap()
+}
+
+fn binary(header: &str, rows: &[(&[u8], [f32; 2])], end: &str) -> Vec<u8> {
+    let row = |(word, values): &(&[u8], [f32; 2])| {
+        [word, &b" "[..], values.map(f32::to_le_bytes).as_flattened(), end.as_bytes()].concat()
+    };
+    [header.as_bytes().to_vec()].into_iter().chain(rows.iter().map(row)).concat()
+}
+
+fn by(similarity: Similarity) -> Measure {
+    Measure { composition: Composition::default(), similarity }
+}
+
+#[test]
+fn only_ascii_blanks_separate_and_the_word_is_what_the_numbers_leave() {
+    let vectors = read(format!("{V}\u{85} 1 1\ne\u{a0}f 2 2\n"));
+    assert_eq!((vectors.row_count(), vectors.dimensionality()), (6, 2));
+    for text in [format!("{V}route 66 0 1\n"), format!("route 66 0 1\n{V}")] {
+        assert_eq!(vector(text, "route 66").unwrap(), [0.0, 1.0]);
+    }
+    assert_eq!(vector("a\u{a0} 7 7\na 1 0\na 3 4\n", "a").unwrap(), [1.0, 0.0]);
+    assert_eq!(vector(format!("nan 1 0\n{V}"), "nan").unwrap(), [1.0, 0.0]);
+}
+
+#[test]
+fn every_layout_gives_the_same_vectors() {
+    let rows: [(&[u8], _); 4] = [(b"a", [1.0, 0.0]), (b"b", [3.0, 4.0]), (b"c", [4.0, 3.0]), (b"d", [0.0, 1.0])];
+    let files = [
+        format!("4 2\n{}", V.replace('\n', " \n")).into(),
+        format!("\u{feff}4\t2\r\n\r\n{}", V.replace(' ', "\t").replace('\n', "\r\n").trim_end()).into(),
+        binary("4 2\n", &rows, "\n"),
+        binary("4 2\n", &rows, ""),
+        zstd::encode_all(&binary("4 2\n", &rows, "")[..], 1).unwrap(),
+        zstd::encode_all(V.as_bytes(), 1).unwrap(),
+    ];
+    for file in files {
+        assert_eq!((read(&file).row_count(), vector(&file, "c").unwrap()), (4, vec![4.0, 3.0]));
+    }
+}
+
+#[test]
+fn a_word_that_is_cut_inside_a_character_gets_a_warning() {
+    let loaded = Vectors::read(&binary("2 2\n", &[(b"a", [1.0, 0.0]), (b"caf\xc3", [0.0, 1.0])], "\n")[..]).unwrap();
+    assert_eq!((loaded.layout, loaded.vectors.row_count()), (Layout::Binary, 2));
+    assert!(loaded.warnings[0].starts_with("row 2:"));
+}
+
+#[test]
+fn a_wrong_count_or_value_is_an_error_with_its_place() {
+    assert_eq!(fault(format!("5 2\n{V}")), "line 1: the header gives 5 rows, and the file has 4");
+    assert_eq!(fault(format!("3 2\n{V}")), "line 1: the header gives 3 rows, and the file has 4");
+    for row in ["e 1", "e", "e nan nan", "e 1 inf", "e 1 1e39", "e 1,5 2"] {
+        assert!(fault(format!("{V}{row}\n")).starts_with("line 5:"), "{row}");
+        assert!(fault(format!("5 2\n{row}\n{V}")).starts_with("line 2:"), "{row}");
+    }
+    assert!(fault("1000000000 300\na 1 0").starts_with("line 2:"));
+    assert!(fault(b"1000000000 300\na \0\0\0").contains("1000000000 rows"));
+    assert!(fault(b"1 99999999999\na \0\0\0").contains("dimensions"));
+    assert!(fault(binary("1 2\n", &[(b"a", [1.0, f32::NAN])], "")).starts_with("row 1:"));
+    assert!(fault(binary("2 2\n", &[(b"a", [1.0, 0.0])], "")).contains("gives 2 rows, and the file has 1"));
+    assert_eq!(fault("\n"), "the file has no vectors");
+}
+
+#[test]
+fn a_word_is_found_as_written_and_then_by_its_normal_form() {
+    let found =
+        ["apple", "aPPle", "straße", "STRASSE"].map(|word| vector("Apple 1\nAPPLE 2\napple 3\nStraße 4\n", word));
+    assert_eq!(found, [Some(vec![3.0]), Some(vec![1.0]), Some(vec![4.0]), None]);
+}
+
+#[test]
+fn tags_count_only_in_a_file_whose_words_carry_them() {
+    let found = ["run-n", "run", "run-j"].map(|word| vector("run_VERB 1\nrun_NOUN 2\nsun_NOUN 3\n", word));
+    assert_eq!(found, [Some(vec![2.0]), Some(vec![1.0]), None]);
+    assert_eq!(
+        ["run-n", "generation"].map(|word| vector("run 1\nsun 2\ngeneration_X 3\n", word)),
+        [Some(vec![1.0]), None]
+    );
+}
+
+#[test]
+fn scores_are_those_worked_out_by_hand() {
+    let (vectors, pairs) = (read(V), dataset("a c 4\na b 3\na zzz 2\na d 1\n"));
+    let score = |dataset: &Dataset, missing| {
+        let scorer = Scorer::dense(&Dataset { missing, ..dataset.clone() }, &vectors).unwrap();
+        (scorer.scores(&[Space::Dense], &[by(Similarity::Cos)], &Stop::default()).unwrap()[0], scorer.trial().covered())
+    };
+    assert!(matches!(score(&pairs, Missing::Zero), (Some(score), 3) if (score - 0.9487).abs() < 5e-5));
+    assert_eq!(score(&pairs, Missing::Skip), (Some(1.0), 3));
+    assert_eq!(
+        [Missing::Zero, Missing::Skip].map(|missing| score(&dataset("x y 1\nx z 2\n"), missing)),
+        [(None, 0); 2]
+    );
+
+    let model = Model { basis: Basis::Dense(read("u 4096 1 4096\nv 4096 1 -4096\n")), space: Space::Dense };
+    let found =
+        model.similarity([&[Word::parse("u")], &[Word::parse("v")]], &pairs.roles, &by(Similarity::InnerProduct));
+    assert_eq!(found.unwrap().similarity, 1.0);
+}
+
+#[test]
+fn what_is_exported_reads_back() {
+    let model = Model { basis: Basis::Dense(read("route 66_NOUN 0.1 1e-9\nrun_VERB 3 -4\n")), space: Space::Dense };
+    for layout in [Layout::Text, Layout::Binary] {
+        let mut file = Vec::new();
+        assert!(model.write_word2vec(layout, &mut file).unwrap()[0].contains("route 66"));
+        assert!(file.starts_with(b"2 2\nroute_66_NOUN "));
+        assert_eq!([vector(&file, "route 66"), vector(&file, "run-v")], [Some(vec![0.1, 1e-9]), Some(vec![3.0, -4.0])]);
+    }
+}

@@ -1,0 +1,53 @@
+//! Each stage's work, as calls into `semantics`.
+
+mod counts;
+mod dense;
+mod score;
+mod text;
+
+pub use score::as_scored;
+use semsweep_grid::key::to_json;
+use semsweep_grid::work::{Output, Work};
+use semsweep_proto::{AdvanceRequest, Success};
+use semsweep_semantics::Stop;
+
+use crate::Reader;
+use crate::failure::Result;
+use crate::writer::Writer;
+
+/// What one attempt works with.
+pub(crate) struct Context {
+    pub input: Reader,
+    pub output: Writer,
+    pub stop: Stop,
+    pub success: Success,
+    /// Names this attempt, and holds the checkpoint that an earlier one left.
+    pub advance: AdvanceRequest,
+    /// Adds the worker's idle threads to the job's, and gives how many it then has.
+    pub take_threads: Box<dyn Fn() -> u32 + Send>,
+}
+
+impl Context {
+    pub fn execute(&mut self, work: &Work) -> Result<()> {
+        let output = match work {
+            Work::Ingest(settings) => self.ingest(settings)?,
+            Work::Vocabulary { chunks, terms, max_tokens } => self.vocabulary(chunks, *terms, *max_tokens)?,
+            Work::Prepare { text, preparation, chunk_tokens } => self.prepare(text, preparation, *chunk_tokens)?,
+            Work::Axes { vocabulary, dimensionality, rows } => self.axes(vocabulary, *dimensionality, rows)?,
+            Work::Count { axes, window, chunks } => self.count(axes, *window, chunks)?,
+            Work::Merge { parts } => Output::Counts(self.output.write(&counts::merge(parts, &self.input)?)?),
+            Work::Train { text, sgns } => self.train(text, *sgns)?,
+            Work::Reduce { vocabulary, stripes, rows, svd } => self.reduce(vocabulary, stripes, *rows, *svd)?,
+            Work::Vectors(gathering) => self.gather(gathering)?,
+            Work::Score { basis, scoring } => self.score(&self.input.basis(basis)?, scoring)?,
+            #[cfg(feature = "drills")]
+            Work::Drill(drill) => crate::drills::keep_busy(drill.busy_ms, &self.stop).map(|()| Output::Nothing)?,
+        };
+        self.success.output = to_json(&output);
+        Ok(())
+    }
+
+    fn warn(&mut self, warning: impl Into<String>) {
+        self.success.warnings.push(warning.into());
+    }
+}

@@ -1,0 +1,67 @@
+//! From a corpus's files to chunks and their vocabulary.
+
+use semsweep_grid::task::Ingest;
+use semsweep_grid::work::{Output, StoredChunk, StoredText, StoredVocabulary};
+use semsweep_semantics::Error;
+use semsweep_semantics::corpus::{self, Chunk};
+use semsweep_semantics::count::{Extent, Terms, VocabularyBuilder};
+use semsweep_semantics::prepare::{Preparation, Source};
+
+use super::Context;
+use crate::failure::Result;
+
+type Emit<'a> = &'a mut dyn FnMut(Chunk) -> Result<(), Error>;
+
+impl Context {
+    /// Stores the chunks that `make` emits, and keeps the warnings that it gives.
+    fn chunks(&mut self, make: impl FnOnce(Emit) -> Result<Vec<String>, Error>) -> Result<Output> {
+        let (mut chunks, output) = (Vec::new(), &mut self.output);
+        let mut store = |Chunk { lexicon, tokens }| {
+            chunks.push(StoredChunk {
+                length: lexicon.tokens(),
+                lexicon: output.write(&lexicon)?,
+                tokens: output.write(&tokens)?,
+            });
+            Ok(())
+        };
+        self.success.warnings =
+            make(&mut |chunk| self.input.set_aside(store(chunk))).map_err(|error| self.input.cause(error))?;
+        Ok(Output::Chunks(chunks))
+    }
+
+    pub(super) fn ingest(&mut self, Ingest { file, reading, chunk_tokens }: &Ingest) -> Result<Output> {
+        let source = self.input.stream(file);
+        self.chunks(|emit| corpus::ingest(source, reading, *chunk_tokens as usize, emit))
+    }
+
+    pub(super) fn prepare(
+        &mut self,
+        text: &StoredText,
+        preparation: &Preparation,
+        chunk_tokens: u32,
+    ) -> Result<Output> {
+        let (input, vocabulary) = (self.input.clone(), self.input.read(&text.vocabulary.blob)?);
+        let chunk = |place: usize| input.set_aside(input.chunk(&text.chunks[place]));
+        let source = Source { vocabulary: &vocabulary, extents: &text.vocabulary.extents, chunk: &chunk };
+        self.chunks(|emit| preparation.apply(&source, chunk_tokens as usize, emit).map(|()| Vec::new()))
+    }
+
+    pub(super) fn vocabulary(
+        &mut self,
+        chunks: &[StoredChunk],
+        terms: Terms,
+        max_tokens: Option<u64>,
+    ) -> Result<Output> {
+        let (mut builder, mut extents, input) = (VocabularyBuilder::new(terms, max_tokens), Vec::new(), &self.input);
+        for chunk in chunks {
+            let extent = builder.add(&input.read(&chunk.lexicon)?, || input.set_aside(input.read(&chunk.tokens)));
+            extents.push(extent.map_err(|error| input.cause(error))?);
+            if extents.last() != Some(&Extent::Whole) {
+                break;
+            }
+        }
+        let vocabulary = builder.finish();
+        let (terms, tokens) = (vocabulary.size() as u64, vocabulary.tokens());
+        Ok(Output::Vocabulary(StoredVocabulary { blob: self.output.write(&vocabulary)?, extents, terms, tokens }))
+    }
+}
