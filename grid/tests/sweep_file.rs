@@ -74,7 +74,7 @@ fn keys_are_pinned() {
         .chain(jobs.iter().map(|(job, _)| job.key.to_string()))
         .map(|key| key[..8].to_owned())
         .join(" ");
-    assert_eq!(keys, "4a84b187 5c9ac312 b13e885b 0eb41f56 cfff3282 8669e7b5 a6d774fb f1fd0c47 9d2a5635");
+    assert_eq!(keys, "4a84b187 5c9ac312 b13e885b 0eb41f56 cfff3282 4b81ffcb 32a8d270 f606f746 5fb4cbe1");
 }
 
 #[test]

@@ -18,6 +18,13 @@ const SAVE_INTERVAL: Duration = Duration::from_secs(60);
 /// A large model is saved less often, so that saving stays a small share of the time.
 const WORK_PER_SAVING: u32 = 20;
 
+fn save_time(last_saving: Duration) -> Instant {
+    let interval = SAVE_INTERVAL.max(last_saving * WORK_PER_SAVING);
+    #[cfg(feature = "drills")]
+    let interval = crate::drills::save_interval().unwrap_or(interval);
+    Instant::now() + interval
+}
+
 impl Context {
     pub(super) fn train(&mut self, text: &StoredText, sgns: Sgns) -> Result<Output> {
         let vocabulary = self.input.read(&text.vocabulary.blob)?;
@@ -25,17 +32,14 @@ impl Context {
         if trainer.progress() > 0.0 {
             tracing::info!("going on from {:.0}%", 100.0 * trainer.progress());
         }
-        let interval = SAVE_INTERVAL;
-        #[cfg(feature = "drills")]
-        let interval = crate::drills::save_interval().unwrap_or(interval);
-        let (mut next_report, mut next_save) = (Instant::now(), Instant::now() + interval);
-        while let Some(place) = trainer.next_chunk(text.chunks.len()) {
+        let (mut next_report, mut next_save) = (Instant::now(), save_time(Duration::ZERO));
+while let Some(place) = trainer.next_chunk(text.chunks.len()) {
             let start = Instant::now();
             if start >= next_save {
                 let checkpoint = self.output.write(trainer.state())?;
                 self.input.wait(self.output.flush())?;
                 self.report(trainer.progress(), to_json(&checkpoint))?;
-                next_save = Instant::now() + interval.max(start.elapsed() * WORK_PER_SAVING);
+                next_save = save_time(start.elapsed());
             } else if start >= next_report {
                 self.report(trainer.progress(), String::new())?;
                 next_report = start + REPORT_INTERVAL;
