@@ -4,7 +4,8 @@ import csv
 import gzip
 import json
 import re
-from contextlib import ExitStack
+import sqlite3
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 from harness import SHARED, UNIVERSAL, build, compare, folder, free_port, output, postgres, rows, service
@@ -50,6 +51,24 @@ ITEMS = {
 }
 
 
+TWINS = [
+    ("wild/gensim-simlex999.txt", "SimLex-999.txt", ""),
+    ("wild/faruqui-EN-SimVerb-3500.txt", "SimVerb-3500.txt", ""),
+    ("wild/simcross-SimVerb-3500-spaced-header.txt", "SimVerb-3500.txt", ""),
+    ("wild/vecto-men.csv", "MEN_dataset_lemma_form_full", ""),
+    ("wild/txt2space-ml_10.csv", "mitchell-lapata-2010.txt", "part = 'verbobjects'"),
+    ("wild/ML2008-meyer.txt", "ML2008.txt", ""),
+    ("wild/GS2011data-noheader.txt", "GS2011data.txt", GS11_COLUMNS),
+]
+TOKENS = {
+    "gum-3col.vrt": 3778,
+    "gum-7col.vrt": 1071,
+    "gum-conllx.conll10": 371,
+    "ewt-mwt-empty-nodes.conllu": 3111,
+    "ukwac-layout-latin1.vrt": 14,
+}
+
+
 def check_datasets(semsweep: Path, study: Path) -> None:
     (study / "words.txt").write_text("some words\n")
     for (name, setting), expected in ITEMS.items():
@@ -58,6 +77,33 @@ def check_datasets(semsweep: Path, study: Path) -> None:
         plan = output(semsweep, "plan", "one.toml", cwd=study)
         assert re.findall(r"dataset d: (\d+) items", plan) == [str(expected)], plan
     print(f"datasets: {len(ITEMS)} have their item counts")
+
+
+def check_formats(semsweep: Path, study: Path) -> None:
+    (study / "pairs.txt").write_text("serve-v have-v 1\nhave-v have-v 2\n")
+    for number, (name, expected) in enumerate(TOKENS.items()):
+        corpus = f"files = {json.dumps(str(SHARED / 'corpus/formats' / name))}\n" + "encoding = 'latin1'" * ("latin1" in name)
+        (study / "format.toml").write_text(f"datasets.d = 'pairs.txt'\n[corpora.c]\n{corpus}\n")
+        output(semsweep, "run", "format.toml", "--db", f"format-{number}.db", cwd=study)
+        with closing(sqlite3.connect(study / f"format-{number}.db")) as store:
+            (made,) = store.execute("SELECT output FROM jobs WHERE stage = 'vocabulary'").fetchone()
+        assert json.loads(made)["vocabulary"]["tokens"] == expected, name
+    (study / "queries.txt").write_text("café have tea\nlondon serve café\n")
+    command = ("relevance", "candidates", "--corpus", SHARED / "corpus/formats" / name, "--encoding", "latin1", "--queries", "queries.txt")
+    sheet = [line.split(",") for line in output(semsweep, *command, cwd=study).splitlines()]
+    assert {" ".join(row[3:6]) for row in sheet if row[6] == "frequency"} == {"café serve tea", "london have café"}
+    print(f"corpora: {len(TOKENS)} have their token counts and triples")
+
+
+def check_wild_scores(semsweep: Path, study: Path) -> None:
+    files = [(f"{side}{number}", name, setting) for number, (*names, setting) in enumerate(TWINS) for side, name in zip("ab", names, strict=True)]
+    datasets = "".join(f"{key} = {{ file = {json.dumps(str(SHARED / 'datasets' / name))}{', ' * bool(setting)}{setting} }}\n" for key, name, setting in files)
+    corpus = json.dumps(str(SHARED / "corpus/wiki-00.conllu.zst"))
+    (study / "wild.toml").write_text(f"corpora.c.files = {corpus}\n[datasets]\n{datasets}[[grid]]\npos = false\n")
+    output(semsweep, "run", "wild.toml", cwd=study)
+    scores = {row["dataset"]: float(row["score"]) for row in rows(semsweep, "results", "wild", cwd=study)}
+    assert all(abs(scores[f"a{number}"] - scores[f"b{number}"]) < 1e-9 for number in range(len(TWINS))), scores
+    print(f"datasets: {len(TWINS)} wild ones score as their originals do")
 
 
 def check_scores(semsweep: Path, study: Path, name: str, *store: str) -> None:
@@ -102,6 +148,8 @@ def main() -> None:
     semsweep = build()
     with folder() as study:
         check_datasets(semsweep, study)
+        check_formats(semsweep, study)
+        check_wild_scores(semsweep, study)
         for name in "small", "thesis", "phrases", "categorical":
             output(semsweep, "run", SHARED / f"sweeps/{name}.toml", cwd=study)
             check_scores(semsweep, study, name)

@@ -25,9 +25,11 @@ for variable in "SEMSWEEP_DB", "SEMSWEEP_COORDINATOR":
     os.environ.pop(variable, None)
 
 
-def build(drills: bool = False) -> Path:
-    """The release build, or the same with jobs that do nothing and faults on demand."""
-    target = ["--example", "drills"] if drills else ["--bin", "semsweep"]
+def build(example: str | None = None) -> Path:
+    """The release build, or one of cli/examples. `drills` is the program with jobs that do nothing and faults."""
+    if not example and "SEMSWEEP" in os.environ:
+        return Path(os.environ["SEMSWEEP"])
+    target = ["--example", example] if example else ["--bin", "semsweep"]
     messages = output("cargo", "build", "--release", "--locked", "--message-format=json", *target, cwd=ROOT)
     return Path(next(path for line in messages.splitlines() if (path := json.loads(line).get("executable"))))
 
@@ -108,3 +110,8 @@ def compare(expected: Path, got: Path) -> str:
 def verdict(what: str, is_met: bool) -> bool:
     print(f"{'met' if is_met else 'MISSED'}: {what}", flush=True)
     return is_met
+
+
+def shared_sweep(name: str) -> str:
+    """The text of one of the shared sweep files, with paths that hold in any folder."""
+    return (SHARED / f"sweeps/{name}.toml").read_text().replace('"../', f'"{SHARED}/')

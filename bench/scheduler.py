@@ -74,7 +74,7 @@ def run_jobs(semsweep: Path, url: str, jobs: int) -> tuple[float, float, float]:
 
 
 def main() -> bool:
-    semsweep = build(drills=True)
+    semsweep = build("drills")
     with postgres() as url:
         peer = optuna_rate(url)
         few, _, _ = run_jobs(semsweep, url, FEW)

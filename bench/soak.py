@@ -130,5 +130,5 @@ if __name__ == "__main__":
         sys.exit(not soak(options.inside[0], options.inside[1], options.faults, options.seed))
     with folder() as study:
         apart = ["unshare", "--net", "--mount", "--pid", "--fork", "--kill-child", "--mount-proc"]
-        inside = [sys.executable, *sys.argv, "--inside", str(build(drills=True)), str(study)]
+        inside = [sys.executable, *sys.argv, "--inside", str(build("drills")), str(study)]
         sys.exit(os.spawnvp(os.P_WAIT, "unshare", apart + inside))

@@ -99,7 +99,15 @@ impl<'a> Ranking<'a> {
     /// In reading order.
     pub(crate) fn groups(&self, by: &[Key]) -> Vec<Vec<&Entry>> {
         let mut groups: HashMap<Vec<Level>, Vec<&Entry>> = HashMap::default();
-        self.entries.iter().for_each(|entry| groups.entry(entry.model.levels(by)).or_default().push(entry));
+        let mut levels = Vec::new();
+        for entry in &self.entries {
+            levels.clear();
+            levels.extend(by.iter().map(|&key| entry.model.level(key)));
+            match groups.get_mut(&levels) {
+                Some(group) => group.push(entry),
+                None => drop(groups.insert(levels.clone(), vec![entry])),
+            }
+        }
         groups.into_iter().sorted_by(|a, b| self.scores.reading_order(by, &a.0, &b.0)).map(|(_, group)| group).collect()
     }
 }

@@ -22,6 +22,7 @@ pub struct RowId(pub usize);
 type Matches = Vec<(RowId, Option<f64>)>;
 
 /// A table of results: for each score, its dataset and its model's parameters.
+#[derive(Clone)]
 pub struct Scores {
     pub(crate) parameters: Vec<Parameter>,
     pub(crate) datasets: IndexSet<String, RandomState>,
@@ -30,6 +31,7 @@ pub struct Scores {
     pushed: usize,
 }
 
+#[derive(Clone)]
 pub(crate) struct Parameter {
     pub name: String,
     pub values: IndexSet<String, RandomState>,
@@ -37,6 +39,7 @@ pub(crate) struct Parameter {
     empty_is_off: bool,
 }
 
+#[derive(Clone)]
 pub(crate) struct Row {
     pub id: RowId,
     pub model: Model,
@@ -163,6 +166,12 @@ impl Scores {
             let first = keys.iter().find(|&&key| a.level(key) != b.level(key));
             first.map_or(Ordering::Equal, |&key| self.value(a, key).cmp(self.value(b, key)))
         }
+    }
+
+    /// Every value that a parameter has had, in the order in which people read them. The first is the empty one.
+    pub fn domain(&self, key: Key) -> Vec<&str> {
+        let levels = 0..self.parameters.get(key.0).map_or(0, |parameter| parameter.values.len()) as Level;
+        levels.sorted_by(|&a, &b| self.reading_order(&[key], &[a], &[b])).map(|level| self.spell(key, level)).collect()
     }
 
     /// The order in which people read values: numbers by size, then words.

@@ -6,17 +6,19 @@
 mod commands;
 #[cfg(feature = "drills")]
 mod drills;
+mod files;
+mod listening;
 mod local_worker;
 mod logging;
-mod output;
 mod progress;
+mod reading;
 mod session;
-mod study;
 mod submission;
 
 use std::process::ExitCode;
 
 use clap::Parser;
+use semsweep_study::describe;
 
 /// These threads only move bytes and wait. Jobs have their own.
 const MOST_RUNTIME_THREADS: u32 = 8;
@@ -24,6 +26,7 @@ const MOST_RUNTIME_THREADS: u32 = 8;
 /// Sweeps over models of word and phrase meaning, on a laptop or a cluster.
 #[derive(Parser)]
 #[command(
+    name = "semsweep",
     version,
     after_help = "Example:
   semsweep init --corpus corpus/*.txt --dataset SimLex-999.txt
@@ -54,11 +57,10 @@ pub fn main() -> ExitCode {
     };
     run().unwrap_or_else(|error| {
         let is_closed_pipe = |error: &std::io::Error| error.kind() == std::io::ErrorKind::BrokenPipe;
-        match error.downcast_ref::<tonic::Status>() {
-            None if error.downcast_ref().is_some_and(is_closed_pipe) => return ExitCode::SUCCESS,
-            Some(status) => logging::fatal(&semsweep_proto::describe(status)),
-            None => logging::fatal(&format!("{error:#}")),
+        if error.downcast_ref().is_some_and(is_closed_pipe) {
+            return ExitCode::SUCCESS;
         }
+        logging::fatal(&describe(&error));
         ExitCode::FAILURE
     })
 }

@@ -10,7 +10,8 @@ use semsweep_worker::{Blobs, Cache, LentFiles, Options, Worker};
 use tokio_util::sync::CancellationToken;
 
 use crate::progress;
-use crate::session::{Session, login_name, stop_signal};
+use crate::session::{Session, stop_signal};
+use semsweep_study::login_name;
 
 pub struct LocalWorker {
     worker: Worker,

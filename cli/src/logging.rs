@@ -6,7 +6,7 @@ use std::sync::{LazyLock, OnceLock};
 use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
 use tracing_subscriber::EnvFilter;
 
-use crate::output::printable;
+use semsweep_study::output::printable;
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Format {

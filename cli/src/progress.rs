@@ -11,16 +11,12 @@ use semsweep_proto::{Patience, Progress, Revision, StageProgress, WaitRequest, W
 
 use crate::commands::best;
 use crate::logging;
-use crate::session::{self, Place, Session, shell_word};
+use crate::session::{Place, Session, shell_word};
 
 const LONGEST_PAUSE: Duration = Duration::from_secs(1);
 /// Keeps the asking to a small share of the database's time, however large the sweep.
 const REST_PER_WORK: u32 = 8;
 const LOG_INTERVAL: Duration = Duration::from_secs(5);
-
-pub fn jobs(stage: &StageProgress) -> u64 {
-    stage.waiting + stage.ready + stage.running + stage.done + stage.failed
-}
 
 /// Returns when no job is left to run, or when `gives_up` says so.
 pub async fn follow(
@@ -33,7 +29,7 @@ pub async fn follow(
     let (mut epoch, mut logged, mut last_line, mut is_first) = (0, Instant::now(), String::new(), true);
     loop {
         let start = Instant::now();
-        let mut status = session::status(&client, Some(&revision.to_string())).await?;
+        let mut status = semsweep_study::status(&client, Some(&revision.to_string())).await?;
         let progress = status.sweeps.pop().unwrap_or_default();
         if !matches!(progress.state(), State::Running | State::Paused) || gives_up(&progress, &status.workers) {
             return Ok(progress);
@@ -46,7 +42,7 @@ pub async fn follow(
             _ => progress.long_jobs.iter().fold(running, |line, job| format!("{line} {:.0}%", 100.0 * job.progress)),
         };
         let line = format!("{} of {} scores; {doing}", progress.scores_done, revision.scores);
-        bar.set_length(sum(jobs));
+        bar.set_length(sum(StageProgress::jobs));
         bar.set_position(sum(|stage| stage.done + stage.failed + stage.blocked));
         if std::mem::take(&mut is_first) {
             // What an earlier run did says nothing about this one's pace.
@@ -54,7 +50,7 @@ pub async fn follow(
         }
         bar.set_message(line.clone());
         if logged.elapsed() >= LOG_INTERVAL && line != last_line {
-            tracing::info!("{} of {} jobs, {line}", bar.position(), sum(jobs));
+            tracing::info!("{} of {} jobs, {line}", bar.position(), sum(StageProgress::jobs));
             (logged, last_line) = (Instant::now(), line);
         }
 
@@ -82,7 +78,11 @@ pub async fn conclude(session: &Session, place: &Place, revision: &Revision, pro
             datasets
                 .first()
                 .map(|dataset| {
-                    writeln!(out, "  semsweep select {name}{flag} --on {}", shell_word(&best::as_target(dataset)))
+                    writeln!(
+                        out,
+                        "  semsweep select {name}{flag} --on {}",
+                        shell_word(&semsweep_study::as_target(dataset))
+                    )
                 })
                 .transpose()?;
         }

@@ -1,15 +1,17 @@
 //! Reaching a store: through a coordinator, or by running one in this process.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Result, bail};
-use semsweep_coordinator::{Location, Options, Store, serve_in_process};
-use semsweep_proto::{Client, Patience, StatusReply, StatusRequest, SweepName};
+use anyhow::{Context, Result, bail};
+use semsweep_coordinator::{InProcess, Location, Options, Store, serve_in_process};
+use semsweep_proto::{Client, Patience};
+use semsweep_study::variable;
 
 const DEFAULT_DATABASE: &str = "semsweep.db";
 /// Long enough for a coordinator to restart, and short enough that a wrong address is soon reported.
-const PATIENCE: Patience = Patience::For(Duration::from_secs(5));
+pub const PATIENCE: Patience = Patience::For(Duration::from_secs(5));
 const CLOSING: Duration = Duration::from_secs(2);
 
 #[derive(clap::Args)]
@@ -21,10 +23,12 @@ pub struct Place {
     /// Work through a coordinator; several addresses take commas [env: SEMSWEEP_COORDINATOR]
     #[arg(long, global = true, value_name = "URL", value_delimiter = ',', conflicts_with = "db")]
     coordinator: Vec<String>,
-}
-
-fn variable(name: &str) -> Option<String> {
-    std::env::var(name).ok().filter(|value| !value.is_empty())
+    /// For a coordinator whose store has tokens. Others can see a flag in `ps`, so prefer the variable
+    #[arg(long, global = true, env = "SEMSWEEP_TOKEN", hide_env_values = true)]
+    token: Option<String>,
+    /// The certificate of the CA that signed the coordinator's [default: the system's CAs]
+    #[arg(long, global = true, env = "SEMSWEEP_TLS_CA", value_name = "FILE.pem")]
+    tls_ca: Option<PathBuf>,
 }
 
 impl Place {
@@ -44,6 +48,15 @@ impl Place {
             );
         }
         Ok(self.db.clone().or_else(|| variable("SEMSWEEP_DB")).as_deref().unwrap_or(DEFAULT_DATABASE).parse()?)
+    }
+
+    pub fn remote(&self, addresses: &[String], patience: Patience) -> Result<Client> {
+        let authority = self.tls_ca.as_deref().map(read_certificates).transpose()?;
+        let client = Client::remote(addresses, authority.as_deref(), patience)?;
+        Ok(match self.token.as_deref().filter(|token| !token.is_empty()) {
+            Some(token) => client.with_token(token)?,
+            None => client,
+        })
     }
 
     /// Whether the store is a SQLite file that does not exist yet.
@@ -68,7 +81,7 @@ impl Place {
 
     async fn connect(&self, create: bool) -> Result<Session> {
         match self.coordinators() {
-            Some(addresses) => Ok(Session { client: Client::remote(&addresses, PATIENCE)?, store: None }),
+            Some(addresses) => Ok(Session { client: self.remote(&addresses, PATIENCE)?, store: None }),
             None => Ok(Session::of(
                 Arc::new(Store::open(self.database()?, Options { create, ..Options::default() }).await?),
                 false,
@@ -87,6 +100,14 @@ impl Place {
     }
 }
 
+pub fn read_certificates(path: &std::path::Path) -> Result<Vec<u8>> {
+    let pem = std::fs::read(path).with_context(|| path.display().to_string())?;
+    if !String::from_utf8_lossy(&pem).contains("-----BEGIN CERTIFICATE-----") {
+        bail!("{} holds no certificate: PEM begins with -----BEGIN CERTIFICATE-----", path.display());
+    }
+    Ok(pem)
+}
+
 /// Text as one word of a command that the user may paste into a shell.
 pub fn shell_word(text: &str) -> String {
     shlex::try_quote(text).map_or_else(|_| "…".into(), Into::into)
@@ -100,7 +121,8 @@ pub struct Session {
 
 impl Session {
     pub fn of(store: Arc<Store>, has_workers: bool) -> Self {
-        Self { client: serve_in_process(store.clone(), has_workers, PATIENCE), store: Some(store) }
+        let kind = if has_workers { InProcess::CommandWithWorker } else { InProcess::Command };
+        Self { client: serve_in_process(store.clone(), kind, PATIENCE), store: Some(store) }
     }
 
     pub fn is_in_process(&self) -> bool {
@@ -112,22 +134,6 @@ impl Session {
             let _still_busy = tokio::time::timeout(CLOSING, store.close()).await;
         }
     }
-}
-
-pub async fn status(client: &Client, sweep: Option<&str>) -> Result<StatusReply> {
-    let request = &StatusRequest { sweep: sweep.map(sweep_name) };
-    Ok(client.call(|link| async move { link.sweeps().status(request.clone()).await }).await?.into_inner())
-}
-
-pub fn login_name() -> String {
-    variable("LOGNAME")
-        .or_else(|| variable("USER"))
-        .or_else(|| whoami::username().ok())
-        .unwrap_or_else(|| "unknown".into())
-}
-
-pub fn sweep_name(name: &str) -> SweepName {
-    SweepName { name: name.into(), caller: login_name() }
 }
 
 /// Ends at Ctrl-C or SIGTERM. From this call on, neither kills the process, however often it comes.

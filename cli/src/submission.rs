@@ -13,12 +13,19 @@ use semsweep_proto::{Client, Patience, Revision, SubmitReply, SubmitRequest};
 use semsweep_worker::LentFiles;
 
 use crate::logging;
-use crate::session::login_name;
+use semsweep_study::login_name;
 
 const PIECES_AT_ONCE: usize = 3;
 const UPLOAD_PATIENCE: Patience = Patience::For(std::time::Duration::from_secs(120));
 /// More than two only if `gc` takes a piece between its upload and the submission.
 const MOST_ROUNDS: usize = 4;
+
+#[derive(clap::Args)]
+pub struct Turn {
+    /// Among your own sweeps, the highest goes first. Submit again to change it [default: 0]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    priority: Option<i32>,
+}
 
 pub fn load(path: &Path) -> Result<Sweep> {
     #[cfg_attr(not(feature = "drills"), expect(unused_mut))]
@@ -38,18 +45,24 @@ pub fn large_files(sweep: &Sweep) -> LentFiles {
     files
 }
 
-async fn send(client: &Client, sweep: &Sweep, dry_run: bool, lends_corpora: bool) -> Result<SubmitReply> {
-    let request = &SubmitRequest { owner: login_name(), manifest: to_json(&sweep.manifest), dry_run, lends_corpora };
+async fn send(client: &Client, sweep: &Sweep, terms: &SubmitRequest) -> Result<SubmitReply> {
+    let request = &SubmitRequest { owner: login_name(), manifest: to_json(&sweep.manifest), ..terms.clone() };
     Ok(client.call(|link| async move { link.sweeps().submit(request.clone()).await }).await?.into_inner())
 }
 
 pub async fn estimate(client: &Client, sweep: &Sweep) -> Result<SubmitReply> {
-    send(client, sweep, true, true).await
+    send(client, sweep, &SubmitRequest { dry_run: true, ..SubmitRequest::default() }).await
 }
 
-pub async fn submit(client: &Client, sweep: &Sweep, lends_corpora: bool) -> Result<(Revision, SubmitReply)> {
+pub async fn submit(
+    client: &Client,
+    sweep: &Sweep,
+    turn: &Turn,
+    lends_corpora: bool,
+) -> Result<(Revision, SubmitReply)> {
+    let terms = SubmitRequest { lends_corpora, priority: turn.priority, ..SubmitRequest::default() };
     for _ in 0..MOST_ROUNDS {
-        let mut reply = send(client, sweep, false, lends_corpora).await?;
+        let mut reply = send(client, sweep, &terms).await?;
         match reply.revision.take() {
             Some(revision) => return Ok((revision, reply)),
             None => upload(&client.with_patience(UPLOAD_PATIENCE), sweep, &reply.lacking).await?,

@@ -7,6 +7,12 @@ pub enum Error {
     Invalid(String),
     #[error("{0}")]
     NotFound(String),
+    /// The caller has no token that the store knows.
+    #[error("{0}")]
+    Unauthenticated(String),
+    /// The caller's role does not allow it.
+    #[error("{0}")]
+    Denied(String),
     /// The store is not set up as it must be, which only a person can mend.
     #[error("{0}")]
     Setup(String),
@@ -36,6 +42,8 @@ impl From<Error> for Status {
         match error {
             Error::Invalid(message) => Self::invalid_argument(message),
             Error::NotFound(message) => Self::not_found(message),
+            Error::Unauthenticated(message) => Self::unauthenticated(message),
+            Error::Denied(message) => Self::permission_denied(message),
             Error::Setup(message) => Self::failed_precondition(message),
             Error::Unavailable(message) => Self::unavailable(message),
             Error::Internal(message) => Self::internal(message),

@@ -3,6 +3,7 @@
 //! This crate is a part of the `semsweep` program and has no stable interface of its own.
 #![doc(hidden)]
 
+mod access;
 mod artifacts;
 mod db;
 mod error;
@@ -11,10 +12,11 @@ mod reaper;
 mod service;
 mod store;
 
+pub use access::Caller;
 pub use db::Location;
 pub use error::{Error, Result};
 pub use metrics::metrics_router;
-pub use service::{serve, serve_in_process};
+pub use service::{InProcess, serve, serve_in_process};
 pub use store::{Import, Options, Store};
 
 const RELEASE: &str = env!("CARGO_PKG_VERSION");

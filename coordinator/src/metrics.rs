@@ -2,14 +2,17 @@
 
 use std::sync::Arc;
 
-use axum::http::{StatusCode, header};
+use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
+use axum::routing::get;
 use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::ConstGauge;
 use prometheus_client::registry::Registry;
+use semsweep_proto::Role;
 
-use crate::Store;
+use crate::access::{STALENESS, presented};
+use crate::{Error, Store};
 
 #[derive(Default)]
 pub(crate) struct Metrics {
@@ -26,10 +29,29 @@ impl Metrics {
 }
 
 pub fn metrics_router(store: Arc<Store>) -> axum::Router {
-    axum::Router::new().route("/metrics", axum::routing::get(move || page(store.clone())))
+    let probed = store.clone();
+    let health = async move || {
+        if probed.id().await.is_ok() {
+            (StatusCode::OK, "ok\n")
+        } else {
+            (StatusCode::SERVICE_UNAVAILABLE, "no database\n")
+        }
+    };
+    axum::Router::new()
+        .route("/healthz", get(health))
+        .route("/metrics", get(move |headers| page(store.clone(), headers)))
 }
 
-async fn page(store: Arc<Store>) -> Response {
+async fn page(store: Arc<Store>, headers: HeaderMap) -> Response {
+    match store
+        .identify(presented(&headers), STALENESS)
+        .await
+        .and_then(|caller| caller.require(&[Role::Member, Role::Viewer], "read metrics"))
+    {
+        Ok(()) => {}
+        Err(Error::Denied(why)) => return (StatusCode::FORBIDDEN, why).into_response(),
+        Err(error) => return (StatusCode::UNAUTHORIZED, error.to_string()).into_response(),
+    }
     let (mut registry, metrics) = (Registry::with_prefix("semsweep"), &store.metrics);
     registry.register("attempts_started", "Jobs handed to workers", metrics.claimed.clone());
     registry.register("attempts_ended", "Attempts that ended, by outcome", metrics.ended.clone());

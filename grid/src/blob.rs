@@ -1,7 +1,5 @@
 //! Files and artifacts, as lists of pieces. A piece is what is hashed, sent, cached and repeated after a break.
 
-use std::io::Read;
-
 use serde::{Deserialize, Serialize};
 
 use crate::key::PieceHash;
@@ -27,15 +25,6 @@ pub struct Blob(pub Vec<Piece>);
 impl Blob {
     pub fn of(bytes: &[u8]) -> Self {
         Self(bytes.chunks(PIECE_BYTES).map(Piece::of).collect())
-    }
-
-    pub fn of_stream(mut source: impl Read) -> std::io::Result<Self> {
-        let (mut pieces, mut bytes) = (Vec::new(), Vec::new());
-        while source.by_ref().take(PIECE_BYTES as u64).read_to_end(&mut bytes)? > 0 {
-            pieces.push(Piece::of(&bytes));
-            bytes.clear();
-        }
-        Ok(Self(pieces))
     }
 
     pub fn size(&self) -> u64 {

@@ -73,6 +73,8 @@ keys! {
     MeasureKey = "measure";
     /// All of a revision's models and names.
     RevisionKey = "revision";
+    /// All that a store keeps of a token.
+    TokenHash = "token";
 }
 
 /// JSON with fields in the order of their declaration, which keys depend on.

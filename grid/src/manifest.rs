@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use semsweep_semantics::corpus::Reading;
 use semsweep_semantics::dataset::{Metric, Role};
+use semsweep_semantics::limits;
 use serde::{Deserialize, Serialize};
 
 use crate::blob::Blob;
@@ -16,6 +17,7 @@ pub struct Manifest {
     pub name: String,
     /// The sweep file's text, kept as a record.
     pub source: String,
+    pub inputs: Vec<Input>,
     pub corpora: Vec<Corpus>,
     pub datasets: Vec<DatasetEntry>,
     pub blocks: Vec<Block>,
@@ -33,11 +35,34 @@ pub struct Manifest {
     pub lost: BTreeSet<JobKey>,
     /// Jobs that do nothing or misbehave, which the sweep then holds beside its own.
     #[cfg(feature = "drills")]
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub drills: Vec<crate::task::Drills>,
 }
 
 impl Manifest {
+    /// Refuses what no sweep file gives, as a coordinator cannot rely on its clients.
+    pub fn check(&self) -> Result<()> {
+        let refuse = |what: String| Err(Error(format!("the sweep is past a limit: {what}")));
+        if self.source.len() > MOST_SOURCE_BYTES {
+            return refuse(format!("its file has at most {} MiB", MOST_SOURCE_BYTES >> 20));
+        }
+        if !(1..=4 * CHUNK_TOKENS).contains(&self.chunk_tokens) {
+            return refuse(format!("a chunk has from 1 to {} tokens", 4 * CHUNK_TOKENS));
+        }
+        for dataset in &self.datasets {
+            check_name("a dataset's name", &dataset.name, &[])?;
+            if dataset.items as usize > limits::TABLE_ROWS || !(1..=limits::PHRASE_WORDS).contains(&dataset.roles.len())
+            {
+                return refuse(format!(
+                    "a dataset has at most {} items of {} words",
+                    limits::TABLE_ROWS,
+                    limits::PHRASE_WORDS
+                ));
+            }
+        }
+        self.corpora.iter().try_for_each(|corpus| check_name("a corpus's name", &corpus.name, &[]))
+    }
+
     pub fn corpus_files(&self) -> impl Iterator<Item = &CorpusFile> + Clone {
         self.corpora.iter().flat_map(|corpus| &corpus.files)
     }
@@ -47,6 +72,20 @@ impl Manifest {
         self.datasets.iter().map(|dataset| &dataset.blob).chain(self.vectors.values())
     }
 }
+
+/// One of the user's files, as a record.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Input {
+    /// Such as `corpus wiki`.
+    pub purpose: String,
+    pub name: String,
+    pub size: u64,
+    /// Of the whole file, as `b3sum` gives it.
+    pub blake3: String,
+}
+
+/// Of a sweep file, or of a list of stop words.
+pub const MOST_SOURCE_BYTES: usize = 16 << 20;
 
 /// Large enough that a chunk's lexicon is a small part of it, and small enough to stay within a few tens of megabytes.
 pub const CHUNK_TOKENS: u32 = 4 << 20;

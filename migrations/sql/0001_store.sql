@@ -20,6 +20,9 @@ CREATE TABLE revisions (
     -- A JSON list of the names of its parameters.
     parameters TEXT NOT NULL,
     manifest TEXT NOT NULL,
+    -- A JSON list of the files that it was made from.
+    inputs TEXT NOT NULL,
+    priority BIGINT NOT NULL DEFAULT 0,
     release TEXT NOT NULL,
     submitted_at BIGINT NOT NULL,
     -- The jobs that its submission added have the ids in this range, so counting them needs no join.
@@ -81,11 +84,14 @@ CREATE TABLE jobs (
     permanent BIGINT NOT NULL DEFAULT 0,
     -- A running job's lease is its worker's.
     worker TEXT,
+    worker_name TEXT,
     round BIGINT,
     started_at BIGINT,
     milliseconds BIGINT NOT NULL DEFAULT 0,
     -- From 0 to 1, for a job that tells it.
     progress DOUBLE PRECISION,
+    -- It was done in another store, so its pieces need not be in this one.
+    copied BIGINT NOT NULL DEFAULT 0,
     label TEXT NOT NULL,
     error TEXT,
     warnings TEXT,
@@ -158,5 +164,17 @@ CREATE TABLE workers (
     -- A JSON object: the version of each stage.
     stages TEXT NOT NULL,
     trouble TEXT NOT NULL DEFAULT '',
+    threads_in_use BIGINT NOT NULL DEFAULT 0,
     lease_until BIGINT NOT NULL
 );
+
+-- Rows are never deleted: a store that has had a token stays closed.
+CREATE TABLE tokens (
+    id {id},
+    name TEXT NOT NULL,
+    role TEXT NOT NULL CHECK (role IN ('admin', 'member', 'viewer', 'worker')),
+    hash TEXT NOT NULL UNIQUE,
+    created_at BIGINT NOT NULL,
+    revoked_at BIGINT
+);
+CREATE UNIQUE INDEX tokens_in_use ON tokens (name) WHERE revoked_at IS NULL;

@@ -5,13 +5,12 @@ use std::time::{Duration, Instant};
 use hyper_util::rt::TokioIo;
 use tokio::io::DuplexStream;
 use tokio::sync::{mpsc, watch};
-use tonic::transport::{Channel, Endpoint};
+use tonic::metadata::AsciiMetadataValue;
+use tonic::transport::{Certificate, Channel, ClientTlsConfig, Endpoint};
 use tonic::{Code, Status};
 
-use crate::artifacts_client::ArtifactsClient;
-use crate::jobs_client::JobsClient;
-use crate::sweeps_client::SweepsClient;
-use crate::{FRAME_BYTES, MESSAGE_BYTES, WINDOW_BYTES};
+use crate::link::{Headers, Link};
+use crate::{FRAME_BYTES, WINDOW_BYTES, explain_tls};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 const PING_INTERVAL: Duration = Duration::from_secs(10);
@@ -26,6 +25,7 @@ pub struct Client {
     routes: Arc<[Route]>,
     link: Arc<watch::Sender<Link>>,
     patience: Patience,
+    headers: Headers,
 }
 
 enum Route {
@@ -41,28 +41,6 @@ pub enum Patience {
     Endless,
 }
 
-/// The connections to one coordinator. Transfers have their own, so that a heartbeat never queues behind one.
-#[derive(Clone)]
-pub struct Link {
-    number: usize,
-    control: Channel,
-    bulk: Channel,
-}
-
-impl Link {
-    pub fn sweeps(&self) -> SweepsClient<Channel> {
-        SweepsClient::new(self.control.clone()).max_decoding_message_size(MESSAGE_BYTES)
-    }
-
-    pub fn jobs(&self) -> JobsClient<Channel> {
-        JobsClient::new(self.control.clone()).max_decoding_message_size(MESSAGE_BYTES)
-    }
-
-    pub fn artifacts(&self) -> ArtifactsClient<Channel> {
-        ArtifactsClient::new(self.bulk.clone()).max_decoding_message_size(MESSAGE_BYTES)
-    }
-}
-
 fn tuned(endpoint: Endpoint) -> Endpoint {
     endpoint
         .initial_stream_window_size(WINDOW_BYTES)
@@ -71,19 +49,34 @@ fn tuned(endpoint: Endpoint) -> Endpoint {
 }
 
 impl Route {
-    fn remote(address: &str) -> Result<Self, Status> {
-        let url = if address.contains("://") { address.to_owned() } else { format!("http://{address}") };
-        let endpoint = Endpoint::from_shared(url).ok().filter(|endpoint| endpoint.uri().scheme_str() == Some("http"));
+    fn remote(address: &str, authority: Option<&[u8]>) -> Result<Self, Status> {
+        let scheme = if authority.is_some() { "https" } else { "http" };
+        let url = if address.contains("://") { address.to_owned() } else { format!("{scheme}://{address}") };
+        let endpoint = Endpoint::from_shared(url)
+            .ok()
+            .filter(|endpoint| matches!(endpoint.uri().scheme_str(), Some("http" | "https")));
         let endpoint = endpoint.ok_or_else(|| {
             Status::invalid_argument(format!(
-                "{address:?} is not a coordinator's address, such as http://head-node:7070"
+                "{address:?} is not a coordinator's address, such as https://head-node:7070"
             ))
         })?;
         let endpoint = tuned(endpoint)
             .connect_timeout(CONNECT_TIMEOUT)
             .http2_keep_alive_interval(PING_INTERVAL)
             .keep_alive_timeout(PING_TIMEOUT);
-        Ok(Self::Remote(address.into(), Box::new(endpoint)))
+        let tls = ClientTlsConfig::new().timeout(CONNECT_TIMEOUT);
+        let endpoint = match (endpoint.uri().scheme_str(), authority) {
+            (Some("http"), _) => Ok(endpoint),
+            (_, Some(pem)) => endpoint.tls_config(tls.ca_certificate(Certificate::from_pem(pem))),
+            (_, None) => endpoint.tls_config(tls.with_native_roots()),
+        };
+        let unusable = |error| {
+            Status::invalid_argument(format!(
+                "TLS for {address}: {}; give your CA's certificate with --tls-ca",
+                describe(&Status::from_error(Box::new(error)))
+            ))
+        };
+        Ok(Self::Remote(address.into(), Box::new(endpoint.map_err(unusable)?)))
     }
 
     fn channel(&self) -> Channel {
@@ -101,25 +94,42 @@ impl Route {
     }
 
     fn link(&self, number: usize) -> Link {
-        Link { number, control: self.channel(), bulk: self.channel() }
+        Link { number, control: self.channel(), bulk: self.channel(), headers: Headers::default() }
     }
 }
 
 impl Client {
-    pub fn remote(addresses: &[String], patience: Patience) -> Result<Self, Status> {
+    /// `authority` is a CA's certificate, as PEM. Without one, the system's are trusted.
+    pub fn remote(addresses: &[String], authority: Option<&[u8]>, patience: Patience) -> Result<Self, Status> {
         let routes: Arc<[Route]> =
-            addresses.iter().map(|address| Route::remote(address.trim())).collect::<Result<_, _>>()?;
+            addresses.iter().map(|address| Route::remote(address.trim(), authority)).collect::<Result<_, _>>()?;
         let first = routes.first().ok_or_else(|| Status::invalid_argument("no coordinator is given"))?.link(0);
-        Ok(Self { routes, link: Arc::new(watch::Sender::new(first)), patience })
+        Ok(Self { routes, link: Arc::new(watch::Sender::new(first)), patience, headers: Headers::default() })
     }
 
     pub fn in_process(server: mpsc::UnboundedSender<DuplexStream>, patience: Patience) -> Self {
         let route = Route::InProcess(server);
-        Self { link: Arc::new(watch::Sender::new(route.link(0))), routes: Arc::new([route]), patience }
+        Self {
+            link: Arc::new(watch::Sender::new(route.link(0))),
+            routes: Arc::new([route]),
+            patience,
+            headers: Headers::default(),
+        }
     }
 
     pub fn with_patience(&self, patience: Patience) -> Self {
         Self { patience, ..self.clone() }
+    }
+
+    pub fn with_token(&self, token: &str) -> Result<Self, Status> {
+        let value = format!("Bearer {}", token.trim()).parse().ok().filter(|_| token.is_ascii() && token.len() < 1024);
+        let mut value: AsciiMetadataValue = value.ok_or_else(|| Status::unauthenticated("this is not a token"))?;
+        value.set_sensitive(true);
+        Ok(Self { headers: Headers { token: Some(value), ..self.headers.clone() }, ..self.clone() })
+    }
+
+    pub fn as_worker(&self, id: &str) -> Self {
+        Self { headers: Headers { worker: id.parse().ok(), ..self.headers.clone() }, ..self.clone() }
     }
 
     /// Repeats a call for as long as its failure may pass.
@@ -163,10 +173,10 @@ impl Client {
         F: Future<Output = Result<T, Status>>,
     {
         let mut links = self.link.subscribe();
-        let link = links.borrow_and_update().clone();
+        let link = Link { headers: self.headers.clone(), ..links.borrow_and_update().clone() };
         let number = link.number;
-        let address = match &self.routes[number % self.routes.len()] {
-            Route::Remote(address, _) => address,
+        let (address, endpoint) = match &self.routes[number % self.routes.len()] {
+            Route::Remote(address, endpoint) => (address, endpoint),
             Route::InProcess(_) => return call(link).await,
         };
         let (cause, is_broken) = tokio::select! {
@@ -187,7 +197,12 @@ impl Client {
                 is_current
             });
         }
-        Err(Status::unavailable(format!("the coordinator at {address}: {cause}")))
+        let may_want_tls = is_broken && endpoint.uri().scheme_str() == Some("http") && !cause.contains("refused");
+        let hint = if may_want_tls { " (if it has TLS, its address begins with https://)" } else { "" };
+        Err(Status::unavailable(format!(
+            "the coordinator at {address}: {}{hint}",
+            explain_tls(&cause, "--tls-ca or SEMSWEEP_TLS_CA")
+        )))
     }
 }
 

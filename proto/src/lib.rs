@@ -4,10 +4,14 @@
 #![doc(hidden)]
 
 mod client;
+mod link;
 mod pieces;
+mod tls;
 
-pub use client::{Client, Link, Patience, describe, is_transient};
+pub use client::{Client, Patience, describe, is_transient};
+pub use link::Link;
 pub use pieces::frames;
+pub use tls::explain_tls;
 
 tonic::include_proto!("semsweep.v1");
 
@@ -18,9 +22,44 @@ pub const MESSAGE_BYTES: usize = 256 << 20;
 /// HTTP/2's default window of 64 KiB would let a transfer use a fraction of a fast link.
 pub const WINDOW_BYTES: u32 = 8 << 20;
 pub const FRAME_BYTES: usize = 1 << 20;
+pub const WORKER_HEADER: &str = "semsweep-worker";
 
 impl std::fmt::Display for Revision {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "{}/{}@{}", self.owner, self.name, self.number)
+    }
+}
+
+impl std::fmt::Display for Role {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.as_str_name().trim_start_matches("ROLE_").to_lowercase())
+    }
+}
+
+impl Progress {
+    /// Its state in a word.
+    pub fn condition(&self) -> &'static str {
+        use progress::State;
+        match self.state() {
+            _ if self.revision.as_ref().is_some_and(|revision| revision.imported) => "imported",
+            State::Running | State::Unspecified => "running",
+            State::Paused => "paused",
+            State::Cancelled => "cancelled",
+            State::Done => "done",
+            State::Failed => "failed",
+        }
+    }
+}
+
+impl StageProgress {
+    pub const COLUMNS: [&str; 6] = ["done", "running", "ready", "waiting", "blocked", "failed"];
+
+    /// The number of jobs under each of [`COLUMNS`](Self::COLUMNS).
+    pub fn columns(&self) -> [u64; 6] {
+        [self.done, self.running, self.ready, self.waiting.saturating_sub(self.blocked), self.blocked, self.failed]
+    }
+
+    pub fn jobs(&self) -> u64 {
+        self.columns().iter().sum()
     }
 }

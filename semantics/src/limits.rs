@@ -6,6 +6,9 @@ pub const DIMENSIONALITY: u32 = 10_000_000;
 pub const TOKEN_BYTES: usize = 1 << 20;
 /// A line of a format that has one token a line.
 pub const LINE_BYTES: usize = 4 * TOKEN_BYTES;
+/// A document in JSON Lines or CSV.
+pub const RECORD_BYTES: usize = 64 << 20;
+pub const XML_DEPTH: usize = 1_000;
 /// A longer sentence still counts, but gives no triples.
 pub const PARSED_SENTENCE_TOKENS: usize = 10_000;
 /// Subjects times objects in one sentence.

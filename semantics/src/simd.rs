@@ -1,8 +1,24 @@
+use std::sync::LazyLock;
+
 use pulp::{Arch, Simd};
 
-/// The vector instructions in use. The default is the widest that the processor has.
-#[derive(Clone, Copy, Debug, Default)]
+/// The vector instructions in use. The default is the widest that the processor has, unless the variable
+/// `SEMSWEEP_SIMD` names another of those.
+#[derive(Clone, Copy, Debug)]
 pub struct SimdLevel(pub(crate) Arch);
+
+impl Default for SimdLevel {
+    fn default() -> Self {
+        static LEVEL: LazyLock<SimdLevel> = LazyLock::new(|| {
+            let wanted = std::env::var("SEMSWEEP_SIMD").unwrap_or_default();
+            SimdLevel::available()
+                .into_iter()
+                .find(|(name, _)| *name == wanted)
+                .map_or(SimdLevel(Arch::new()), |(_, level)| level)
+        });
+        *LEVEL
+    }
+}
 
 impl SimdLevel {
     /// Every level that this processor has, by name, from the narrowest.

@@ -1,6 +1,8 @@
 //! From a file's bytes to UTF-8 text whose lines end in `\n`.
 
+use std::cell::Cell;
 use std::io::{BufRead, BufReader, Cursor, Read};
+use std::rc::Rc;
 
 use encoding_rs::{Decoder, DecoderResult, Encoding};
 
@@ -18,6 +20,8 @@ pub(crate) struct Text<'a> {
     /// Reported once the text before it has been taken, so that the reader knows its line.
     fault: Option<String>,
     ended: bool,
+    /// Counts the bytes that were let through as U+FFFD, where that is allowed.
+    replaced: Option<Rc<Cell<u64>>>,
 }
 
 impl<'a> Text<'a> {
@@ -29,7 +33,19 @@ impl<'a> Text<'a> {
         };
         let bytes = decompress(source).map_err(|error| Error::input(error.to_string()))?;
         let decoded = " ".repeat(BLOCK_BYTES);
-        Ok(Self { bytes, decoder: encoding.new_decoder(), decoded, returns: 0, fault: None, ended: false })
+        Ok(Self {
+            bytes,
+            decoder: encoding.new_decoder(),
+            decoded,
+            returns: 0,
+            fault: None,
+            ended: false,
+            replaced: None,
+        })
+    }
+
+    pub fn replacing(self, count: Rc<Cell<u64>>) -> Self {
+        Self { replaced: Some(count), ..self }
     }
 
     /// Appends the next block, or returns false at the end. A fault is a message for the line at the end of `out`.
@@ -45,13 +61,23 @@ impl<'a> Text<'a> {
         let (outcome, read, written) =
             self.decoder.decode_to_str_without_replacement(bytes, &mut self.decoded, self.ended);
         self.bytes.consume(read);
-        if matches!(outcome, DecoderResult::Malformed(..)) {
-            self.fault = Some(format!(
-                "these bytes are not {}; save the file as UTF-8, or name a corpus's encoding, as in encoding = \"latin1\"",
-                self.decoder.encoding().name()
-            ));
+        let (is_malformed, mut block) = (matches!(outcome, DecoderResult::Malformed(..)), &self.decoded[..written]);
+        let mended;
+        match &self.replaced {
+            Some(count) if is_malformed || block.contains('\0') => {
+                count.set(count.get() + u64::from(is_malformed) + block.matches('\0').count() as u64);
+                mended = block.replace('\0', "\u{fffd}") + if is_malformed { "\u{fffd}" } else { "" };
+                block = &mended;
+            }
+            None if is_malformed => {
+                self.fault = Some(format!(
+                    "these bytes are not {}; save the file as UTF-8. A corpus can instead name its encoding, as in \
+             encoding = \"latin1\", or let such bytes through with invalid = \"replace\"",
+                    self.decoder.encoding().name()
+                ));
+            }
+            _ => {}
         }
-        let block = &self.decoded[..written];
         if self.returns == 0 && memchr::memchr2(b'\r', 0, block.as_bytes()).is_none() {
             out.push_str(block);
             return Ok(true);
@@ -80,14 +106,16 @@ pub(crate) struct Lines<'a> {
     buffer: String,
     start: usize,
     number: u64,
+    longest: usize,
 }
 
 impl<'a> Lines<'a> {
-    pub fn open(source: impl Read + 'a, encoding: Option<&str>) -> Result<Self> {
-        Ok(Self { text: Text::open(source, encoding)?, buffer: String::new(), start: 0, number: 0 })
+    pub fn new(text: Text<'a>, longest: usize) -> Self {
+        Self { text, buffer: String::new(), start: 0, number: 0, longest }
     }
 
     /// With its number from 1, and without its end.
+    #[inline]
     pub fn next(&mut self) -> Result<Option<(u64, &str)>> {
         self.number += 1;
         let mut searched = self.start;
@@ -97,8 +125,8 @@ impl<'a> Lines<'a> {
             }
             self.buffer.drain(..std::mem::take(&mut self.start));
             searched = self.buffer.len();
-            if searched > crate::limits::LINE_BYTES {
-                return Err(line_too_long(self.number));
+            if searched > self.longest {
+                return Err(line_too_long(self.number, self.longest));
             }
             if !self.text.append_to(&mut self.buffer).map_err(|fault| Error::at(self.number, fault))? {
                 if self.buffer.is_empty() {
@@ -113,12 +141,21 @@ impl<'a> Lines<'a> {
 
 pub(crate) fn decompress<'a>(mut source: impl Read + 'a) -> std::io::Result<Box<dyn BufRead + 'a>> {
     let mut magic = Vec::new();
-    source.by_ref().take(4).read_to_end(&mut magic)?;
+    source.by_ref().take(10).read_to_end(&mut magic)?;
     let whole = Cursor::new(magic.clone()).chain(source);
     let plain: Box<dyn Read + 'a> = match magic[..] {
         [0x1f, 0x8b, ..] => Box::new(flate2::read::MultiGzDecoder::new(whole)),
         // The second is a skippable frame, with which pzstd begins its files.
-        [0x28, 0xb5, 0x2f, 0xfd] | [0x50..=0x5f, 0x2a, 0x4d, 0x18] => Box::new(zstd::Decoder::new(whole)?),
+        [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => Box::new(zstd::Decoder::new(whole)?),
+        [b'B', b'Z', b'h', b'1'..=b'9', 0x31, 0x41, 0x59, 0x26, ..]
+        | [b'B', b'Z', b'h', b'1'..=b'9', 0x17, 0x72, 0x45, ..] => Box::new(bzip2::read::MultiBzDecoder::new(whole)),
+        [0xfd, b'7', b'z', b'X', b'Z', 0, ..] => {
+            let stream = liblzma::stream::Stream::new_stream_decoder(1 << 30, liblzma::stream::CONCATENATED)?;
+            Box::new(liblzma::read::XzDecoder::new_stream(whole, stream))
+        }
+        [b'P', b'K', 3, 4, ..] => {
+            return Err(std::io::Error::other("this is a zip archive or a workbook; unpack it, or save it as CSV"));
+        }
         _ => Box::new(whole),
     };
     Ok(Box::new(BufReader::with_capacity(BLOCK_BYTES, plain)))
@@ -142,11 +179,11 @@ pub fn read_text(source: impl Read, most_bytes: usize) -> Result<String> {
             return Err(Error::input(format!("the file is larger than the limit of {} MiB", most_bytes >> 20)));
         }
         if all.len() - line_start > crate::limits::LINE_BYTES {
-            return Err(line_too_long(line_ends(&all) + 1));
+            return Err(line_too_long(line_ends(&all) + 1, crate::limits::LINE_BYTES));
         }
     }
 }
 
-pub(crate) fn line_too_long(line: u64) -> Error {
-    Error::at(line, format!("the line is longer than the limit of {} MiB", crate::limits::LINE_BYTES >> 20))
+pub(crate) fn line_too_long(line: u64, limit: usize) -> Error {
+    Error::at(line, format!("the line is longer than the limit of {} MiB", limit >> 20))
 }

@@ -35,8 +35,18 @@ impl Postgres {
     }
 
     pub fn restart(&self) {
-        let output =
-            script("postgres").arg("start").arg(self.folder.path()).arg(self.port.to_string()).output().unwrap();
+        self.restart_with(&[]);
+    }
+
+    /// With a certificate and its key, it has TLS from then on.
+    pub fn restart_with(&self, tls: &[std::path::PathBuf]) {
+        let output = script("postgres")
+            .arg("start")
+            .arg(self.folder.path())
+            .arg(self.port.to_string())
+            .args(tls)
+            .output()
+            .unwrap();
         assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     }
 

@@ -8,7 +8,7 @@ use semsweep_proto::{Client, Link};
 use tonic::Status;
 
 pub(crate) struct Calls {
-    client: Client,
+    pub client: Client,
     /// In the order in which they began, each with its last failure.
     open: Mutex<BTreeMap<u64, (Instant, Option<String>)>>,
 }

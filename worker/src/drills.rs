@@ -1,8 +1,13 @@
 //! Faults on demand. This module is in test and benchmark builds only.
 
+use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
-use semsweep_proto::WorkerInfo;
+use foldhash::HashMap;
+use semsweep_grid::key::to_json;
+use semsweep_grid::work::{Output, Work};
+use semsweep_proto::report::Outcome;
+use semsweep_proto::{Success, WorkerInfo};
 use semsweep_semantics::Stop;
 
 use crate::failure::{Failure, Result};
@@ -49,4 +54,14 @@ pub(crate) fn disguise(info: &mut WorkerInfo) {
     for stage in words {
         *info.stages.entry(stage.into()).or_default() += 1;
     }
+}
+
+/// `SEMSWEEP_DRILL_REPLAY` names a JSON object that has, for each job's work, its milliseconds and its output.
+pub(crate) async fn replay(work: &Work) -> Option<Outcome> {
+    static RECORDING: LazyLock<Option<HashMap<String, (u64, Output)>>> =
+        LazyLock::new(|| serde_json::from_slice(&std::fs::read(std::env::var_os("SEMSWEEP_DRILL_REPLAY")?).ok()?).ok());
+    let (milliseconds, output) = RECORDING.as_ref()?.get(&to_json(work))?;
+    tokio::time::sleep(Duration::from_millis(*milliseconds)).await;
+    let scores = if let Work::Score { scoring, .. } = work { scoring.spaces.len() * scoring.measures.len() } else { 0 };
+    Some(Outcome::Success(Success { output: to_json(output), scores: vec![0.0; scores], ..Success::default() }))
 }

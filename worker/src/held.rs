@@ -50,7 +50,11 @@ impl Held {
     }
 
     pub fn holding(&self) -> Holding {
-        Holding { round: self.claims_ended, attempts: self.jobs.keys().copied().collect() }
+        Holding {
+            round: self.claims_ended,
+            attempts: self.jobs.keys().copied().collect(),
+            threads_in_use: self.threads - self.free_threads(),
+        }
     }
 
     /// Gives up on any claim that is still open.

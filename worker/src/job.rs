@@ -28,6 +28,13 @@ pub(crate) struct Job {
 impl Job {
     /// `None` if the job was stopped. `computed` is called when it needs its threads and memory no longer.
     pub async fn run(self, blobs: Arc<Blobs>, computed: impl FnOnce()) -> Option<Outcome> {
+        #[cfg(feature = "drills")]
+        if let Ok(work) = &self.work
+            && let Some(outcome) = crate::drills::replay(work).await
+        {
+            computed();
+            return Some(outcome);
+        }
         let (start, about) = (Instant::now(), format!("{} {}", self.assignment.stage, self.assignment.label));
         tracing::debug!(threads = self.threads, "started {about}");
         let outcome = self.compute(blobs, about.clone()).await;

@@ -15,7 +15,7 @@ use strum::VariantArray;
 use tokio::sync::{mpsc, watch};
 use tokio::time::{Instant, sleep_until, timeout};
 use tokio_util::sync::CancellationToken;
-use tonic::Status;
+use tonic::{Code, Status};
 use tracing::Instrument;
 
 use crate::Blobs;
@@ -48,8 +48,12 @@ pub struct Worker {
     lease_ms: AtomicU64,
 }
 
+fn is_refusal(status: &Status) -> bool {
+    matches!(status.code(), Code::Unauthenticated | Code::PermissionDenied)
+}
+
 impl Worker {
-    pub fn new(client: Client, blobs: Blobs, options: &Options) -> Self {
+    pub fn new(client: Client, mut blobs: Blobs, options: &Options) -> Self {
         #[cfg_attr(not(feature = "drills"), expect(unused_mut))]
         let mut info = WorkerInfo {
             id: format!("{:032x}", rand::random::<u128>()),
@@ -61,6 +65,7 @@ impl Worker {
         };
         #[cfg(feature = "drills")]
         crate::drills::disguise(&mut info);
+        blobs.calls.client = blobs.calls.client.as_worker(&info.id);
         let (held, lease_ms) =
             (watch::Sender::new(Held::new(options.threads, options.memory)), ASSUMED_LEASE.as_millis() as u64);
         Self {
@@ -93,10 +98,13 @@ impl Worker {
             outcome
         };
         let outcome = tokio::select! {
-            outcome = work => outcome,
-            outcome = worker.send_reports(unsent) => outcome,
-            () = worker.keep_lease() => Ok(()),
-        };
+        outcome = work => outcome,
+        outcome = worker.send_reports(unsent) => outcome,
+        refusal = worker.keep_lease() => Err(refusal), };
+        if outcome.as_ref().is_err_and(is_refusal) {
+            all_jobs.cancel();
+            return outcome;
+        }
         let id = &worker.info.id;
         let leave =
             worker.client.call(|link| async move { link.jobs().leave(LeaveRequest { worker: id.clone() }).await });
@@ -226,8 +234,8 @@ impl Worker {
         Ok(())
     }
 
-    /// Runs on the runtime's threads and not the jobs', so busy jobs do not delay it. Never returns.
-    async fn keep_lease(&self) {
+    /// Runs on the runtime's threads and not the jobs', so busy jobs do not delay it. Returns if its token is refused.
+    async fn keep_lease(&self) -> Status {
         let (mut changes, mut last) = (self.held.subscribe(), Instant::now());
         loop {
             let lease = Duration::from_millis(self.lease_ms.load(Ordering::Relaxed));
@@ -249,6 +257,7 @@ impl Worker {
                     let held = self.held.borrow();
                     reply.into_inner().revoked.into_iter().for_each(|attempt| held.revoke(attempt));
                 }
+                Err(status) if is_refusal(&status) => return status,
                 Err(status) if is_transient(&status) && !self.held.borrow().is_computing() => {
                     tracing::debug!("{}", status.message())
                 }

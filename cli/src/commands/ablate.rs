@@ -1,8 +1,8 @@
 use anyhow::Result;
 use semsweep_proto::Client;
 
-use crate::output::{Cell, Format, Table};
-use crate::study::{Reading, Study};
+use crate::reading::Reading;
+use semsweep_study::output::{Cell, Format, Table};
 
 /// Show how much each parameter matters, or with --effects the mean score for each of its values
 #[derive(clap::Args)]
@@ -24,7 +24,7 @@ pub struct Ablate {
 
 impl Ablate {
     pub async fn run(self, client: &Client) -> Result<()> {
-        let study = Study::load(client, &self.reading).await?;
+        let study = self.reading.load(client).await?;
         let ranking = study.ranking(&self.on)?;
         if self.effects.is_empty() {
             let ablation = ranking.ablate()?;

@@ -7,22 +7,13 @@ use itertools::Itertools;
 use semsweep_analysis::{Ranking, Target};
 use semsweep_proto::Revision;
 
-use crate::output::{Cell, Format, Table, printable};
+use crate::reading::Reading;
 use crate::session::Session;
-use crate::study::{Reading, Study};
-
-/// A dataset's name as a target has it.
-pub fn as_target(name: &str) -> String {
-    if name.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '-') {
-        name.into()
-    } else {
-        format!("\"{}\"", name.replace('"', "\"\""))
-    }
-}
+use semsweep_study::output::{Cell, Format, Table, printable};
 
 /// Shows the best model for each dataset, and gives the names of those that have one.
 pub async fn show(session: &Session, revision: &Revision) -> Result<Vec<String>> {
-    let study = Study::load(&session.client, &Reading { sweep: revision.to_string(), conditions: Vec::new() }).await?;
+    let study = Reading { sweep: revision.to_string(), conditions: Vec::new() }.load(&session.client).await?;
     let ranking = |name| Ranking::new(&study.scores, &Target::dataset(name, &study.scores).ok()?).ok();
     let rankings = study.scores.datasets().map(|name| (name, ranking(name))).collect_vec();
     let keys =

@@ -1,26 +1,29 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
+use anyhow::Result;
+use bytesize::ByteSize;
 use semsweep_coordinator::{Options, Store, metrics_router, serve};
-use tokio::net::TcpListener;
 
+use crate::listening::{Exposure, Ports};
 use crate::session::{Place, Session, stop_signal};
 
 /// Serve a store to workers and commands. Any number can serve one Postgres database
 #[derive(clap::Args)]
 #[command(after_help = "Example:
   semsweep coordinator --db postgres://db-host/semsweep --artifacts s3://lab/semsweep \\
-      --listen 0.0.0.0:7070 --trusted-network")]
+      --listen 0.0.0.0:7070 --web 0.0.0.0:7080 --tls-cert head.pem --tls-key head.key")]
 pub struct Coordinator {
     #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:7070")]
     listen: String,
-    /// Serve Prometheus metrics at /metrics on this address
+    /// Serve Prometheus metrics at /metrics, and /healthz, on this address
     #[arg(long, value_name = "ADDR")]
     metrics: Option<String>,
-    /// Listen beyond loopback, although anyone who reaches the port can then read, change and delete sweeps
-    #[arg(long)]
-    trusted_network: bool,
+    /// Serve the dashboard on this address
+    #[arg(long, value_name = "ADDR")]
+    web: Option<String>,
+    #[command(flatten)]
+    exposure: Exposure,
     #[command(flatten)]
     serving: Serving,
 }
@@ -39,6 +42,9 @@ pub struct Serving {
     /// How often a job's worker may vanish before the job has failed
     #[arg(long, value_name = "N", default_value_t = Options::default().max_losses, value_parser = clap::value_parser!(u32).range(1..))]
     max_losses: u32,
+    /// The largest file that a sweep may bring
+    #[arg(long, value_name = "SIZE", default_value = "1TB")]
+    max_upload: ByteSize,
 }
 
 /// Seconds, or a time with its unit.
@@ -57,42 +63,33 @@ impl Serving {
             lease: self.lease,
             max_failures: self.max_failures,
             max_losses: self.max_losses,
+            max_upload: self.max_upload.0,
         }
     }
 }
 
 impl Coordinator {
     pub async fn run(self, place: &Place) -> Result<()> {
-        let (location, listener) = (place.database()?, self.bind(&self.listen).await?);
-        let metrics = match &self.metrics {
-            Some(address) => Some(self.bind(address).await?),
-            None => None,
-        };
+        let location = place.database()?;
         let store = Arc::new(Store::open(location.clone(), self.serving.options()).await?);
+        let ports = Ports::new(&self.exposure, place, store.clone()).await?;
+        let (listener, url) = ports.bind(&self.listen).await?;
         store.artifacts().await?;
         let stop = stop_signal()?;
-        if let Some(listener) = metrics {
-            tracing::info!("metrics at http://{}/metrics", listener.local_addr()?);
-            tokio::spawn(axum::serve(listener, metrics_router(store.clone())).into_future());
+        if let Some(address) = &self.metrics {
+            tracing::info!("metrics at {}/metrics", ports.serve(address, metrics_router(store.clone())).await?);
         }
-        tracing::info!("serving {location}, listening on http://{}", listener.local_addr()?);
+        if let Some(address) = &self.web {
+            let dashboard = ports.dashboard();
+            tracing::info!("the dashboard is at {}", ports.serve(address, dashboard.router()).await?);
+            tokio::spawn(async move { dashboard.warm_up().await });
+        }
+        tracing::info!("serving {location}, listening on {url}");
         tokio::select! {
-            outcome = serve(store.clone(), listener) => outcome?,
+            outcome = serve(store.clone(), listener, ports.identity()) => outcome?,
             () = stop => tracing::info!("stopping"),
         }
         Session::of(store, false).close().await;
         Ok(())
-    }
-
-    async fn bind(&self, address: &str) -> Result<TcpListener> {
-        let found: Vec<_> =
-            tokio::net::lookup_host(address).await.with_context(|| format!("{address:?} is not HOST:PORT"))?.collect();
-        if !self.trusted_network && found.iter().any(|address| !address.ip().is_loopback()) {
-            bail!(
-                "{address} is beyond loopback, and anyone who reaches it could read, change and delete sweeps. \
-                 If only trusted machines can, add --trusted-network"
-            );
-        }
-        TcpListener::bind(&found[..]).await.with_context(|| format!("cannot listen on {address}"))
     }
 }

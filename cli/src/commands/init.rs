@@ -13,7 +13,7 @@ use crate::{logging, submission};
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  semsweep init --corpus corpus/*.conllu.gz --dataset SimLex-999.txt men.txt")]
 pub struct Init {
-    /// CoNLL-U or plain text, also as .gz or .zst; a folder stands for all that it holds
+    /// CoNLL, vertical, BNC XML, JSON Lines, CSV or text, also compressed; a folder stands for all that it holds
     #[arg(long, value_name = "FILE", num_args = 1.., required = true)]
     corpus: Vec<PathBuf>,
     /// Pairs of words or phrases with human ratings
@@ -40,9 +40,9 @@ impl Init {
             std::fs::metadata(path).with_context(|| path.display().to_string())?;
         }
         // A corpus that needs a setting still gets its file, in which to put that setting.
+        let settings = CorpusSettings::default();
         let sampled = load_corpus(
-            self.corpus.iter().filter(|path| path.is_file()).cloned().collect(),
-            &CorpusSettings::default(),
+            self.corpus.iter().filter(|path| path.is_file()).map(|path| (path.clone(), &settings)).collect(),
         );
         let has_lemmas = sampled.is_ok_and(|files| files.iter().any(|file| file.sample.has_lemmas));
         let text = format!(
@@ -74,11 +74,7 @@ impl Init {
         let (absolute, output) = (std::path::absolute(path)?, std::path::absolute(&self.output)?);
         let from_output = output.parent().and_then(|folder| absolute.strip_prefix(folder).ok()).unwrap_or(&absolute);
         let text = from_output.to_str().with_context(|| format!("{} has a name that is not UTF-8", path.display()))?;
-        Ok(quoted(&if path.is_dir() {
-            Path::new(&glob::Pattern::escape(text)).join("**/*").to_string_lossy().into()
-        } else {
-            text.to_owned()
-        }))
+        Ok(quoted(if text.is_empty() { "." } else { text }))
     }
 
     fn dataset_lines(&self) -> Result<String> {

@@ -7,11 +7,11 @@ use semsweep_analysis::RowId;
 use semsweep_proto::Client;
 use semsweep_semantics::Word;
 use semsweep_semantics::dataset::{Dataset, Metric};
-use semsweep_semantics::score::{Trial, ranks};
+use semsweep_semantics::score::Trial;
+use semsweep_study::lines::lines;
 
-use crate::output::{Cell, Format, Table};
-use crate::study::items::Items;
-use crate::study::{Reading, Study};
+use crate::reading::{Reading, open_items};
+use semsweep_study::output::{Cell, Format, Table};
 
 const COLUMNS: [&str; 12] = [
     "id",
@@ -29,8 +29,8 @@ const COLUMNS: [&str; 12] = [
 ];
 
 pub async fn write(client: &Client, reading: &Reading, model: Option<&str>, format: Format) -> Result<()> {
-    let study = Study::load(client, reading).await?;
-    let items = Items::open(client, &study, "--items").await?;
+    let study = reading.load(client).await?;
+    let items = open_items(client, &study, "--items").await?;
     let mut wanted = HashMap::default();
     for dataset in study.scores.datasets() {
         let rows = match model {
@@ -70,35 +70,4 @@ pub async fn write(client: &Client, reading: &Reading, model: Option<&str>, form
         write,
     )?;
     Ok(table.finish()?)
-}
-
-struct Line {
-    place: usize,
-    similarity: f64,
-    /// From 1 for the highest.
-    rating_rank: f64,
-    similarity_rank: f64,
-    is_covered: bool,
-}
-
-impl Line {
-    /// Above zero where the model finds the pair more alike than people do.
-    fn gap(&self) -> f64 {
-        self.rating_rank - self.similarity_rank
-    }
-}
-
-fn lines(dataset: &Dataset, trial: &Trial, similarities: &[f64]) -> Vec<Line> {
-    let rating_ranks = ranks(&trial.places().map(|place| -dataset.items[place].rating).collect_vec());
-    let similarity_ranks = ranks(&similarities.iter().map(|similarity| -similarity).collect_vec());
-    let line = |(place, &similarity, rating_rank, similarity_rank, is_covered)| Line {
-        place,
-        similarity,
-        rating_rank,
-        similarity_rank,
-        is_covered,
-    };
-    itertools::izip!(trial.places(), similarities, rating_ranks, similarity_ranks, trial.is_covered())
-        .map(line)
-        .collect()
 }

@@ -6,8 +6,8 @@ use itertools::Itertools;
 use semsweep_proto::manage_request::Action;
 use semsweep_proto::{Client, GcReply, GcRequest, ManageRequest};
 
-use crate::output::printable;
-use crate::session::sweep_name;
+use semsweep_study::output::printable;
+use semsweep_study::sweep_name;
 
 #[derive(clap::Args)]
 pub struct Manage {

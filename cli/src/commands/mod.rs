@@ -2,8 +2,10 @@
 
 mod ablate;
 pub mod best;
+mod check;
 mod compare;
 mod coordinator;
+mod copy;
 mod import;
 mod init;
 mod items;
@@ -12,17 +14,21 @@ mod model;
 mod mrds;
 mod plan;
 mod relevance;
+mod report;
 mod results;
 mod run;
 mod select;
 mod status;
 mod submit;
+mod token;
 mod transfer;
+mod web;
 mod worker;
 
 use std::process::ExitCode;
 
 use anyhow::Result;
+use clap::CommandFactory;
 use semsweep_proto::manage_request::Action;
 
 use crate::session::Place;
@@ -39,6 +45,8 @@ pub enum Command {
     Transfer(transfer::Transfer),
     Compare(compare::Compare),
     Mrds(mrds::Mrds),
+    Report(report::Report),
+    Web(web::Web),
     Neighbours(model::Neighbours),
     Similarity(model::Similarity),
     Export(model::Export),
@@ -64,6 +72,17 @@ pub enum Command {
     #[command(after_help = "Example:\n  semsweep delete thesis@2")]
     Delete(manage::Manage),
     Gc(manage::Gc),
+    #[command(subcommand)]
+    Token(token::Token),
+    Copy(copy::Copy),
+    Check(check::Check),
+    /// Print a shell's completions
+    #[command(
+        after_help = "Example:\n  semsweep completions bash > ~/.local/share/bash-completion/completions/semsweep"
+    )]
+    Completions {
+        shell: clap_complete::Shell,
+    },
 }
 
 /// Runs a command's work on an open store, and closes the store whatever comes of it.
@@ -80,7 +99,7 @@ use with_session;
 impl Command {
     /// Whether its logs are what the user watches, even on a terminal.
     pub fn is_service(&self) -> bool {
-        matches!(self, Self::Coordinator(_) | Self::Worker(_))
+        matches!(self, Self::Coordinator(_) | Self::Worker(_) | Self::Web(_))
     }
 
     pub async fn run(self, place: &Place) -> Result<ExitCode> {
@@ -113,6 +132,17 @@ impl Command {
             Self::Retry(command) => with_session!(place.open(), |session| command.run(&session.client, Action::Retry)),
             Self::Delete(command) => {
                 with_session!(place.open(), |session| command.run(&session.client, Action::Delete))
+            }
+            Self::Report(command) => with_session!(place.open(), |session| command.run(&session.client)),
+            Self::Web(command) => with_session!(place.open(), |session| command.run(place, &session)),
+            Self::Token(command) => command.run(place).await,
+            Self::Copy(command) => with_session!(place.open(), |session| command.run(place, &session.client)),
+            Self::Check(command) => with_session!(place.open(), |session| command.run(&session.client)),
+            Self::Completions { shell } => {
+                // The generator panics on a closed pipe.
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut crate::Cli::command(), "semsweep", &mut script);
+                Ok(std::io::Write::write_all(&mut std::io::stdout(), &script)?)
             }
             Self::Gc(command) => with_session!(place.open(), |session| command.run(&session.client)),
         }?;

@@ -7,10 +7,11 @@ use semsweep_semantics::dataset::{Metric, Missing};
 use semsweep_semantics::normalise;
 
 use super::with_session;
-use crate::output::{Format, Table};
+use crate::reading::{Reading, open_items};
 use crate::session::Place;
-use crate::study::items::Items;
-use crate::study::{Reading, Study};
+use semsweep_study::Study;
+use semsweep_study::items::Items;
+use semsweep_study::output::{Format, Table};
 
 const COLUMNS: [&str; 4] = ["target", "test", "items", "mrds"];
 
@@ -70,10 +71,10 @@ impl Mrds {
 
     async fn of_target(&self, client: &Client) -> Result<()> {
         let (sweep, on) = (self.sweep.clone().unwrap_or_default(), self.on.as_deref().unwrap_or_default());
-        let study = Study::load(client, &Reading { sweep, conditions: self.conditions.clone() }).await?;
+        let study = Reading { sweep, conditions: self.conditions.clone() }.load(client).await?;
         let target = study.target(on)?;
         let ranking = Ranking::new(&study.scores, &target)?;
-        let items = if study.revision.imported { None } else { Some(Items::open(client, &study, "mrds").await?) };
+        let items = if study.revision.imported { None } else { Some(open_items(client, &study, "mrds").await?) };
         let mut parts = Vec::new();
         for (name, _) in target.parts(&study.scores) {
             let (test, size) = size(&study, items.as_ref(), name)?;

@@ -6,11 +6,12 @@ use bytesize::ByteSize;
 use itertools::Itertools;
 use semsweep_grid::file::Sweep;
 use semsweep_proto::SubmitReply;
+use semsweep_semantics::corpus::Reading;
 
 use super::with_session;
-use crate::output::printable;
 use crate::session::Place;
 use crate::submission;
+use semsweep_study::output::printable;
 
 const FILES_SHOWN: usize = 20;
 
@@ -62,13 +63,21 @@ fn corpora(sweep: &Sweep) -> Vec<String> {
             lines.push(format!(
                 "  {} ({}) begins: {}",
                 file.path.display(),
-                file.reading.format,
+                layout(&file.reading),
                 start.chars().take(200).collect::<String>()
             ));
         }
         lines.extend(files.len().checked_sub(FILES_SHOWN + 1).map(|more| format!("  and {} more", more + 1)));
     }
     lines
+}
+
+fn layout(reading: &Reading) -> String {
+    let columns = Some(reading.columns.iter().join(" ")).filter(|columns| !columns.is_empty());
+    [Some(reading.format.to_string()), columns, reading.field.clone(), reading.encoding.clone()]
+        .into_iter()
+        .flatten()
+        .join(", ")
 }
 
 fn attachments(sweep: &Sweep) -> impl Iterator<Item = String> {

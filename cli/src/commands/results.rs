@@ -2,12 +2,10 @@ use anyhow::Result;
 use semsweep_proto::Client;
 
 use crate::logging;
-use crate::output::{Cell, Format, Table};
-use crate::study::rows::{Row, Rows};
-use crate::study::{Reading, filter};
-
-/// The columns that say what was measured. All others are parameters.
-pub const MEASURED: [&str; 6] = ["id", "dataset", "metric", "score", "items", "covered"];
+use crate::reading::Reading;
+use semsweep_study::filter;
+use semsweep_study::output::{Cell, Format, Table};
+use semsweep_study::rows::{MEASURED, Row, Rows};
 
 /// Write a sweep's scores, a row each, or with --items the similarity of each item
 #[derive(clap::Args)]
@@ -48,7 +46,7 @@ impl Results {
             is_empty = false;
             Ok(table.row(&measured.into_iter().chain(parameters).collect::<Vec<_>>())?)
         };
-        rows.for_each(write).await?;
+        rows.for_each(write).await?.iter().for_each(|warning| logging::warn(warning));
         if is_empty && !conditions.is_empty() {
             logging::warn("no score meets --where");
         }

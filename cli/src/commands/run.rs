@@ -25,6 +25,8 @@ pub struct Run {
     resources: Resources,
     #[command(flatten)]
     serving: Serving,
+    #[command(flatten)]
+    turn: submission::Turn,
 }
 
 impl Run {
@@ -41,7 +43,7 @@ impl Run {
         let worker =
             LocalWorker::new(session, store, submission::large_files(sweep), &self.resources.options(None)?).await?;
         // A shared store gets copies of the corpus files, so that other workers can help. A private one does without.
-        let (revision, plan) = submission::submit(&session.client, sweep, store.is_private()).await?;
+        let (revision, plan) = submission::submit(&session.client, sweep, &self.turn, store.is_private()).await?;
         tracing::info!("{revision}: {} scores, of which {} are done", revision.scores, plan.scores_done);
         match worker.work_on(session, &revision).await? {
             Some(ended) => progress::conclude(session, place, &revision, &ended).await,

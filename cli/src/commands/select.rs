@@ -6,9 +6,11 @@ use semsweep_analysis::{Model, Ranking, Target};
 use semsweep_grid::parameter::{self, OPERATOR};
 use semsweep_proto::Client;
 
-use crate::output::{Cell, Format, Table, printable};
-use crate::study::picks::{Grouping, Method, Picks};
-use crate::study::{Reading, Study};
+use crate::reading::Grouping;
+use crate::reading::Reading;
+use semsweep_study::Study;
+use semsweep_study::output::{Cell, Format, Table, printable};
+use semsweep_study::picks::{Method, Picks};
 
 /// Choose a model in each group, and show its scores on every dataset
 #[derive(clap::Args)]
@@ -41,7 +43,7 @@ enum SelectFormat {
 
 impl Select {
     pub async fn run(self, client: &Client) -> Result<()> {
-        let study = Study::load(client, &self.reading).await?;
+        let study = self.reading.load(client).await?;
         let target = study.target(&self.on)?;
         let ranking = Ranking::new(&study.scores, &target)?;
         let picks = self

@@ -8,11 +8,11 @@ use semsweep_proto::{Client, Patience, Progress, StageProgress, StatusReply};
 
 use super::with_session;
 use crate::logging;
-use crate::output::{Cell, Format, Table, printable};
-use crate::session::{self, Place};
+use crate::session::Place;
+use semsweep_study::output::{Cell, Format, Table, printable};
 
 const WATCH_INTERVAL: Duration = Duration::from_secs(1);
-const JOB_COLUMNS: [&str; 6] = ["done", "running", "ready", "waiting", "blocked", "failed"];
+const JOB_COLUMNS: [&str; 6] = StageProgress::COLUMNS;
 
 /// Show how far sweeps are, and why a job is waiting or has failed
 #[derive(clap::Args)]
@@ -38,7 +38,7 @@ impl Status {
     }
 
     async fn follow(&self, client: &Client) -> Result<()> {
-        let mut reply = session::status(client, self.sweep.as_deref()).await?;
+        let mut reply = semsweep_study::status(client, self.sweep.as_deref()).await?;
         let client = client.with_patience(Patience::Endless);
         loop {
             if self.watch && stdout().is_terminal() {
@@ -53,7 +53,7 @@ impl Status {
             let shown = reply.clone();
             while reply == shown {
                 tokio::time::sleep(WATCH_INTERVAL).await;
-                reply = session::status(&client, self.sweep.as_deref()).await?;
+                reply = semsweep_study::status(&client, self.sweep.as_deref()).await?;
             }
         }
     }
@@ -75,10 +75,10 @@ impl Status {
         {
             let mut cells: Vec<Cell> =
                 vec![revision.owner.as_str().into(), revision.name.as_str().into(), u64::from(revision.number).into()];
-            cells.extend([state(progress).into(), progress.scores_done.into(), revision.scores.into()]);
+            cells.extend([progress.condition().into(), progress.scores_done.into(), revision.scores.into()]);
             cells.extend(
                 (0..JOB_COLUMNS.len())
-                    .map(|column| progress.stages.iter().map(|stage| jobs(stage)[column]).sum::<u64>().into()),
+                    .map(|column| progress.stages.iter().map(|stage| stage.columns()[column]).sum::<u64>().into()),
             );
             cells.extend((!self.format.is_for_people()).then(|| notes(progress).join("\n").into()));
             table.row(&cells)?;
@@ -92,24 +92,9 @@ fn line(text: &str) -> Result<()> {
     Ok(writeln!(stdout(), "{}", printable(text))?)
 }
 
-fn state(progress: &Progress) -> &'static str {
-    match progress.state() {
-        _ if progress.revision.as_ref().is_some_and(|revision| revision.imported) => "imported",
-        State::Running | State::Unspecified => "running",
-        State::Paused => "paused",
-        State::Cancelled => "cancelled",
-        State::Done => "done",
-        State::Failed => "failed",
-    }
-}
-
-fn jobs(stage: &StageProgress) -> [u64; JOB_COLUMNS.len()] {
-    [stage.done, stage.running, stage.ready, stage.waiting.saturating_sub(stage.blocked), stage.blocked, stage.failed]
-}
-
 fn stages(progress: &Progress) -> Result<()> {
     let revision = progress.revision.clone().unwrap_or_default();
-    line(&format!("{revision}: {}, {} of {} scores", state(progress), progress.scores_done, revision.scores))?;
+    line(&format!("{revision}: {}, {} of {} scores", progress.condition(), progress.scores_done, revision.scores))?;
     if progress.stages.is_empty() {
         return Ok(());
     }
@@ -120,7 +105,7 @@ fn stages(progress: &Progress) -> Result<()> {
         table.row(
             &[stage.stage.as_str().into()]
                 .into_iter()
-                .chain(jobs(stage).map(Cell::from))
+                .chain(stage.columns().map(Cell::from))
                 .chain([seconds])
                 .collect::<Vec<_>>(),
         )?;

@@ -6,9 +6,9 @@ use anyhow::Result;
 use semsweep_grid::file::Sweep;
 
 use super::with_session;
-use crate::output::printable;
 use crate::session::{Place, Session};
 use crate::{progress, submission};
+use semsweep_study::output::printable;
 
 /// Send a sweep, and the files that the store lacks, for workers to compute
 #[derive(clap::Args)]
@@ -19,6 +19,8 @@ pub struct Submit {
     /// Follow it to its end, and exit 0 only if every job succeeded. Ctrl-C ends the waiting, not the sweep
     #[arg(long)]
     wait: bool,
+    #[command(flatten)]
+    turn: submission::Turn,
 }
 
 impl Submit {
@@ -28,7 +30,7 @@ impl Submit {
     }
 
     async fn send(&self, place: &Place, session: &Session, sweep: &Sweep) -> Result<ExitCode> {
-        let (revision, plan) = submission::submit(&session.client, sweep, false).await?;
+        let (revision, plan) = submission::submit(&session.client, sweep, &self.turn, false).await?;
         let what = if plan.is_new { "Submitted" } else { "Already there:" };
         let line =
             format!("{what} {revision}, with {} scores, of which {} are done", revision.scores, plan.scores_done);

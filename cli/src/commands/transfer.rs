@@ -4,9 +4,11 @@ use anyhow::{Result, bail};
 use itertools::Itertools;
 use semsweep_proto::Client;
 
-use crate::output::{Cell, Format, Table};
-use crate::study::picks::{Grouping, Method};
-use crate::study::{Reading, Study};
+use crate::reading::Grouping;
+use crate::reading::Reading;
+use semsweep_study::Study;
+use semsweep_study::output::{Cell, Format, Table};
+use semsweep_study::picks::Method;
 
 /// Choose models on one target, and show what they lose on another beside its own best
 #[derive(clap::Args)]
@@ -28,7 +30,7 @@ pub struct Transfer {
 
 impl Transfer {
     pub async fn run(self, client: &Client) -> Result<()> {
-        let study = Study::load(client, &self.reading).await?;
+        let study = self.reading.load(client).await?;
         let (from, to) = (study.ranking(&self.from)?, study.ranking(&self.to)?);
         let groups = self.grouping.keys(&study, &[&from, &to])?;
         let mut transfers = Vec::new();

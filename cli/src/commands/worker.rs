@@ -3,7 +3,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use bytesize::ByteSize;
-use semsweep_proto::{Client, Patience};
+use semsweep_proto::Patience;
 use semsweep_worker::{Blobs, Cache, LentFiles, Options, allowed_memory, allowed_threads};
 
 use super::coordinator::seconds;
@@ -55,7 +55,7 @@ impl Worker {
             .coordinators()
             .context("a worker never opens the database; give --coordinator URL or SEMSWEEP_COORDINATOR")?;
         let (client, options) =
-            (Client::remote(&addresses, Patience::Endless)?, self.resources.options(self.idle_timeout)?);
+            (place.remote(&addresses, Patience::Endless)?, self.resources.options(self.idle_timeout)?);
         let folder = self.cache.or_else(default_cache).context("this user has no cache folder; give --cache DIR")?;
         let cache =
             Cache::open(&folder, self.cache_size.0).with_context(|| format!("the cache {}", folder.display()))?;

@@ -112,6 +112,14 @@ impl Lab {
         self.ok(&format!("results {sweep} --format csv"))
     }
 
+    pub fn token(&self, name: &str, role: &str) -> String {
+        self.ok(&format!("token create {name} --role {role}")).trim().into()
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
     pub fn start(&self, line: &str) -> Process {
         Process::start(&mut self.command(line))
     }
@@ -190,4 +198,16 @@ pub fn files(folder: PathBuf) -> Vec<PathBuf> {
 #[track_caller]
 pub fn has(text: &str, parts: &[&str]) {
     parts.iter().for_each(|part| assert!(text.contains(part), "{part:?} is not in:\n{text}"));
+}
+
+/// The status, headers and body of a reply. It follows no redirect.
+pub fn http(method: &str, url: &str, headers: &[(&str, &str)], body: &str) -> (u16, String, String) {
+    let agent =
+        ureq::Agent::config_builder().http_status_as_error(false).max_redirects(0).proxy(None).build().new_agent();
+    let request = ureq::http::Request::builder().method(method.to_uppercase().as_str()).uri(url);
+    let request = headers.iter().fold(request, |request, (name, value)| request.header(*name, *value));
+    let reply =
+        if method == "get" { agent.run(request.body(()).unwrap()) } else { agent.run(request.body(body).unwrap()) };
+    let mut reply = reply.unwrap();
+    (reply.status().as_u16(), format!("{:?}", reply.headers()), reply.body_mut().read_to_string().unwrap())
 }

@@ -3,6 +3,7 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use semsweep_migrations::Dialect;
+use semsweep_proto::explain_tls;
 use url::Url;
 
 use crate::{Error, Result};
@@ -20,6 +21,10 @@ impl FromStr for Location {
     fn from_str(text: &str) -> Result<Self> {
         match text.split_once("://") {
             None if text.is_empty() => Err(Error::Invalid("the database's path is empty".into())),
+            // Such a name would put the password into messages and into a new file's name.
+            None if text.contains("password=") || text.starts_with("postgres") && text.contains(':') => {
+                Err(Error::Invalid("a Postgres database is written as postgres://user@host:port/name".into()))
+            }
             None => Ok(Self::Sqlite(text.into())),
             Some(("postgres" | "postgresql", _)) => Url::parse(text).map(Self::Postgres).map_err(|error| {
                 Error::Invalid(format!(
@@ -74,7 +79,9 @@ impl Location {
     /// Tells a fault that may pass from one that will not, and names the database.
     pub(super) fn fault(&self, error: &sqlx::Error) -> Error {
         use sqlx::Error as Sqlx;
-        let message = |cause: &dyn fmt::Display| format!("the database {self}: {cause}");
+        let message = |cause: &dyn fmt::Display| {
+            format!("the database {self}: {}", explain_tls(&cause.to_string(), "sslrootcert=FILE in its URL"))
+        };
         let Sqlx::Database(error) = error else {
             return match error {
                 Sqlx::PoolTimedOut => Error::Unavailable(message(&"it cannot be reached, or is busy")),

@@ -30,6 +30,8 @@ pub(crate) struct Database {
     writers: AnyPool,
     /// For claims and leases, which on Postgres must not queue behind transactions that wait for the graph.
     prompt_writers: AnyPool,
+    /// For the tokens, so that no call queues behind those that read results.
+    gate: AnyPool,
     /// Rises when there may be new work.
     pub work: Epoch,
 }
@@ -101,13 +103,22 @@ impl Database {
             }
             Dialect::Postgres => (pool(POSTGRES_WRITERS), pool(POSTGRES_WRITERS)),
         };
-        let database = Self { readers: pool(READERS), writers, prompt_writers, location, work: Epoch::default() };
+        let database =
+            Self { readers: pool(READERS), gate: pool(1), writers, prompt_writers, location, work: Epoch::default() };
         migrate::prepare(&database, &options, create).await?;
         Ok(database)
     }
 
     pub async fn read(&self) -> Result<Sql<'_>> {
-        let connection = self.readers.acquire().await.map_err(|error| self.location.fault(&error))?;
+        self.acquire(&self.readers).await
+    }
+
+    pub async fn read_promptly(&self) -> Result<Sql<'_>> {
+        self.acquire(&self.gate).await
+    }
+
+    async fn acquire(&self, pool: &AnyPool) -> Result<Sql<'_>> {
+        let connection = pool.acquire().await.map_err(|error| self.location.fault(&error))?;
         Ok(Sql::new(self, Connection::Plain(connection)))
     }
 
@@ -150,6 +161,16 @@ impl Database {
         }
     }
 
+    /// What SQLite finds wrong with its own file. Postgres has no such check built in.
+    pub async fn damage(&self) -> Result<Vec<String>> {
+        match self.location.dialect() {
+            Dialect::Sqlite => {
+                self.read().await?.rows("SELECT * FROM pragma_quick_check(5) WHERE quick_check <> 'ok'", []).await
+            }
+            Dialect::Postgres => Ok(Vec::new()),
+        }
+    }
+
     /// Hears of the work that other coordinators add. Never returns.
     pub async fn listen(&self) {
         let Location::Postgres(url) = &self.location else { return std::future::pending().await };
@@ -174,7 +195,7 @@ impl Database {
 
     /// Lets SQLite fold its write-ahead log back into the one file.
     pub async fn close(&self) {
-        for pool in [&self.readers, &self.prompt_writers, &self.writers] {
+        for pool in [&self.readers, &self.gate, &self.prompt_writers, &self.writers] {
             pool.close().await;
         }
     }

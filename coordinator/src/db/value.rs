@@ -1,6 +1,6 @@
 //! Rust's values to and from the three types that both databases share: integers, doubles and text.
 
-use semsweep_grid::key::{JobKey, MeasureKey, PieceHash, RevisionKey, SpaceKey, to_json};
+use semsweep_grid::key::{JobKey, MeasureKey, PieceHash, RevisionKey, SpaceKey, TokenHash, to_json};
 use semsweep_grid::task::Stage;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -65,13 +65,14 @@ macro_rules! ids {
     )+};
 }
 
-ids!(SweepId, RevisionId, JobId, SpaceId, MeasureId);
+ids!(SweepId, RevisionId, JobId, SpaceId, MeasureId, TokenId);
 
 wholes! {
     i64: std::convert::identity, std::convert::identity;
     u64: |value| i64::try_from(value).unwrap_or(i64::MAX), |value: i64| value.max(0) as u64;
     usize: |value| i64::try_from(value).unwrap_or(i64::MAX), |value: i64| value.max(0) as usize;
     u32: i64::from, |value: i64| value.clamp(0, u32::MAX.into()) as u32;
+    i32: i64::from, |value: i64| value.clamp(i32::MIN.into(), i32::MAX.into()) as i32;
     bool: i64::from, |value| value != 0;
 }
 
@@ -113,7 +114,7 @@ pub enum JobState {
     Failed,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, serde::Deserialize, strum::Display, strum::EnumString)]
 #[strum(serialize_all = "lowercase")]
 pub enum RevisionState {
     Active,
@@ -122,7 +123,7 @@ pub enum RevisionState {
     Imported,
 }
 
-texts!(String, JobKey, SpaceKey, MeasureKey, RevisionKey, PieceHash, Stage, JobState, RevisionState);
+texts!(String, JobKey, SpaceKey, MeasureKey, RevisionKey, PieceHash, TokenHash, Stage, JobState, RevisionState);
 
 impl From<&str> for Arg {
     /// Postgres cannot store a zero byte.
@@ -184,4 +185,5 @@ macro_rules! tuples {
 tuples! {
     (A 0 B 1) (A 0 B 1 C 2) (A 0 B 1 C 2 D 3) (A 0 B 1 C 2 D 3 E 4) (A 0 B 1 C 2 D 3 E 4 F 5) (A 0 B 1 C 2 D 3 E 4 F 5 G 6)
     (A 0 B 1 C 2 D 3 E 4 F 5 G 6 H 7) (A 0 B 1 C 2 D 3 E 4 F 5 G 6 H 7 I 8)
+    (A 0 B 1 C 2 D 3 E 4 F 5 G 6 H 7 I 8 J 9)
 }

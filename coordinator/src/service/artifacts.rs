@@ -5,13 +5,33 @@ use futures::stream::BoxStream;
 use semsweep_grid::blob::PIECE_BYTES;
 use semsweep_grid::key::PieceHash;
 use semsweep_proto::artifacts_server::Artifacts;
-use semsweep_proto::{Frame, GetRequest, PutReply, frames};
+use semsweep_proto::{Frame, GetRequest, Pieces, PutReply, Role, WORKER_HEADER, frames};
 use tonic::{Request, Response, Status, Streaming};
 
-use super::{Reply, STALL, Service, detached};
+use super::{Reply, STALL, Service, caller, detached};
 
 fn parse(hash: &str) -> Result<PieceHash, Status> {
     hash.parse().map_err(|error: semsweep_grid::Error| Status::invalid_argument(error.0))
+}
+
+impl Service {
+    /// Keeps a worker to the pieces of its jobs: the one that it reads, or any that it stores.
+    fn confine<T>(
+        &self,
+        request: &Request<T>,
+        piece: Option<PieceHash>,
+    ) -> impl Future<Output = Result<(), Status>> + use<T> {
+        let named = request.metadata().get(WORKER_HEADER).and_then(|id| id.to_str().ok());
+        let (store, caller, mut worker) = (self.store.clone(), caller(request), named.unwrap_or_default().to_owned());
+        async move {
+            let caller = caller?;
+            caller.confine(&mut worker);
+            if caller.role == Role::Worker && !store.may_move(&worker, piece).await? {
+                return Err(Status::permission_denied("a worker moves only the pieces of jobs that it holds"));
+            }
+            Ok(())
+        }
+    }
 }
 
 #[tonic::async_trait]
@@ -19,6 +39,7 @@ impl Artifacts for Service {
     type GetStream = BoxStream<'static, Result<Frame, Status>>;
 
     async fn put(self: Arc<Self>, request: Request<Streaming<Frame>>) -> Reply<PutReply> {
+        self.confine(&request, None).await?;
         let place = self.transfers.clone().acquire_owned().await;
         let (mut frames, mut hash, mut data) = (request.into_inner(), None, Vec::new());
         let stalled = |_| Status::unavailable("the transfer stalled");
@@ -37,8 +58,17 @@ impl Artifacts for Service {
         .await
     }
 
+    async fn lacking(self: Arc<Self>, request: Request<Pieces>) -> Reply<Pieces> {
+        let hashes: Vec<_> = request.get_ref().hashes.iter().map(|hash| parse(hash)).collect::<Result<_, _>>()?;
+        Ok(Response::new(Pieces {
+            hashes: self.store.lacking(&hashes).await?.iter().map(ToString::to_string).collect(),
+        }))
+    }
+
     async fn get(self: Arc<Self>, request: Request<GetRequest>) -> Reply<Self::GetStream> {
-        let (hash, place) = (parse(&request.get_ref().hash)?, self.transfers.clone().acquire_owned().await);
+        let hash = parse(&request.get_ref().hash)?;
+        self.confine(&request, Some(hash)).await?;
+        let place = self.transfers.clone().acquire_owned().await;
         let data = detached(async move { self.store.get_piece(hash).await }).await?.into_inner();
         let with_place = move |frame| {
             let _ = &place;

@@ -7,27 +7,40 @@ use semsweep_proto::{
 };
 use tonic::Request;
 
-use super::{Reply, Service, detached};
+use super::{Reply, Service, caller, detached};
+use crate::Result;
+
+/// A request's message, with its worker's id as the store has it.
+fn confined<T>(request: Request<T>, worker: fn(&mut T) -> Option<&mut String>) -> Result<T> {
+    let (caller, mut message) = (caller(&request)?, request.into_inner());
+    worker(&mut message).into_iter().for_each(|id| caller.confine(id));
+    Ok(message)
+}
 
 #[tonic::async_trait]
 impl Jobs for Service {
     async fn claim(self: Arc<Self>, request: Request<ClaimRequest>) -> Reply<ClaimReply> {
-        detached(async move { self.store.claim(request.get_ref()).await }).await
+        let request = confined(request, |request| Some(&mut request.worker.as_mut()?.id))?;
+        detached(async move { self.store.claim(&request).await }).await
     }
 
     async fn heartbeat(self: Arc<Self>, request: Request<HeartbeatRequest>) -> Reply<HeartbeatReply> {
-        detached(async move { self.store.heartbeat(request.get_ref()).await }).await
+        let request = confined(request, |request| Some(&mut request.worker.as_mut()?.id))?;
+        detached(async move { self.store.heartbeat(&request).await }).await
     }
 
     async fn advance(self: Arc<Self>, request: Request<AdvanceRequest>) -> Reply<AdvanceReply> {
-        detached(async move { self.store.advance(request.get_ref()).await.map(|()| AdvanceReply {}) }).await
+        let request = confined(request, |request| Some(&mut request.worker))?;
+        detached(async move { self.store.advance(&request).await.map(|()| AdvanceReply {}) }).await
     }
 
     async fn finish(self: Arc<Self>, request: Request<FinishRequest>) -> Reply<FinishReply> {
-        detached(async move { self.store.finish(request.get_ref()).await }).await
+        let request = confined(request, |request| Some(&mut request.worker))?;
+        detached(async move { self.store.finish(&request).await }).await
     }
 
     async fn leave(self: Arc<Self>, request: Request<LeaveRequest>) -> Reply<LeaveReply> {
-        detached(async move { self.store.leave(&request.get_ref().worker).await.map(|()| LeaveReply {}) }).await
+        let request = confined(request, |request| Some(&mut request.worker))?;
+        detached(async move { self.store.leave(&request.worker).await.map(|()| LeaveReply {}) }).await
     }
 }

@@ -5,12 +5,13 @@ use futures::stream::{self, BoxStream};
 use futures::{StreamExt, TryStreamExt};
 use semsweep_proto::sweeps_server::Sweeps;
 use semsweep_proto::{
-    GcReply, GcRequest, ImportRequest, ManageReply, ManageRequest, ModelReply, ModelRequest, Recipe, ResultsPage,
-    ResultsRequest, Revision, StatusReply, StatusRequest, SubmitReply, SubmitRequest, WaitReply, WaitRequest,
+    ActivityReply, GcReply, GcRequest, ImportRequest, ManageReply, ManageRequest, ModelReply, ModelRequest,
+    ProvenanceReply, Recipe, ResultsPage, ResultsRequest, Revision, RevisionsReply, StatusReply, StatusRequest,
+    SubmitReply, SubmitRequest, WaitReply, WaitRequest,
 };
 use tonic::{Request, Response, Status, Streaming};
 
-use super::{Reply, Service, detached};
+use super::{Reply, Service, caller, detached, signed};
 use crate::store::Import;
 use crate::{Error, Location};
 
@@ -25,17 +26,27 @@ impl Sweeps for Service {
     type RecipesStream = BoxStream<'static, Result<Recipe, Status>>;
 
     async fn submit(self: Arc<Self>, request: Request<SubmitRequest>) -> Reply<SubmitReply> {
-        detached(async move { self.store.submit(request.into_inner()).await }).await
+        let (caller, mut request) = (caller(&request)?, request.into_inner());
+        caller.sign(&mut request.owner);
+        detached(async move { self.store.submit(request).await }).await
     }
 
     async fn import(self: Arc<Self>, request: Request<Streaming<ImportRequest>>) -> Reply<Revision> {
+        let caller = caller(&request)?;
         let (mut messages, mut import, mut scores, mut announced) = (request.into_inner(), Import::default(), 0, None);
-        while let Some(ImportRequest { owner, name, page }) = messages.message().await? {
+        while let Some(ImportRequest { mut owner, name, page, file }) = messages.message().await? {
             let page = page.unwrap_or_default();
             if announced.is_none() {
                 announced = Some(page.revision.map_or(0, |revision| revision.scores as usize));
-                import =
-                    Import { owner, name, parameters: page.parameters, measures: page.measures, spaces: Vec::new() };
+                caller.sign(&mut owner);
+                import = Import {
+                    owner,
+                    name,
+                    file,
+                    parameters: page.parameters,
+                    measures: page.measures,
+                    spaces: Vec::new(),
+                };
             }
             scores += page.spaces.iter().map(|space| space.scores.len()).sum::<usize>();
             import.spaces.extend(page.spaces);
@@ -53,11 +64,28 @@ impl Sweeps for Service {
     }
 
     async fn status(self: Arc<Self>, request: Request<StatusRequest>) -> Reply<StatusReply> {
-        Ok(Response::new(self.store.status(request.get_ref().sweep.as_ref()).await?))
+        let (_, request) = signed(request, |request| &mut request.sweep)?;
+        Ok(Response::new(self.store.status(request.sweep.as_ref()).await?))
+    }
+
+    async fn revisions(self: Arc<Self>, request: Request<StatusRequest>) -> Reply<RevisionsReply> {
+        let (_, request) = signed(request, |request| &mut request.sweep)?;
+        Ok(Response::new(RevisionsReply { revisions: self.store.revisions(request.sweep.as_ref()).await? }))
+    }
+
+    async fn activity(self: Arc<Self>, request: Request<StatusRequest>) -> Reply<ActivityReply> {
+        let (_, request) = signed(request, |request| &mut request.sweep)?;
+        Ok(Response::new(self.store.activity(request.sweep.as_ref()).await?))
+    }
+
+    async fn provenance(self: Arc<Self>, request: Request<ResultsRequest>) -> Reply<ProvenanceReply> {
+        let (_, request) = signed(request, |request| &mut request.sweep)?;
+        Ok(Response::new(self.store.provenance(request.sweep.as_ref()).await?))
     }
 
     async fn results(self: Arc<Self>, request: Request<ResultsRequest>) -> Reply<Self::ResultsStream> {
-        let (first, pages) = self.store.first_page(request.get_ref().sweep.as_ref()).await?;
+        let (_, request) = signed(request, |request| &mut request.sweep)?;
+        let (first, pages) = self.store.first_page(request.sweep.as_ref()).await?;
         let pages = Arc::new(pages);
         let rest = stream::iter(0..pages.count()).map(move |number| {
             let (store, pages) = (self.store.clone(), pages.clone());
@@ -67,7 +95,8 @@ impl Sweeps for Service {
     }
 
     async fn recipes(self: Arc<Self>, request: Request<ResultsRequest>) -> Reply<Self::RecipesStream> {
-        let batches = self.store.score_jobs(request.get_ref().sweep.as_ref()).await?;
+        let (_, request) = signed(request, |request| &mut request.sweep)?;
+        let batches = self.store.score_jobs(request.sweep.as_ref()).await?;
         let recipes = stream::iter(batches).then(move |jobs| {
             let store = self.store.clone();
             async move { Ok::<_, Error>(stream::iter(store.recipes(&jobs).await?).map(Ok::<_, Error>)) }
@@ -76,11 +105,13 @@ impl Sweeps for Service {
     }
 
     async fn model(self: Arc<Self>, request: Request<ModelRequest>) -> Reply<ModelReply> {
-        detached(async move { self.store.model(request.get_ref()).await }).await
+        let (caller, request) = signed(request, |request| &mut request.sweep)?;
+        detached(async move { self.store.model(&request, &caller).await }).await
     }
 
     async fn manage(self: Arc<Self>, request: Request<ManageRequest>) -> Reply<ManageReply> {
-        detached(async move { self.store.manage(request.get_ref()).await }).await
+        let (caller, request) = signed(request, |request| &mut request.sweep)?;
+        detached(async move { self.store.manage(&request, &caller).await }).await
     }
 
     async fn gc(self: Arc<Self>, request: Request<GcRequest>) -> Reply<GcReply> {

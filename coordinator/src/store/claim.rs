@@ -5,7 +5,7 @@ use semsweep_grid::task::Stage;
 use semsweep_proto::{Assignment, Attempt, ClaimReply, ClaimRequest, WorkerInfo};
 use strum::VariantArray;
 
-use super::{Store, lease};
+use super::{Store, lease, shares};
 use crate::db::{JobId, Lock, RevisionId, Sql, args};
 use crate::{RELEASE, Result};
 
@@ -31,13 +31,6 @@ impl Room {
     }
 }
 
-// `BETWEEN` in place of `=` keeps Postgres on the index of ready jobs. It would walk past every done job otherwise.
-
-/// Revisions with ready jobs.
-const SPONSORS: &str = "SELECT r.id FROM revisions r WHERE r.state = 'active' AND (
-        SELECT 1 FROM jobs WHERE state = 'ready' AND sponsor BETWEEN r.id AND r.id ORDER BY sponsor, id LIMIT 1) IS NOT NULL
-    ORDER BY r.id";
-
 const FITTING: &str = "SELECT id, memory, losses FROM jobs WHERE state = 'ready' AND stage || ' ' || version IN $2
     AND memory <= $3 AND losses < $4
     AND ($5 IS NULL OR (SELECT 1 FROM revision_jobs WHERE revision_id = $5 AND job_id = jobs.id) IS NOT NULL)";
@@ -55,23 +48,21 @@ impl Store {
             memory: request.free_memory,
             is_idle: holding.attempts.is_empty(),
         };
-        let mut jobs = Vec::new();
-        for sponsor in sponsors(&mut sql).await? {
-            for near in [true, false] {
-                if room.jobs == 0 || (near && request.cached.is_empty()) {
-                    continue;
-                }
-                let candidates = candidates(&mut sql, request, worker, sponsor, &room, suspect, near).await?;
-                let taken = candidates.iter().filter(|(_, memory, losses)| room.take(*memory, *losses >= suspect));
-                let taken = taken.map(|(id, ..)| *id).collect_vec();
-                if taken.len() < candidates.len() {
-                    // Other claims skipped these while they were locked.
-                    sql.add_work();
+        let (mut jobs, mut sponsors) = (Vec::new(), shares::sponsors(&mut sql).await?);
+        while room.jobs > 0 && !sponsors.is_empty() {
+            let mut spent = Vec::new();
+            for (index, places) in self.turns.deal(&sponsors, room.jobs) {
+                let taken = take(&mut sql, request, worker, sponsors[index].id, places, &mut room, suspect).await?;
+                if taken.len() < places as usize {
+                    spent.push(sponsors[index].id);
                 }
                 if !taken.is_empty() {
-                    jobs.extend(start(&mut sql, &taken, worker, holding.round.saturating_add(1), suspect).await?);
+                    self.turns.serve(&mut sponsors, index, taken.len() as u64);
+                    jobs.extend(taken);
                 }
             }
+            // The places that these could not fill are dealt out again among the others.
+            sponsors.retain(|sponsor| !spent.contains(&sponsor.id));
         }
         sql.commit().await?;
         self.metrics.claimed.inc_by(jobs.len() as u64);
@@ -79,16 +70,34 @@ impl Store {
     }
 }
 
-/// The revision with the fewest running jobs goes first, so that a small sweep does not wait for a large one to end.
-async fn sponsors(sql: &mut Sql<'_>) -> Result<Vec<RevisionId>> {
-    let mut sponsors: Vec<RevisionId> = sql.rows(SPONSORS, []).await?;
-    if sponsors.len() > 1 {
-        let running =
-            "SELECT sponsor, COUNT(*) FROM jobs WHERE state = 'running' AND sponsor IS NOT NULL GROUP BY sponsor";
-        let running: foldhash::HashMap<RevisionId, u64> = sql.rows(running, []).await?.into_iter().collect();
-        sponsors.sort_by_key(|sponsor| running.get(sponsor).copied());
+/// Starts up to `places` of a sponsor's jobs, first those whose main input the worker has.
+async fn take(
+    sql: &mut Sql<'_>,
+    request: &ClaimRequest,
+    worker: &WorkerInfo,
+    sponsor: RevisionId,
+    places: u32,
+    room: &mut Room,
+    suspect: u32,
+) -> Result<Vec<Assignment>> {
+    let (mut jobs, round) = (Vec::new(), request.holding.as_ref().map_or(0, |holding| holding.round).saturating_add(1));
+    for near in [true, false] {
+        let share = Room { jobs: room.jobs.min(places - jobs.len() as u32), ..*room };
+        if share.jobs == 0 || (near && request.cached.is_empty()) {
+            continue;
+        }
+        let candidates = candidates(sql, request, worker, sponsor, &share, suspect, near).await?;
+        let taken = candidates.iter().filter(|(_, memory, losses)| room.take(*memory, *losses >= suspect));
+        let taken = taken.map(|(id, ..)| *id).collect_vec();
+        if taken.len() < candidates.len() {
+            // Other claims skipped these while they were locked.
+            sql.add_work();
+        }
+        if !taken.is_empty() {
+            jobs.extend(start(sql, &taken, worker, round, suspect).await?);
+        }
     }
-    Ok(sponsors)
+    Ok(jobs)
 }
 
 /// Locks the first jobs that would each fit. With `near`, only those whose main input the worker has.
@@ -123,7 +132,8 @@ async fn start(
     round: u64,
     suspect: u32,
 ) -> Result<Vec<Assignment>> {
-    let start = "UPDATE jobs SET state = 'running', attempt = attempt + 1, worker = $2, round = $3, started_at = {now}
+    let start = "UPDATE jobs SET state = 'running', attempt = attempt + 1, worker = $2, worker_name = $4,
+        round = $3, started_at = {now}
         WHERE id IN $1 RETURNING id, attempt, stage, label, (SELECT work FROM job_texts WHERE job_id = jobs.id), memory, losses,
         CASE WHEN progress IS NOT NULL THEN (SELECT checkpoint FROM job_texts WHERE job_id = jobs.id) END";
     let assignment =
@@ -138,7 +148,7 @@ async fn start(
                 checkpoint: checkpoint.unwrap_or_default(),
             }
         };
-    let started = sql.rows(start, args![jobs, worker.id.as_str(), round]).await?;
+    let started = sql.rows(start, args![jobs, worker.id.as_str(), round, worker.name.as_str()]).await?;
     Ok(started.into_iter().map(assignment).sorted_by_key(|job| job.attempt.map(|attempt| attempt.job)).collect())
 }
 

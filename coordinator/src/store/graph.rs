@@ -66,10 +66,15 @@ pub(super) async fn add_jobs(
     Ok(jobs.iter().filter_map(|job| known.get(&job.key).copied()).collect())
 }
 
-/// Gives each unfinished job that meets a condition to the smallest active revision that holds it.
+/// Gives each unfinished job that meets a condition to the smallest active revision that holds it, and that none of
+/// its owner's holders outranks.
 pub(super) async fn choose_sponsors(sql: &mut Sql<'_>, condition: &str, arg: Arg) -> Result<()> {
     const SPONSOR: &str = "(SELECT r.id FROM revision_jobs held JOIN revisions r ON r.id = held.revision_id
-        WHERE held.job_id = jobs.id AND r.state = 'active' ORDER BY r.scores, r.id LIMIT 1)";
+        WHERE held.job_id = jobs.id AND r.state = 'active' AND NOT EXISTS (
+            SELECT 1 FROM revision_jobs too JOIN revisions o ON o.id = too.revision_id
+            WHERE too.job_id = jobs.id AND o.state = 'active' AND o.priority > r.priority
+            AND (SELECT owner FROM sweeps WHERE id = o.sweep_id) = (SELECT owner FROM sweeps WHERE id = r.sweep_id))
+        ORDER BY r.scores, r.id LIMIT 1)";
     let update = format!(
         "UPDATE jobs SET sponsor = {SPONSOR} WHERE {condition} AND state <> 'done' AND sponsor IS DISTINCT FROM {SPONSOR}"
     );

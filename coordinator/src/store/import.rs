@@ -1,8 +1,9 @@
 //! Scores from elsewhere. They live in the same tables as computed ones, under keys that no job shares.
 
 use itertools::Itertools;
-use semsweep_grid::key::{MeasureKey, RevisionKey, SpaceKey};
-use semsweep_proto::{Measure, Revision, Space};
+use semsweep_grid::key::{MeasureKey, RevisionKey, SpaceKey, to_json};
+use semsweep_grid::manifest;
+use semsweep_proto::{Input, Measure, Revision, Space};
 
 use super::Store;
 use super::revision::{self, Draft, DraftMeasure, LIST_LENGTH};
@@ -13,6 +14,7 @@ use crate::{Error, Result};
 pub struct Import {
     pub owner: String,
     pub name: String,
+    pub file: Option<Input>,
     pub parameters: Vec<String>,
     pub measures: Vec<Measure>,
     pub spaces: Vec<Space>,
@@ -56,6 +58,7 @@ impl Store {
                     parameters,
                 }
             });
+        let record = |Input { purpose, name, size, blake3 }| manifest::Input { purpose, name, size, blake3 };
         let draft = Draft {
             owner: &import.owner,
             name: &import.name,
@@ -64,6 +67,8 @@ impl Store {
             scores: import.spaces.iter().map(|space| space.scores.len() as u64).sum(),
             parameters: import.parameters.iter().map(String::as_str).collect(),
             manifest: "null".into(),
+            inputs: to_json(&import.file.clone().map(record).as_slice()),
+            number: None,
             spaces: spaces.collect(),
             measures: measures.collect(),
         };

@@ -1,4 +1,4 @@
-//! What holds after every transaction. Tests ask after each step.
+//! What holds after every transaction. `check` asks, and tests do after each step.
 
 use super::Store;
 use crate::Result;
@@ -18,12 +18,14 @@ const RULES: &[(&str, &str)] = &[
         "a job that can run has its work",
         "FROM jobs JOIN job_texts ON job_id = id WHERE state IN ('ready', 'running') AND work IS NULL",
     ),
-    ("a job's inputs exist", "FROM job_inputs WHERE NOT EXISTS (SELECT 1 FROM jobs WHERE id = input_id)"),
+    ("an imported revision has all its scores", "FROM revisions r WHERE state = 'imported' AND scores <> (
+            SELECT COUNT(*) FROM revision_spaces p JOIN scores s ON s.space_id = p.space_id WHERE revision_id = r.id)"),
+("a job's inputs exist", "FROM job_inputs WHERE NOT EXISTS (SELECT 1 FROM jobs WHERE id = input_id)"),
     ("a job has used no more tries than attempts", "FROM jobs WHERE failures + losses > attempt"),
     ("a failed job says why", "FROM jobs WHERE state = 'failed' AND error IS NULL"),
     (
         "what a done job made is stored",
-        "FROM job_pieces p JOIN jobs ON id = job_id WHERE made = 1 AND state = 'done'
+        "FROM job_pieces p JOIN jobs ON id = job_id WHERE made = 1 AND state = 'done' AND copied = 0
             AND NOT EXISTS (SELECT 1 FROM pieces WHERE pieces.hash = p.hash)",
     ),
     (

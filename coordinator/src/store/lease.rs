@@ -29,14 +29,25 @@ impl Store {
         holding: &Holding,
         trouble: Option<&str>,
     ) -> Result<Vec<Attempt>> {
-        let renew = "INSERT INTO workers (id, name, release, threads, memory, stages, lease_until)
-            VALUES ($1, $2, $3, $4, $5, $6, {now} + $7)
-            ON CONFLICT (id) DO UPDATE SET lease_until = excluded.lease_until, trouble = COALESCE($8, workers.trouble)";
+        let renew = "INSERT INTO workers (id, name, release, threads, memory, stages, lease_until, threads_in_use)
+            VALUES ($1, $2, $3, $4, $5, $6, {now} + $7, $9)
+            ON CONFLICT (id) DO UPDATE SET lease_until = excluded.lease_until, threads_in_use = $9,
+                trouble = COALESCE($8, workers.trouble)";
         let WorkerInfo { id, name, release, threads, memory, stages } = worker;
         let (id, trouble) = (id.as_str(), trouble.map(String::from));
         sql.execute(
             renew,
-            args![id, name.as_str(), release.as_str(), *threads, *memory, Json(stages), self.lease_ms(), trouble],
+            args![
+                id,
+                name.as_str(),
+                release.as_str(),
+                *threads,
+                *memory,
+                Json(stages),
+                self.lease_ms(),
+                trouble,
+                holding.threads_in_use
+            ],
         )
         .await?;
 

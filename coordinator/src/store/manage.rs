@@ -7,12 +7,15 @@ use semsweep_proto::{ManageReply, ManageRequest};
 use super::graph::{self, HELD};
 use super::{Store, revision};
 use crate::db::{JobId, Lock, RevisionId, RevisionState, Sql, args};
-use crate::{Error, Result};
+use crate::{Caller, Error, Result};
 
 impl Store {
-    pub async fn manage(&self, request: &ManageRequest) -> Result<ManageReply> {
+    pub async fn manage(&self, request: &ManageRequest, caller: &Caller) -> Result<ManageReply> {
         let mut sql = self.db.write(Lock::Exclusive).await?;
         let found = revision::find(&mut sql, request.sweep.as_ref()).await?;
+        if found.iter().any(|stored| caller.name() != Some(&stored.public.owner)) {
+            caller.require(&[], "change the sweeps of others")?;
+        }
         let ids = found.iter().map(|stored| stored.id).collect_vec();
         let jobs = match request.action() {
             Action::Unspecified => return Err(Error::Invalid("no action is given".into())),

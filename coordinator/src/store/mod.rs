@@ -1,7 +1,10 @@
 //! All of a store's state, and every change to it, each as one transaction.
 
+mod activity;
 mod advance;
+mod check;
 mod claim;
+mod copy;
 mod finish;
 mod gc;
 mod graph;
@@ -12,8 +15,10 @@ mod manage;
 mod pieces;
 mod results;
 mod revision;
+mod shares;
 mod status;
 mod submit;
+mod tokens;
 mod whole;
 
 use std::time::Duration;
@@ -21,6 +26,7 @@ use std::time::Duration;
 pub use import::Import;
 use tokio::sync::OnceCell;
 
+use crate::access::Keyring;
 use crate::artifacts::Artifacts;
 use crate::db::{Database, Epoch, Location};
 use crate::metrics::Metrics;
@@ -37,11 +43,20 @@ pub struct Options {
     pub max_failures: u32,
     /// How often a job's worker may vanish.
     pub max_losses: u32,
+    /// The largest file that a sweep may bring, in bytes.
+    pub max_upload: u64,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { create: true, artifacts: None, lease: Duration::from_secs(30), max_failures: 3, max_losses: 10 }
+        Self {
+            create: true,
+            artifacts: None,
+            lease: Duration::from_secs(30),
+            max_failures: 3,
+            max_losses: 10,
+            max_upload: 1_000_000_000_000,
+        }
     }
 }
 
@@ -53,12 +68,22 @@ pub struct Store {
     /// Rises when a job ends here.
     pub(crate) progress: Epoch,
     pub(crate) metrics: Metrics,
+    pub(crate) keyring: Keyring,
+    turns: shares::Turns,
 }
 
 impl Store {
     pub async fn open(location: Location, options: Options) -> Result<Self> {
         let db = Database::open(location, options.create).await?;
-        Ok(Self { db, options, artifacts: OnceCell::new(), progress: Epoch::default(), metrics: Metrics::default() })
+        Ok(Self {
+            db,
+            options,
+            artifacts: OnceCell::new(),
+            progress: Epoch::default(),
+            metrics: Metrics::default(),
+            keyring: Keyring::default(),
+            turns: Default::default(),
+        })
     }
 
     /// Checks that the artifacts are this store's.

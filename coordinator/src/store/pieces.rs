@@ -1,7 +1,8 @@
 //! Storing and reading pieces. A piece is durable before its row exists, and is checked whenever it is read.
 
 use bytes::Bytes;
-use foldhash::HashSet;
+use bytesize::ByteSize;
+use foldhash::HashMap;
 use itertools::Itertools;
 use semsweep_grid::blob::Blob;
 use semsweep_grid::key::PieceHash;
@@ -12,7 +13,21 @@ use crate::db::{JobId, Lock, Sql, args};
 use crate::{Error, Result};
 
 impl Store {
+    pub(super) fn check_upload(&self, bytes: u64) -> Result<()> {
+        if bytes <= self.options.max_upload {
+            return Ok(());
+        }
+        let [size, most] = [bytes, self.options.max_upload].map(|bytes| ByteSize(bytes).display().si());
+        Err(Error::Invalid(format!("an upload of {size} is past the coordinator's --max-upload of {most}")))
+    }
+
+    pub(crate) async fn lacking(&self, hashes: &[PieceHash]) -> Result<Vec<PieceHash>> {
+        let stored = sizes(&mut self.db.read().await?, hashes).await?;
+        Ok(hashes.iter().copied().filter(|hash| !stored.contains_key(hash)).collect())
+    }
+
     pub async fn put_piece(&self, hash: PieceHash, data: Bytes) -> Result<()> {
+        self.check_upload(data.len() as u64)?;
         if PieceHash::of_bytes(&data) != hash {
             return Err(Error::Invalid(format!("the bytes that were sent do not have the hash {hash}")));
         }
@@ -51,13 +66,26 @@ impl Store {
     }
 }
 
-pub(super) async fn lacking(sql: &mut Sql<'_>, blobs: Vec<&Blob>) -> Result<Vec<PieceHash>> {
-    let hashes = blobs.into_iter().flat_map(|blob| &blob.0).map(|piece| piece.hash).unique().collect_vec();
-    let mut present: HashSet<PieceHash> = HashSet::default();
+/// Of those of the pieces that are stored.
+async fn sizes(sql: &mut Sql<'_>, hashes: &[PieceHash]) -> Result<HashMap<PieceHash, u32>> {
+    let mut sizes = HashMap::default();
     for hashes in hashes.chunks(LIST_LENGTH) {
-        present.extend(sql.rows::<PieceHash, _>("SELECT hash FROM pieces WHERE hash IN $1", args![hashes]).await?);
+        sizes.extend(
+            sql.rows::<(PieceHash, u32), _>("SELECT hash, size FROM pieces WHERE hash IN $1", args![hashes]).await?,
+        );
     }
-    Ok(hashes.into_iter().filter(|hash| !present.contains(hash)).collect())
+    Ok(sizes)
+}
+
+/// A piece that is stored with another size than is claimed for it counts as lacking.
+pub(super) async fn lacking(sql: &mut Sql<'_>, blobs: Vec<&Blob>) -> Result<Vec<PieceHash>> {
+    let pieces = blobs.into_iter().flat_map(|blob| &blob.0).unique().collect_vec();
+    let stored = sizes(sql, &pieces.iter().map(|piece| piece.hash).collect_vec()).await?;
+    Ok(pieces
+        .into_iter()
+        .filter(|piece| stored.get(&piece.hash) != Some(&piece.size))
+        .map(|piece| piece.hash)
+        .collect())
 }
 
 /// Whether the store has a piece, or a job that makes it.
@@ -69,7 +97,7 @@ pub(super) async fn can_be_had(sql: &mut Sql<'_>, hash: PieceHash) -> Result<boo
 
 /// If the store lacks the piece, reopens the jobs that made it, and makes those that were ready to read it wait.
 pub(super) async fn make_again(sql: &mut Sql<'_>, hash: PieceHash) -> Result<()> {
-    let reopen = "UPDATE jobs SET state = 'waiting', failures = 0, losses = 0 WHERE state = 'done'
+    let reopen = "UPDATE jobs SET state = 'waiting', failures = 0, losses = 0, copied = 0 WHERE state = 'done'
         AND id IN (SELECT job_id FROM job_pieces WHERE hash = $1 AND made = 1)
         AND NOT EXISTS (SELECT 1 FROM pieces WHERE hash = $1) RETURNING id";
     let makers: Vec<JobId> = sql.rows(reopen, args![hash]).await?;

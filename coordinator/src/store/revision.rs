@@ -27,20 +27,30 @@ pub(super) struct Stored {
 /// The revisions `r` of sweeps `w` that meet a condition, each sweep's newest last.
 pub(super) async fn select<const N: usize>(sql: &mut Sql<'_>, condition: &str, args: [Arg; N]) -> Result<Vec<Stored>> {
     let query = format!(
-        "SELECT r.id, w.id, r.state, r.key, w.owner, w.name, r.number, r.scores, r.submitted_at
-         FROM revisions r JOIN sweeps w ON w.id = r.sweep_id WHERE {condition} ORDER BY w.id, r.number"
+        "SELECT r.id, w.id, r.state, r.key, w.owner, w.name, r.number, r.scores, r.submitted_at, r.priority
+        FROM revisions r JOIN sweeps w ON w.id = r.sweep_id WHERE {condition} ORDER BY w.id, r.number"
     );
-    let stored =
-        |(id, sweep, state, key, owner, name, number, scores, submitted_at): (RevisionId, _, _, _, _, _, _, _, _)| {
-            let imported = state == RevisionState::Imported;
-            Stored {
-                id,
-                sweep,
-                state,
-                key,
-                public: Revision { id: id.0, owner, name, number, imported, scores, submitted_at },
-            }
-        };
+    let stored = |(id, sweep, state, key, owner, name, number, scores, submitted_at, priority): (
+        RevisionId,
+        _,
+        _,
+        _,
+        _,
+        _,
+        _,
+        _,
+        _,
+        _,
+    )| {
+        let imported = state == RevisionState::Imported;
+        Stored {
+            id,
+            sweep,
+            state,
+            key,
+            public: Revision { id: id.0, owner, name, number, imported, scores, submitted_at, priority },
+        }
+    };
     Ok(sql.rows(&query, args).await?.into_iter().map(stored).collect())
 }
 
@@ -94,6 +104,10 @@ pub(super) struct Draft<'a> {
     pub scores: u64,
     pub parameters: Vec<&'a str>,
     pub manifest: String,
+    /// JSON.
+    pub inputs: String,
+    /// Without one, the sweep's next.
+    pub number: Option<u32>,
     /// Each with its panel.
     pub spaces: Vec<(usize, SpaceKey, &'a Parameters)>,
     pub measures: Vec<DraftMeasure<'a>>,
@@ -116,21 +130,25 @@ pub(super) struct Ids {
 
 pub(super) async fn add(sql: &mut Sql<'_>, draft: &Draft<'_>) -> Result<(Stored, Ids)> {
     let lost = || Error::Internal("the database did not return a row that it added".into());
-    let sweep = "INSERT INTO sweeps (owner, name, last_revision) VALUES ($1, $2, 1)
-        ON CONFLICT (name, owner) DO UPDATE SET last_revision = sweeps.last_revision + 1 RETURNING id, last_revision";
-    let (sweep, number): (SweepId, u32) = sql.row(sweep, args![draft.owner, draft.name]).await?.ok_or_else(lost)?;
+    let sweep = "INSERT INTO sweeps (owner, name, last_revision) VALUES ($1, $2, COALESCE($3, 1))
+        ON CONFLICT (name, owner) DO UPDATE SET last_revision = CASE
+            WHEN $3 IS NULL THEN sweeps.last_revision + 1 WHEN $3 > sweeps.last_revision THEN $3 ELSE sweeps.last_revision END
+        RETURNING id, last_revision";
+    let (sweep, number): (SweepId, u32) =
+        sql.row(sweep, args![draft.owner, draft.name, draft.number]).await?.ok_or_else(lost)?;
     let revision =
-        "INSERT INTO revisions (sweep_id, number, key, state, scores, parameters, manifest, release, submitted_at)
-        VALUES ($1, $2, $3, $4, $5, $6, $7, $8, {now}) RETURNING id";
+        "INSERT INTO revisions (sweep_id, number, key, state, scores, parameters, manifest, release, inputs, submitted_at)
+        VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, {now}) RETURNING id";
     let values = args![
         sweep,
-        number,
+        draft.number.unwrap_or(number),
         draft.key,
         draft.state,
         draft.scores,
         Json(&draft.parameters),
         draft.manifest.as_str(),
-        RELEASE
+        RELEASE,
+        draft.inputs.as_str()
     ];
     let id: RevisionId = sql.row(revision, values).await?.ok_or_else(lost)?;
 
@@ -166,7 +184,7 @@ where
     Ok(ids)
 }
 
-async fn ids_for<K, I>(sql: &mut Sql<'_>, table: &str, keys: Vec<K>) -> Result<HashMap<K, I>>
+pub(super) async fn ids_for<K, I>(sql: &mut Sql<'_>, table: &str, keys: Vec<K>) -> Result<HashMap<K, I>>
 where
     K: Cell + Hash + Eq + Copy + Send + Sync + Into<Arg>,
     I: Cell + Send,

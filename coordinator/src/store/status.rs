@@ -84,13 +84,16 @@ impl Store {
 }
 
 async fn workers(sql: &mut Sql<'_>) -> Result<Vec<WorkerStatus>> {
-    let query = "SELECT w.id, name, release, threads, w.memory, stages, trouble, COUNT(j.id), CAST(COALESCE(SUM(j.memory), 0) AS BIGINT)
+    let query = "SELECT w.id, name, release, threads, w.memory, stages, trouble, threads_in_use, COUNT(j.id), CAST(COALESCE(SUM(j.memory), 0) AS BIGINT)
         FROM workers w LEFT JOIN jobs j ON j.worker = w.id AND j.state = 'running' WHERE lease_until >= {now} GROUP BY w.id";
-    let status = |(id, name, release, threads, memory, Json(stages), trouble, jobs, memory_in_use)| WorkerStatus {
-        info: Some(WorkerInfo { id, name, release, threads, memory, stages }),
-        jobs,
-        memory_in_use,
-        trouble,
+    let status = |(id, name, release, threads, memory, Json(stages), trouble, threads_in_use, jobs, memory_in_use)| {
+        WorkerStatus {
+            info: Some(WorkerInfo { id, name, release, threads, memory, stages }),
+            jobs,
+            memory_in_use,
+            trouble,
+            threads_in_use,
+        }
     };
     let workers = sql.rows(query, []).await?.into_iter().map(status);
     Ok(workers.sorted_by_key(|worker| worker.info.as_ref().map(|info| info.name.clone())).collect())

@@ -51,6 +51,7 @@ impl Sweep {
     }
 
     fn of(manifest: Manifest) -> Result<Self> {
+        manifest.check()?;
         let expansion = Expansion::new(&manifest)?;
         let key = expansion.key(&manifest);
         #[cfg(feature = "drills")]
@@ -79,6 +80,8 @@ impl Sweep {
             scores: expansion.scores(),
             parameters: PARAMETERS.iter().map(|parameter| parameter.name).collect(),
             manifest: to_json(manifest),
+            inputs: to_json(&manifest.inputs),
+            number: None,
             spaces: expansion.spaces.iter().map(|space| (space.panel, space.key, &space.settings.0)).collect(),
             measures: places.map(measure).collect(),
         }
@@ -87,27 +90,32 @@ impl Sweep {
     /// The plan, with the jobs that the store has for some of the scores and how many each gives.
     async fn plan(&self, sql: &mut Sql<'_>) -> Result<(Plan, Vec<(JobId, u64)>)> {
         let keys = self.expansion.spaces.iter().map(|space| space.key).collect_vec();
-        let spaces: HashMap<SpaceId, SpaceKey> =
-            look_up(sql, "spaces", &keys).await?.into_iter().map(|(key, id)| (id, key)).collect();
-        let mut coverings: BTreeMap<JobId, Covering> = BTreeMap::new();
-        for ids in spaces.keys().copied().collect_vec().chunks(LIST_LENGTH) {
-            for (job, space) in
-                sql.rows("SELECT job_id, space_id FROM job_spaces WHERE space_id IN $1", args![ids]).await?
-            {
-                coverings.entry(job).or_default().spaces.extend(spaces.get::<SpaceId>(&space));
-            }
-        }
+        let coverings = coverings(sql, &keys).await?;
         let jobs = coverings.keys().copied().collect_vec();
-        let measures = "SELECT job_id, key FROM job_measures JOIN measures ON id = measure_id WHERE job_id IN $1";
-        for ids in jobs.chunks(LIST_LENGTH) {
-            for (job, key) in sql.rows::<(JobId, MeasureKey), _>(measures, args![ids]).await? {
-                coverings.entry(job).or_default().measures.insert(key);
-            }
-        }
         let plan = Plan::new(&self.manifest, &self.expansion, &coverings.into_values().collect_vec());
         let shared = jobs.into_iter().zip(plan.shares.iter().copied()).filter(|&(_, scores)| scores > 0).collect();
         Ok((plan, shared))
     }
+}
+
+/// The jobs that score any of these spaces, each with those among them and all its measures.
+pub(super) async fn coverings(sql: &mut Sql<'_>, keys: &[SpaceKey]) -> Result<BTreeMap<JobId, Covering>> {
+    let spaces: HashMap<SpaceId, SpaceKey> =
+        look_up(sql, "spaces", keys).await?.into_iter().map(|(key, id)| (id, key)).collect();
+    let mut coverings: BTreeMap<JobId, Covering> = BTreeMap::new();
+    for ids in spaces.keys().copied().collect_vec().chunks(LIST_LENGTH) {
+        for (job, space) in sql.rows("SELECT job_id, space_id FROM job_spaces WHERE space_id IN $1", args![ids]).await?
+        {
+            coverings.entry(job).or_default().spaces.extend(spaces.get::<SpaceId>(&space));
+        }
+    }
+    let measures = "SELECT job_id, key FROM job_measures JOIN measures ON id = measure_id WHERE job_id IN $1";
+    for ids in coverings.keys().copied().collect_vec().chunks(LIST_LENGTH) {
+        for (job, key) in sql.rows::<(JobId, MeasureKey), _>(measures, args![ids]).await? {
+            coverings.entry(job).or_default().measures.insert(key);
+        }
+    }
+    Ok(coverings)
 }
 
 /// A table `needed` of the jobs `$1` with all that they depend on.
@@ -125,7 +133,8 @@ impl Store {
         let newest = revision::newest(&mut sql, &request.owner, &sweep.manifest.name).await?;
         let files = sweep.manifest.corpus_files();
         let corpora = files.clone().filter(|_| !request.lends_corpora).map(|file| &file.blob);
-        let uploads = corpora.chain(sweep.manifest.attachments()).collect();
+        let uploads = corpora.chain(sweep.manifest.attachments()).collect_vec();
+        uploads.iter().try_for_each(|file| self.check_upload(file.size()))?;
         let lacking = pieces::lacking(&mut sql, uploads).await?;
         if !lacking.is_empty() {
             return Ok(SubmitReply {
@@ -136,11 +145,15 @@ impl Store {
 
         let same = newest.filter(|newest| newest.key == sweep.key);
         let is_new = same.is_none();
-        let (stored, added) = match same {
+        let (mut stored, added) = match same {
             Some(stored) => (stored, 0),
             None => add_revision(&mut sql, &sweep, &request).await?,
         };
         let ids: &[RevisionId] = &[stored.id];
+        if let Some(priority) = request.priority {
+            sql.execute("UPDATE revisions SET priority = $2 WHERE id = $1", args![stored.id, priority]).await?;
+            stored.public.priority = priority;
+        }
         // A file that was renamed should be reported under the name that it has now.
         for job in files.map(|file| Job::ingest(file, sweep.manifest.chunk_tokens)).collect_vec() {
             sql.execute("UPDATE jobs SET label = $2 WHERE key = $1 AND label <> $2", args![job.key, job.label]).await?;

@@ -7,14 +7,14 @@ use semsweep_grid::key::{JobKey, to_json};
 use semsweep_grid::manifest::Manifest;
 use semsweep_grid::whole::Whole;
 use semsweep_grid::work::Output;
-use semsweep_proto::{ModelReply, ModelRequest};
+use semsweep_proto::{ModelReply, ModelRequest, Role};
 
 use super::{Store, graph, revision, submit};
 use crate::db::{Json, Lock, RevisionState, args};
-use crate::{Error, Result};
+use crate::{Caller, Error, Result};
 
 impl Store {
-    pub async fn model(&self, request: &ModelRequest) -> Result<ModelReply> {
+    pub async fn model(&self, request: &ModelRequest, caller: &Caller) -> Result<ModelReply> {
         let mut sql = self.db.snapshot().await?;
         let stored = revision::find_one(&mut sql, request.sweep.as_ref()).await?;
         let manifest = sql.row("SELECT manifest FROM revisions WHERE id = $1", args![stored.id]).await?;
@@ -40,6 +40,8 @@ impl Store {
             whole.parts = parts;
             return Ok(ModelReply { model: to_json(&whole) });
         }
+        caller
+            .require(&[Role::Member], "add the jobs for this model's whole vocabulary; ask a member to use it once")?;
         let mut sql = self.db.write(Lock::Exclusive).await?;
         let stored = revision::find_one(&mut sql, request.sweep.as_ref()).await?;
         if stored.state != RevisionState::Active {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use semsweep_coordinator::{Options, Store};
+use semsweep_coordinator::{Caller, Options, Store};
 use semsweep_grid::blob::Blob;
 use semsweep_grid::key::to_json;
 use semsweep_grid::manifest::{Block, Corpus, CorpusFile, DatasetEntry, Manifest, Values};
@@ -51,6 +51,7 @@ impl Site {
             lease: Duration::from_secs(3600),
             max_failures: MAX_FAILURES,
             max_losses: MAX_LOSSES,
+            ..Options::default()
         };
         let store = Store::open(self.location(name).parse()?, options).await?;
         store.artifacts().await?;
@@ -87,7 +88,11 @@ impl Pretender {
     }
 
     fn holding(&self) -> Option<Holding> {
-        Some(Holding { round: self.round, attempts: self.jobs.iter().filter_map(|job| job.attempt).collect() })
+        Some(Holding {
+            round: self.round,
+            attempts: self.jobs.iter().filter_map(|job| job.attempt).collect(),
+            threads_in_use: 0,
+        })
     }
 }
 
@@ -115,9 +120,14 @@ impl Bench {
         blob
     }
 
-    /// Each of the corpus's files makes one shard.
     pub async fn submit(&self, sweep: &str, files: usize, dimensionalities: &[u32], windows: &[u32]) -> SubmitReply {
         let (owner, sweep) = sweep.split_once('/').unwrap_or(("ada", sweep));
+        let manifest = to_json(&self.manifest(sweep, files, dimensionalities, windows).await);
+        self.store.submit(SubmitRequest { owner: owner.into(), manifest, ..SubmitRequest::default() }).await.unwrap()
+    }
+
+    /// Each of the corpus's files makes one shard.
+    pub async fn manifest(&self, sweep: &str, files: usize, dimensionalities: &[u32], windows: &[u32]) -> Manifest {
         let mut corpus =
             Corpus { name: "c".into(), files: Vec::new(), has_lemmas: false, has_tags: false, has_dependencies: false };
         for name in (0..files).map(|file| format!("file {file}")) {
@@ -137,18 +147,14 @@ impl Bench {
         };
         let block =
             Block { line: 1, keys: [("dimensionality", dimensionalities), ("window", windows)].map(key).into() };
-        let manifest = Manifest {
+        Manifest {
             name: sweep.into(),
             corpora: vec![corpus],
             datasets: vec![dataset],
             blocks: vec![block],
             chunk_tokens: 10,
             ..Manifest::default()
-        };
-        self.store
-            .submit(SubmitRequest { owner: owner.into(), manifest: to_json(&manifest), ..SubmitRequest::default() })
-            .await
-            .unwrap()
+        }
     }
 
     pub async fn claim(&self, worker: &mut Pretender, most_jobs: u32) -> Vec<Assignment> {
@@ -230,7 +236,7 @@ impl Bench {
     }
 
     pub async fn manage(&self, sweep: &str, action: Action) -> semsweep_coordinator::Result<ManageReply> {
-        self.store.manage(&ManageRequest { sweep: name(sweep), action: action.into() }).await
+        self.store.manage(&ManageRequest { sweep: name(sweep), action: action.into() }, &Caller::UNRESTRICTED).await
     }
 
     pub async fn progress(&self, sweep: &str) -> Progress {

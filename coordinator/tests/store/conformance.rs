@@ -1,7 +1,11 @@
 use itertools::Itertools;
-use semsweep_grid::work::Work;
 use semsweep_proto::manage_request::Action;
 use semsweep_proto::progress::State;
+
+use semsweep_grid::key::to_json;
+use semsweep_grid::manifest::Manifest;
+use semsweep_grid::work::Work;
+use semsweep_proto::{Assignment, SubmitRequest};
 
 use crate::bench::*;
 
@@ -186,4 +190,40 @@ pub async fn a_newer_store_or_other_artifacts_are_refused(site: &Site) {
         message.contains("has format 99, from semsweep 99") && message.contains(env!("CARGO_PKG_VERSION")),
         "{message}"
     );
+}
+
+pub async fn owners_take_turns_and_a_priority_orders_ones_own(site: &Site) {
+    let (bench, mut worker) = (site.open("s").await, Pretender::new("w"));
+    for (sweep, window) in [("ada/a", 1), ("ada/b", 2), ("bo/c", 3)] {
+        bench.submit(sweep, 8, &[2], &[window]).await;
+    }
+    for _ in 0..3 {
+        for job in bench.claim(&mut worker, 8).await {
+            assert!(bench.report(&mut worker, &job, bench.success(&job).await).await);
+        }
+    }
+    bench.execute("UPDATE revisions SET priority = 1 WHERE id = 2").await;
+    let window = |job: &Assignment| match serde_json::from_str(&job.work).unwrap() {
+        Work::Count { window, .. } => window.radius,
+        other => panic!("{other:?}"),
+    };
+    let mut windows: Vec<u32> = bench.claim(&mut worker, 6).await.iter().map(window).collect();
+    windows.sort_unstable();
+    assert_eq!(windows, [2, 2, 2, 3, 3, 3]);
+}
+
+pub async fn a_sweep_past_a_limit_is_refused_whatever_its_client_says(site: &Site) {
+    let (bench, many) = (site.open("s").await, (1..=1000).collect::<Vec<u32>>());
+    let sound = bench.manifest("s", 1, &[2], &[1]).await;
+    let cases = [
+        bench.manifest("s", 1, &(1..=20_000).collect::<Vec<u32>>(), &many).await,
+        bench.manifest("s", 1, &[2], &[1001]).await,
+        bench.manifest("s", 1, &[10_000_001], &[1]).await,
+        Manifest { chunk_tokens: 0, ..sound.clone() },
+        Manifest { source: " ".repeat(17 << 20), ..sound },
+    ];
+    for manifest in cases {
+        let request = SubmitRequest { owner: "ada".into(), manifest: to_json(&manifest), ..SubmitRequest::default() };
+        assert!(matches!(bench.store.submit(request).await, Err(semsweep_coordinator::Error::Invalid(_))));
+    }
 }

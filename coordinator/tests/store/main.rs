@@ -31,6 +31,8 @@ on_both_databases! {
     conformance::a_claim_whose_reply_was_lost_is_handed_back,
     conformance::a_worker_gets_what_fits_it_and_first_what_it_holds,
     conformance::a_paused_sweep_gives_no_jobs_and_a_small_one_need_not_queue,
+    conformance::owners_take_turns_and_a_priority_orders_ones_own,
+    conformance::a_sweep_past_a_limit_is_refused_whatever_its_client_says,
     conformance::names_find_owners_and_revisions,
     conformance::the_view_has_a_column_for_each_parameter,
     conformance::a_newer_store_or_other_artifacts_are_refused,

@@ -13,8 +13,42 @@ pub(super) fn at(line: u64, fault: impl std::fmt::Display) -> Error {
     Error(format!("line {line}: {fault}"))
 }
 
+/// What a block's spaces are made from.
+pub(super) fn sources<'a>(
+    block: &'a Block,
+    manifest: &'a Manifest,
+) -> impl Iterator<Item = (Option<usize>, Subject<'a>)> {
+    let is_named = |corpus: &Corpus| block.keys.get(CORPUS.name).is_none_or(|key| key.values.contains(&corpus.name));
+    let corpora = manifest.corpora.iter().enumerate().filter(move |(_, corpus)| is_named(corpus));
+    corpora.map(|(place, corpus)| (Some(place), Subject::Corpus(corpus))).chain([(None, Subject::NoCorpus)])
+}
+
+/// Refuses a grid that is past a limit, without making any of it.
+pub(super) fn check_size(blocks: &[Block], manifest: &Manifest) -> Result<()> {
+    let (mut spaces, mut scores) = (0u64, 0u64);
+    for block in blocks {
+        let sum = |subjects: Vec<Subject>| {
+            subjects
+                .into_iter()
+                .try_fold(0u64, |all, subject| count(block, subject).map(|more| all.saturating_add(more)))
+        };
+        let own = sum(sources(block, manifest).map(|(_, subject)| subject).collect())?;
+        let measures = sum(manifest.datasets.iter().map(Subject::Dataset).collect())?;
+        (spaces, scores) = (spaces.saturating_add(own), scores.saturating_add(own.saturating_mul(measures)));
+        if spaces > MOST_SPACES as u64 || measures > MOST_MEASURES as u64 || scores > MOST_SCORES {
+            return Err(too_large(block));
+        }
+    }
+    Ok(())
+}
+
 pub(super) fn too_large(block: &Block) -> Error {
-    at(block.line, format!("the grid is past the limit of {MOST_SPACES} spaces or {MOST_MEASURES} ways to score one"))
+    at(
+        block.line,
+        format!(
+            "the grid is past the limit of {MOST_SPACES} spaces, {MOST_MEASURES} ways to score one, or {MOST_SCORES} scores"
+        ),
+    )
 }
 
 pub(super) fn canonical(block: &Block, manifest: &Manifest) -> Result<Block> {
@@ -60,7 +94,7 @@ pub(super) fn measures_of(
 ) -> Result<Vec<(usize, Settings)>> {
     let mut measures = Vec::new();
     for (place, dataset) in manifest.datasets.iter().enumerate() {
-        let all = product(block, Subject::Dataset(dataset), MOST_MEASURES.saturating_sub(measures.len()))?;
+        let all = product(block, Subject::Dataset(dataset))?;
         let (fit, unfit): (Vec<_>, Vec<_>) =
             all.into_iter().partition(|measure| measure.composition().fits(&dataset.roles));
         measures.extend(fit.into_iter().map(|settings| (place, settings)));
@@ -107,7 +141,8 @@ pub(super) fn check_corpus(
                 block.keys.get(key).map_or(block.line, |key| key.line),
                 format!(
                     "{key} = {value:?} needs verb matrices, which are made from a parsed corpus, and {name} has no \
-                     dependencies or no tags. Give CoNLL-U with UPOS, HEAD and DEPREL, as Stanza or UDPipe write it"
+                     dependencies or no tags. Give CoNLL-U with UPOS, HEAD and DEPREL, as Stanza or UDPipe write it, \
+                     or vertical files whose `columns` have head and relation"
                 ),
             ))
         }
@@ -124,13 +159,28 @@ pub(super) enum Subject<'a> {
 }
 
 /// Every combination of the block's values, where a parameter multiplies only the models that it applies to.
-pub(super) fn product(block: &Block, subject: Subject, most: usize) -> Result<Vec<Settings>> {
-    // Lists that are far too long are refused before a million models have been made from them.
-    let lengths = block.keys.iter().filter(|(name, _)| *name != CORPUS.name).map(|(_, key)| key.values.len() as u64);
-    if lengths.fold(1, u64::saturating_mul) > 5 * MOST_SCORES {
-        return Err(too_large(block));
-    }
-    let mut all = vec![Settings::default()];
+pub(super) fn product(block: &Block, subject: Subject) -> Result<Vec<Settings>> {
+    let each = |_: &Parameter, values: Vec<&str>| values.into_iter().map(|value| (value.into(), 1)).collect();
+    Ok(combinations(block, subject, each)?.into_iter().map(|(settings, _)| settings).collect())
+}
+
+/// How many [`product`] would give. One number or name stands for all of its list, as none decides what else applies.
+pub(super) fn count(block: &Block, subject: Subject) -> Result<u64> {
+    let alike = |parameter: &Parameter, values: Vec<&str>| {
+        let decides = matches!(parameter.kind, Kind::Choice(_) | Kind::Switch);
+        let classes = values.into_iter().into_group_map_by(|&value| (decides || value == OFF).then_some(value));
+        classes.into_values().map(|same| (same[0].into(), same.len() as u64)).collect()
+    };
+    Ok(combinations(block, subject, alike)?.into_iter().fold(0, |all, (_, stood_for)| all.saturating_add(stood_for)))
+}
+
+/// `choose` gives the values to branch on. Those and the combinations each come with how many they stand for.
+fn combinations(
+    block: &Block,
+    subject: Subject,
+    choose: impl Fn(&Parameter, Vec<&str>) -> Vec<(String, u64)>,
+) -> Result<Vec<(Settings, u64)>> {
+    let mut all = vec![(Settings::default(), 1u64)];
     for parameter in PARAMETERS {
         let applies = |settings: &Settings| match (&parameter.applies, subject) {
             (Applies::ToSpace(test), Subject::Corpus(_) | Subject::NoCorpus) => test(settings),
@@ -143,12 +193,12 @@ pub(super) fn product(block: &Block, subject: Subject, most: usize) -> Result<Ve
             (None, Fallback::Value(value), _) => vec![value],
             (None, Fallback::FromCorpus(value), Subject::Corpus(corpus)) => vec![value(corpus)],
             (None, Fallback::FromEarlier(value), _) => {
-                for settings in all.iter_mut().filter(|settings| applies(settings)) {
+                for (settings, _) in all.iter_mut().filter(|(settings, _)| applies(settings)) {
                     settings.0.insert(parameter.name.into(), value(settings).into());
                 }
                 continue;
             }
-            (None, Fallback::Required, _) if all.iter().any(applies) => {
+            (None, Fallback::Required, _) if all.iter().any(|(settings, _)| applies(settings)) => {
                 return Err(at(block.line, format!("this block needs a key {0}, as in {0} = \"…\"", parameter.name)));
             }
             (None, ..) => continue,
@@ -156,21 +206,16 @@ pub(super) fn product(block: &Block, subject: Subject, most: usize) -> Result<Ve
         if parameter.name == MODEL.name {
             values.retain(|value| (value.parse() == Ok(ModelKind::Vectors)) == matches!(subject, Subject::NoCorpus));
         }
-        if all.iter().map(|settings| if applies(settings) { values.len() } else { 1 }).sum::<usize>() > most {
-            return Err(too_large(block));
-        }
-        let with = |mut settings: Settings, value: &str| {
+        let values = choose(parameter, values);
+        let with = |((mut settings, before), (value, more)): ((Settings, u64), &(String, u64))| {
             if !(value == OFF && matches!(parameter.default, Fallback::Off)) {
-                settings.0.insert(parameter.name.into(), value.into());
+                settings.0.insert(parameter.name.into(), value.clone());
             }
-            settings
+            (settings, before.saturating_mul(*more))
         };
-        let branch = |settings: Settings| match applies(&settings) {
-            true => itertools::repeat_n(settings, values.len())
-                .zip(&values)
-                .map(|(settings, value)| with(settings, value))
-                .collect(),
-            false => vec![settings],
+        let branch = |start: (Settings, u64)| match applies(&start.0) {
+            true => itertools::repeat_n(start, values.len()).zip(&values).map(with).collect(),
+            false => vec![start],
         };
         all = all.into_iter().flat_map(branch).collect();
     }

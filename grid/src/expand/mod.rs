@@ -5,7 +5,7 @@ mod naming;
 
 use std::collections::BTreeSet;
 
-use block::{Subject, canonical, check_corpus, measures_of, needs_matrix, product, too_large};
+use block::{Subject, canonical, check_corpus, check_size, measures_of, needs_matrix, product, sources, too_large};
 use foldhash::fast::RandomState;
 use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
@@ -20,9 +20,9 @@ use crate::{Error, Result};
 
 /// Raise this when a correction changes any score: old revisions keep theirs, and new ones compute them again.
 pub const METHOD_VERSION: u32 = 1;
-pub const MOST_SPACES: usize = 1_000_000;
-pub const MOST_MEASURES: usize = 100_000;
-pub const MOST_SCORES: u64 = 100_000_000;
+pub const MOST_SPACES: usize = 10_000_000;
+pub const MOST_MEASURES: usize = 10_000_000;
+pub const MOST_SCORES: u64 = 1_000_000_000;
 
 /// A sweep's scores, each once: every space with every measure of its panel.
 pub struct Expansion {
@@ -69,16 +69,14 @@ impl Expansion {
         let mut spaces: IndexMap<(Option<usize>, Settings), Vec<usize>, RandomState> = IndexMap::default();
         let mut measures: IndexSet<(usize, Settings), RandomState> = IndexSet::default();
         let mut measure_lists: IndexSet<Vec<usize>, RandomState> = IndexSet::default();
-        let (mut warnings, mut made) = (Vec::new(), 0);
-        for block in &manifest.blocks {
-            let block = &canonical(block, manifest)?;
+        let (mut warnings, blocks): (_, Vec<_>) =
+            (Vec::new(), manifest.blocks.iter().map(|block| canonical(block, manifest)).try_collect()?);
+        check_size(&blocks, manifest)?;
+        for block in &blocks {
             let own = measures_of(block, manifest, &mut warnings)?;
             let mut used: BTreeSet<String> = own.iter().flat_map(|(_, settings)| settings.0.keys().cloned()).collect();
-            let is_named = |name| block.keys.get(CORPUS.name).is_none_or(|key| key.values.contains(name));
-            let corpora = manifest.corpora.iter().positions(|corpus| is_named(&corpus.name)).map(Some);
-            for corpus in corpora.chain([None]).filter(|_| !own.is_empty()) {
-                let subject = corpus.map_or(Subject::NoCorpus, |corpus| Subject::Corpus(&manifest.corpora[corpus]));
-                let combinations = product(block, subject, MOST_SPACES.saturating_sub(made))?;
+            for (corpus, subject) in sources(block, manifest).filter(|_| !own.is_empty()) {
+                let combinations = product(block, subject)?;
                 if combinations.is_empty() {
                     continue;
                 }
@@ -100,7 +98,6 @@ impl Expansion {
                     let applied = block.keys.keys().filter(|&key| settings.0.contains_key(key) && !used.contains(key));
                     used.extend(applied.cloned().collect_vec());
                     spaces.entry((corpus, settings)).or_default().push(list);
-                    made += 1;
                 }
             }
             let unused =
@@ -130,9 +127,7 @@ impl Expansion {
         let expansion = Self { spaces, measures, panels, warnings: warnings.into_iter().unique().collect() };
         match expansion.scores() {
             0 => Err(Error(format!("the sweep has no scores: {}", expansion.warnings.join("; ")))),
-            scores if scores > MOST_SCORES => {
-                Err(Error(format!("the sweep has {scores} scores, and the limit is {MOST_SCORES}")))
-            }
+
             _ => Ok(expansion),
         }
     }

@@ -2,21 +2,14 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 use rayon::prelude::*;
-use semsweep_semantics::corpus::{self, Format, Reading, Sample, Tokenizer};
+use semsweep_semantics::corpus::{self, Reading, Sample};
 
 use super::node::Node;
-use super::{hash, locate, open};
-use crate::manifest::{Corpus, CorpusFile, check_name};
+use super::{CorpusSettings, fingerprint, locate, open};
+use crate::manifest::{Corpus, CorpusFile, Input, check_name};
 use crate::{Error, Result};
 
 type Trait = fn(&Sample) -> bool;
-
-#[derive(Default)]
-pub struct CorpusSettings {
-    pub format: Option<Format>,
-    pub tokenizer: Option<Tokenizer>,
-    pub encoding: Option<String>,
-}
 
 pub struct LoadedFile {
     pub path: PathBuf,
@@ -24,47 +17,50 @@ pub struct LoadedFile {
     pub sample: Sample,
 }
 
-pub(super) fn load(node: Node, folder: &Path) -> Result<(Corpus, Vec<LoadedFile>)> {
+pub(super) fn load(node: Node, folder: &Path) -> Result<(Corpus, Vec<LoadedFile>, Vec<Input>)> {
     check_name("a corpus's name", node.name, &[]).map_err(|fault| node.fault(fault))?;
     if !node.is_table() {
         return Err(node
             .fault("a corpus is a table with a name of its own, as in [corpora.mine] with files = [\"…\"] below it"));
     }
-    let [files, format, encoding, tokenizer] = node.fields(["files", "format", "encoding", "tokenizer"])?;
-    let settings = CorpusSettings {
-        format: format.map(Node::choice).transpose()?,
-        tokenizer: tokenizer.map(Node::choice).transpose()?,
-        encoding: encoding.map(Node::text).transpose()?,
-    };
-    let patterns = files.map(Node::list).filter(|patterns| !patterns.is_empty());
-    let patterns = patterns.ok_or_else(|| node.fault(format!("the corpus {} has no files", node.name)))?;
-    let paths = patterns.iter().map(|&pattern| matches(pattern, folder)).collect::<Result<Vec<_>>>()?.concat();
-    let loaded = load_corpus(paths, &settings).map_err(|fault| patterns[0].fault(fault))?;
+    let (settings, entries) = CorpusSettings::default().changed_by(node)?;
+    let mut groups = Vec::new();
+    for &entry in &entries {
+        let (own, patterns) =
+            if entry.is_table() { settings.changed_by(entry)? } else { (settings.clone(), vec![entry]) };
+        groups.push((
+            own,
+            patterns.into_iter().map(|pattern| matches(pattern, folder)).collect::<Result<Vec<_>>>()?.concat(),
+        ));
+    }
+    let paths = groups.iter().flat_map(|(settings, paths)| paths.iter().map(move |path| (path.clone(), settings)));
+    let loaded = load_corpus(paths.collect()).map_err(|fault| entries[0].fault(fault))?;
     let hash = |file: &LoadedFile| {
-        Ok(CorpusFile { name: file.path.display().to_string(), blob: hash(&file.path)?, reading: file.reading.clone() })
+        let (blob, input) = fingerprint(&file.path, &format!("corpus {}", node.name))?;
+        Ok((CorpusFile { name: file.path.display().to_string(), blob, reading: file.reading.clone() }, input))
     };
+    let (files, inputs) = loaded.par_iter().map(hash).collect::<Result<_>>()?;
     let any = |has: Trait| loaded.iter().any(|file| has(&file.sample));
     let corpus = Corpus {
         name: node.name.into(),
-        files: loaded.par_iter().map(hash).collect::<Result<_>>()?,
+        files,
         has_lemmas: any(|sample| sample.has_lemmas),
         has_tags: any(|sample| sample.has_tags),
         has_dependencies: loaded.iter().all(|file| file.sample.has_dependencies),
     };
-    Ok((corpus, loaded))
+    Ok((corpus, loaded, inputs))
 }
 
 /// Looks at the start of each file. The files come back in the order of their names, each once.
-pub fn load_corpus(mut paths: Vec<PathBuf>, settings: &CorpusSettings) -> Result<Vec<LoadedFile>> {
-    paths.sort_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
+pub fn load_corpus(paths: Vec<(PathBuf, &CorpusSettings)>) -> Result<Vec<LoadedFile>> {
     // Two patterns may reach one file by different routes. A link is a file of its own, as a copy would be.
-    let route = |path: &PathBuf| {
+    let route = |(path, _): &(PathBuf, _)| {
         (path.parent().and_then(|folder| folder.join(".").canonicalize().ok()), path.file_name().map(ToOwned::to_owned))
     };
-    let paths = paths.into_iter().unique_by(route).collect_vec();
+    let paths = paths.into_iter().unique_by(route).sorted_by(|a, b| a.0.as_os_str().cmp(b.0.as_os_str())).collect_vec();
     let looked: Vec<_> = paths
         .par_iter()
-        .map(|path| look(path, settings).map_err(|fault| Error::within(path.display(), fault)))
+        .map(|(path, settings)| look(path, settings).map_err(|fault| Error::within(path.display(), fault)))
         .collect();
     let files: Vec<LoadedFile> = looked.into_iter().try_collect()?;
     let traits: [(&str, Trait); 2] = [("lemmas", |sample| sample.has_lemmas), ("tags", |sample| sample.has_tags)];
@@ -79,20 +75,26 @@ pub fn load_corpus(mut paths: Vec<PathBuf>, settings: &CorpusSettings) -> Result
     Ok(files)
 }
 
+/// The first file's of each kind, and one about a file that differs from the others, as a folder's README does.
+pub(super) fn warnings(files: &[LoadedFile]) -> impl Iterator<Item = String> {
+    let own = files
+        .iter()
+        .flat_map(|file| file.sample.warnings.iter().map(move |warning| Error::within(file.path.display(), warning).0));
+    let mixed = files.iter().unique_by(|file| file.reading.format).next_tuple().map(|(a, b)| {
+        format!(
+            "{} is read as {}, and {} as {}. Do both belong to the corpus?",
+            a.path.display(),
+            a.reading.format,
+            b.path.display(),
+            b.reading.format
+        )
+    });
+    own.take(2).chain(mixed)
+}
+
 fn look(path: &Path, settings: &CorpusSettings) -> Result<LoadedFile> {
-    let input = |fault: semsweep_semantics::Error| Error(fault.to_string());
-    let encoding = settings.encoding.as_ref().map(|label| label.to_lowercase());
-    let format = match settings.format {
-        Some(format) => format,
-        None => corpus::detect_format(&path.to_string_lossy(), open(path)?, encoding.as_deref()).map_err(input)?,
-    };
-    // Defaults are left out, so that naming one changes no key.
-    let reading = Reading {
-        format,
-        tokenizer: settings.tokenizer.filter(|&tokenizer| format == Format::Text && tokenizer != Tokenizer::Unicode),
-        encoding: encoding.filter(|label| !matches!(label.as_str(), "utf-8" | "utf8")),
-    };
-    let sample = corpus::sample(open(path)?, &reading).map_err(input)?;
+    let reading = settings.reading(path)?;
+    let sample = corpus::sample(open(path)?, &reading).map_err(|fault| Error(fault.to_string()))?;
     if sample.tokens == 0 {
         return Err(Error("the file has no tokens".into()));
     }
@@ -105,12 +107,12 @@ fn matches(node: Node, folder: &Path) -> Result<Vec<PathBuf>> {
     if literal.is_file() {
         return Ok(vec![literal]);
     }
-    if literal.is_dir() {
-        return Err(
-            node.fault(format!("{pattern:?} is a folder; write \"{}/*\" for its files", pattern.trim_end_matches('/')))
-        );
-    }
-    let mut full = locate(Path::new(&glob::Pattern::escape(&folder.to_string_lossy())), &pattern);
+    let escaped = |path: &Path| PathBuf::from(glob::Pattern::escape(&path.to_string_lossy()));
+    let mut full = match pattern.strip_prefix("~/") {
+        _ if literal.is_dir() => escaped(&literal).join("**"),
+        Some(rest) => escaped(&locate(folder, "~/")).join(rest),
+        None => escaped(folder).join(&pattern),
+    };
     if full.ends_with("**") {
         full.push("*");
     }

@@ -4,13 +4,14 @@ use semsweep_semantics::Artifact;
 use semsweep_semantics::dataset::{Column, Dataset, Settings, Understood};
 
 use super::node::Node;
-use super::{locate, open};
+use super::{fingerprint, locate, open};
 use crate::blob::Blob;
-use crate::manifest::{DatasetEntry, check_name};
+use crate::manifest::{DatasetEntry, Input, check_name};
 use crate::{Error, Result};
 
 pub struct LoadedDataset {
     pub path: PathBuf,
+    pub input: Input,
     pub dataset: Dataset,
     pub understood: Understood,
     /// The dataset as an artifact.
@@ -33,7 +34,8 @@ pub(super) fn load(node: Node, folder: &Path) -> Result<(DatasetEntry, LoadedDat
         items: dataset.items.len() as u32,
         is_verb_pairs: dataset.is_verb_pairs(),
     };
-    Ok((entry, LoadedDataset { path, dataset, understood, bytes }))
+    let (_, input) = fingerprint(&path, &format!("dataset {}", node.name))?;
+    Ok((entry, LoadedDataset { path, input, dataset, understood, bytes }))
 }
 
 fn table(node: Node) -> Result<(Node, Settings)> {

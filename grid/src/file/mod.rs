@@ -1,28 +1,29 @@
 //! Reads a sweep file and the files that it names.
 
 mod corpus;
+mod corpus_settings;
 mod dataset;
+mod fingerprint;
 mod node;
 mod stopwords;
 mod vectors;
 
 use std::path::{Path, PathBuf};
 
-pub use corpus::{CorpusSettings, LoadedFile, load_corpus};
+pub use corpus::{LoadedFile, load_corpus};
+pub use corpus_settings::CorpusSettings;
 pub use dataset::LoadedDataset;
+pub use fingerprint::fingerprint;
 use itertools::Itertools;
 use node::{Document, Node};
 use semsweep_semantics::{Word, normalise, read_text};
 use std::collections::BTreeMap;
 pub use vectors::LoadedVectors;
 
-use crate::blob::Blob;
 use crate::expand::Expansion;
-use crate::manifest::{Block, CHUNK_TOKENS, Manifest, Values, check_sweep_name};
+use crate::manifest::{Block, CHUNK_TOKENS, MOST_SOURCE_BYTES, Manifest, Values, check_sweep_name};
 use crate::parameter::{self, COLLOCATIONS, OF_DATASETS, OFF, PARAMETERS, Parameter, STOPWORDS, VECTORS};
 use crate::{Error, Result, unknown};
-
-const MOST_BYTES: usize = 16 << 20;
 
 /// A sweep that has passed every check that needs no computing.
 pub struct Sweep {
@@ -41,7 +42,7 @@ impl Sweep {
     }
 
     fn read(path: &Path) -> Result<Self> {
-        let source = read_text(open(path)?, MOST_BYTES).map_err(|fault| Error(fault.to_string()))?;
+        let source = read_text(open(path)?, MOST_SOURCE_BYTES).map_err(|fault| Error(fault.to_string()))?;
         let document = Document::parse(&source)?;
         let [name, corpora, datasets, grid] = document.root().fields(["name", "corpora", "datasets", "grid"])?;
         let name = match name {
@@ -67,10 +68,13 @@ impl Sweep {
         let (entries, datasets): (_, Vec<_>) =
             datasets.into_iter().map(|node| dataset::load(node, folder)).collect::<Result<_>>()?;
         let corpora = corpora.map(Node::entries).transpose()?.unwrap_or_default();
-        let (corpora, files) = corpora.into_iter().map(|node| corpus::load(node, folder)).collect::<Result<_>>()?;
+        let (corpora, files, inputs): (_, Vec<Vec<_>>, Vec<_>) =
+            corpora.into_iter().map(|node| corpus::load(node, folder)).collect::<Result<_>>()?;
         let vectors = contents(&blocks, &VECTORS, |name| vectors::load(name, folder))?;
         let joins_phrases = contents(&blocks, &COLLOCATIONS, |_| Ok(()))?.contains_key(OF_DATASETS);
+        let others = datasets.iter().map(|dataset| &dataset.input).chain(vectors.values().map(|file| &file.input));
         let manifest = Manifest {
+            inputs: inputs.iter().flatten().chain(others).cloned().collect(),
             stopwords: contents(&blocks, &STOPWORDS, |name| stopwords::load(name, folder))?,
             vectors: vectors.iter().map(|(name, file)| (name.clone(), file.blob.clone())).collect(),
             phrases: if joins_phrases { phrases(&datasets) } else { Vec::new() },
@@ -87,7 +91,8 @@ impl Sweep {
             dataset.understood.warnings.iter().map(|warning| Error::within(dataset.path.display(), warning).0)
         });
         let about_grid = expansion.warnings.iter().map(|warning| Error::within(path.display(), warning).0);
-        let warnings = about_datasets.chain(about_grid).collect();
+        let warnings =
+            files.iter().flat_map(|files| corpus::warnings(files)).chain(about_datasets).chain(about_grid).collect();
         Ok(Self { manifest, expansion, files, datasets, vectors, warnings })
     }
 }
@@ -127,10 +132,6 @@ fn block(node: Node) -> Result<Block> {
 
 fn open(path: &Path) -> Result<std::fs::File> {
     std::fs::File::open(path).map_err(|error| Error(error.to_string()))
-}
-
-fn hash(path: &Path) -> Result<Blob> {
-    std::fs::File::open(path).and_then(Blob::of_stream).map_err(|error| Error::within(path.display(), error))
 }
 
 /// A path as the sweep file gives it, from the current folder.

@@ -3,7 +3,8 @@ use std::path::Path;
 use itertools::Itertools;
 use semsweep_semantics::{normalise, read_text};
 
-use super::{MOST_BYTES, locate, open};
+use super::{locate, open};
+use crate::manifest::MOST_SOURCE_BYTES;
 use crate::{Error, Result};
 
 /// The words of a file or a language, each once and in order.
@@ -25,8 +26,8 @@ pub(super) fn load(name: &str, folder: &Path) -> Result<Vec<String>> {
             )));
         }
         None => {
-            let text =
-                open(&path).and_then(|file| read_text(file, MOST_BYTES).map_err(|fault| Error(fault.to_string())));
+            let text = open(&path)
+                .and_then(|file| read_text(file, MOST_SOURCE_BYTES).map_err(|fault| Error(fault.to_string())));
             words_of(&text.map_err(|fault| Error::within(path.display(), fault))?).map(normalise).collect()
         }
     };

@@ -2,13 +2,15 @@ use std::path::{Path, PathBuf};
 
 use semsweep_semantics::dense::{Loaded, Vectors};
 
-use super::{hash, locate, open};
+use super::{fingerprint, locate, open};
 use crate::blob::Blob;
+use crate::manifest::Input;
 use crate::{Error, Result};
 
 pub struct LoadedVectors {
     pub path: PathBuf,
     pub blob: Blob,
+    pub input: Input,
     /// Its first rows.
     pub sample: Loaded,
 }
@@ -16,9 +18,7 @@ pub struct LoadedVectors {
 pub(super) fn load(name: &str, folder: &Path) -> Result<LoadedVectors> {
     let path = locate(folder, name);
     let sample = open(&path).and_then(|file| Vectors::sample(file).map_err(|fault| Error(fault.to_string())));
-    Ok(LoadedVectors {
-        sample: sample.map_err(|fault| Error::within(path.display(), fault))?,
-        blob: hash(&path)?,
-        path,
-    })
+    let sample = sample.map_err(|fault| Error::within(path.display(), fault))?;
+    let (blob, input) = fingerprint(&path, "vectors")?;
+    Ok(LoadedVectors { path, blob, input, sample })
 }

@@ -2,7 +2,8 @@
 
 use wide::u8x16;
 
-use super::Sink;
+use super::dependencies::{Dependencies, whole_number};
+use super::{Reading, Sink};
 use crate::error::excerpt;
 use crate::text::{Text, line_ends, line_too_long};
 use crate::{Error, Result, limits};
@@ -10,8 +11,8 @@ use crate::{Error, Result, limits};
 /// Where a line's nine tabs are.
 type Tabs = [usize; 9];
 
-pub(super) fn read(mut text: Text, sink: &mut impl Sink) -> Result<Vec<String>> {
-    let (mut parser, mut buffer) = (Parser::default(), String::new());
+pub(super) fn read(mut text: Text, reading: &Reading, sink: &mut impl Sink) -> Result<Vec<String>> {
+    let (mut parser, mut buffer) = (Parser { line: 0, dependencies: Dependencies::new(reading) }, String::new());
     loop {
         let more =
             text.append_to(&mut buffer).map_err(|fault| Error::at(parser.line + line_ends(&buffer) + 1, fault))?;
@@ -24,10 +25,10 @@ pub(super) fn read(mut text: Text, sink: &mut impl Sink) -> Result<Vec<String>> 
             rest = &rest[end + 1..];
         }
         if rest.len() > limits::LINE_BYTES {
-            return Err(line_too_long(parser.line + 1));
+            return Err(line_too_long(parser.line + 1, limits::LINE_BYTES));
         }
         if !more {
-            return Ok(parser.warnings());
+            return Ok(parser.dependencies.warnings());
         }
         buffer.drain(..buffer.len() - rest.len());
     }
@@ -61,18 +62,12 @@ fn split_short_line(text: &[u8]) -> Option<(usize, Option<Tabs>)> {
     (end < 64 && positions[8] + 1 < end && tabs.trailing_zeros() as usize > end).then_some((end, Some(positions)))
 }
 
-#[derive(Default)]
-struct Parser {
+struct Parser<'a> {
     line: u64,
-    /// The current sentence's token ids, and its dependents as (head's id, position).
-    ids: Vec<u32>,
-    subjects: Vec<(u32, usize)>,
-    objects: Vec<(u32, usize)>,
-    first_oversized: Option<u64>,
-    first_unordered: Option<u64>,
+    dependencies: Dependencies<'a>,
 }
 
-impl Parser {
+impl Parser<'_> {
     #[inline]
     fn line(&mut self, rest: &str, end: usize, tabs: Option<Tabs>, sink: &mut impl Sink) -> Result<()> {
         self.line += 1;
@@ -83,27 +78,17 @@ impl Parser {
         if tabs[1] - tabs[0] - 1 > limits::TOKEN_BYTES {
             return Err(super::plain::token_too_long(self.line));
         }
-        let position = self.ids.len();
-        if position <= limits::PARSED_SENTENCE_TOKENS {
-            self.ids.push(id);
-            let head = &bytes[tabs[5] + 1..tabs[6]];
-            let dependents = match &bytes[tabs[6] + 1..tabs[7]] {
-                b"nsubj" | b"SBJ" => Some(&mut self.subjects),
-                b"obj" | b"dobj" | b"OBJ" => Some(&mut self.objects),
-                _ => None,
-            };
-            if let Some(dependents) = dependents {
-                dependents.extend(whole_number(head).map(|head| (head, position)));
-            }
-            if head != b"_" {
-                sink.saw_dependency();
-            }
-        }
+        self.dependencies.add(id, &bytes[tabs[5] + 1..tabs[6]], &bytes[tabs[6] + 1..tabs[7]], sink);
         sink.token(&rest[tabs[0] + 1..], tabs[3] - tabs[0] - 1)
     }
 
     fn other_line(&mut self, line: &str, has_ten_fields: bool, sink: &mut impl Sink) -> Result<()> {
         // A byte order mark stays at the start of each part of a file that was joined from several.
+        if let Some(rest) = line.strip_prefix('\u{feff}').filter(|rest| has_ten_fields && rest.starts_with("1\t")) {
+            let (rest, line) = (format!("{rest}\n"), self.line - 1);
+            self.line = line;
+            return split_line(rest.as_bytes()).map_or(Ok(()), |(end, tabs)| self.line(&rest, end, tabs, sink));
+        }
         let line = line.trim_start_matches('\u{feff}').trim_ascii();
         if line.is_empty() {
             return self.end_sentence(sink);
@@ -130,47 +115,8 @@ impl Parser {
     }
 
     fn end_sentence(&mut self, sink: &mut impl Sink) -> Result<()> {
-        if self.ids.len() > limits::PARSED_SENTENCE_TOKENS
-            || self.subjects.len() * self.objects.len() > limits::SENTENCE_PAIRS
-        {
-            self.first_oversized.get_or_insert(self.line - 1);
-        } else if !self.ids.is_sorted_by(|before, after| before < after) {
-            self.first_unordered.get_or_insert(self.line - 1);
-        } else {
-            for &(head, subject) in &self.subjects {
-                for &(_, object) in self.objects.iter().filter(|(other, _)| *other == head) {
-                    if let Ok(head) = self.ids.binary_search(&head) {
-                        sink.arguments(head, subject, object);
-                    }
-                }
-            }
-        }
-        self.ids.clear();
-        self.subjects.clear();
-        self.objects.clear();
-        sink.end_sentence()
+        self.dependencies.end_sentence(self.line - 1, sink)
     }
-
-    fn warnings(&self) -> Vec<String> {
-        let oversized = self.first_oversized.map(|line| {
-            format!("line {line}: sentences as large as the one that ends here are counted, but give no triples")
-        });
-        let unordered = self.first_unordered.map(|line| {
-            format!("line {line}: the ids of the sentence that ends here do not rise. Is a blank line missing?")
-        });
-        oversized.into_iter().chain(unordered).collect()
-    }
-}
-
-#[inline]
-fn whole_number(digits: &[u8]) -> Option<u32> {
-    let value = |byte: u8| byte.is_ascii_digit().then(|| u32::from(byte - b'0'));
-    if let ([first, .., last] | [first @ last], ..=2) = (digits, digits.len()) {
-        // One digit or two is a coin toss for the branch predictor, so both take the same path.
-        return Some(value(*first)? * 10 * (digits.len() as u32 - 1) + value(*last)?);
-    }
-    digits.first()?;
-    digits.iter().try_fold(0u32, |number, &byte| number.checked_mul(10)?.checked_add(value(byte)?))
 }
 
 #[cfg(test)]

@@ -1,48 +1,30 @@
 //! Reading a corpus file into bounded chunks of term ids.
 
+mod bnc;
 mod chunk;
 mod conllu;
+mod dependencies;
+mod detect;
 mod interner;
 mod plain;
+mod reading;
+mod records;
 mod sample;
+mod vertical;
 mod writer;
 
+use std::cell::Cell;
 use std::io::Read;
+use std::rc::Rc;
 
 pub use chunk::{Chunk, Lexicon, Tokens};
-pub use sample::{Sample, detect_format, sample};
-use serde::{Deserialize, Serialize};
-
+pub use detect::Start;
+pub use reading::{Column, Format, Invalid, Reading, Relation, Tokenizer};
+pub use sample::{Sample, sample};
 pub(crate) use writer::ChunkWriter;
 
 use crate::text::Text;
-use crate::{Error, Result, choice};
-
-choice! {
-    /// How a corpus file is laid out.
-    Format { Conllu = "conllu", Text = "text" }
-}
-
-choice! {
-    /// How plain text is split into tokens.
-    Tokenizer { Unicode = "unicode", Whitespace = "whitespace" }
-}
-
-/// How to read one file.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Reading {
-    pub format: Format,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub tokenizer: Option<Tokenizer>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub encoding: Option<String>,
-}
-
-impl Reading {
-    pub fn new(format: Format) -> Self {
-        Self { format, tokenizer: None, encoding: None }
-    }
-}
+use crate::{Error, Result};
 
 /// What a reader reports to. A token is `form`, or `form`, lemma and tag with tabs between them.
 pub(crate) trait Sink {
@@ -56,13 +38,29 @@ pub(crate) trait Sink {
     fn saw_dependency(&mut self) {}
 }
 
+/// With the count of the bytes that it has replaced.
+fn open<'a>(source: impl Read + 'a, reading: &Reading) -> Result<(Text<'a>, Rc<Cell<u64>>)> {
+    let (text, replaced) = (Text::open(source, reading.encoding.as_deref())?, Rc::<Cell<u64>>::default());
+    Ok((if reading.invalid == Some(Invalid::Replace) { text.replacing(replaced.clone()) } else { text }, replaced))
+}
+
 /// Gives the warnings about the file.
 fn read(source: impl Read, reading: &Reading, sink: &mut impl Sink) -> Result<Vec<String>> {
-    let text = Text::open(source, reading.encoding.as_deref())?;
-    match reading.format {
-        Format::Conllu => conllu::read(text, sink),
-        Format::Text => plain::read(text, reading.tokenizer.unwrap_or(Tokenizer::Unicode), sink).map(|()| Vec::new()),
-    }
+    let ((text, replaced), tokenizer) = (open(source, reading)?, reading.tokenizer.unwrap_or(Tokenizer::Unicode));
+    let field = reading.field.as_deref().unwrap_or("text");
+    let mut warnings = match reading.format {
+        Format::Conllu | Format::Conllx => conllu::read(text, reading, sink)?,
+        Format::Vertical => vertical::read(text, reading, sink)?,
+        Format::Bnc => bnc::read(text, sink).map(|()| Vec::new())?,
+        Format::Text => plain::read(text, tokenizer, sink).map(|()| Vec::new())?,
+        Format::Jsonl => records::read_json(text, field, tokenizer, sink)?,
+        Format::Csv => records::read_csv(text, field, tokenizer, sink)?,
+    };
+    warnings.extend(
+        (replaced.get() > 0)
+            .then(|| format!("in {} places, bytes that do not decode were replaced with U+FFFD", replaced.get())),
+    );
+    Ok(warnings)
 }
 
 /// Streams a file into chunks of about `chunk_tokens` tokens, and gives the warnings about it.
@@ -72,7 +70,7 @@ pub fn ingest(
     chunk_tokens: usize,
     emit: impl FnMut(Chunk) -> Result<()>,
 ) -> Result<Vec<String>> {
-    let mut writer = ChunkWriter::new(chunk_tokens, emit);
+    let mut writer = ChunkWriter::new(chunk_tokens, reading.clone(), emit);
     let warnings = read(source, reading, &mut writer)?;
     if writer.finish()? == 0 {
         return Err(Error::input("the file has no tokens"));

@@ -48,13 +48,13 @@ pub(super) fn read(mut text: Text, tokenizer: Tokenizer, sink: &mut impl Sink) -
     }
 }
 
-fn is_blank(byte: u8) -> bool {
+pub(super) fn is_blank(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t'..=b'\r')
 }
 
 /// Reports the tokens in the first `length` bytes of `rest`, which hold no blank.
 #[inline]
-fn tokens(rest: &str, length: usize, tokenizer: Tokenizer, line: u64, sink: &mut impl Sink) -> Result<()> {
+pub(super) fn tokens(rest: &str, length: usize, tokenizer: Tokenizer, line: u64, sink: &mut impl Sink) -> Result<()> {
     let mut token = |start: usize, length| {
         if length > limits::TOKEN_BYTES { Err(token_too_long(line)) } else { sink.token(&rest[start..], length) }
     };

@@ -2,8 +2,12 @@
 
 use std::io::Read;
 
-use super::{Format, Reading, Sink, fields};
-use crate::text::{Text, line_ends};
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+
+use super::{Reading, Sink, fields};
+use crate::error::excerpt;
 use crate::{Error, Result, Tag, Word, normalise};
 
 const SAMPLE_TOKENS: usize = 10_000;
@@ -18,76 +22,87 @@ pub struct Sample {
     pub has_dependencies: bool,
     /// The start of the first sentence, as the terms that the defaults give.
     pub first_sentence: Vec<Word>,
+    /// About tags or relations that semsweep seems not to know.
+    pub warnings: Vec<String>,
+}
+
+struct Sampler<'a> {
+    reading: &'a Reading,
+    sample: Sample,
     first_sentence_ended: bool,
+    tags: BTreeMap<String, usize>,
+    has_arguments: bool,
 }
 
 pub fn sample(source: impl Read, reading: &Reading) -> Result<Sample> {
-    let mut sample = Sample::default();
-    match super::read(source, reading, &mut sample) {
-        Ok(_) | Err(Error::Stopped) => Ok(sample),
+    let mut sampler = Sampler {
+        reading,
+        sample: Sample::default(),
+        first_sentence_ended: false,
+        tags: BTreeMap::new(),
+        has_arguments: false,
+    };
+    match super::read(source, reading, &mut sampler) {
+        Ok(_) | Err(Error::Stopped) => Ok(Sample { warnings: sampler.warnings(), ..sampler.sample }),
         Err(error) => Err(error),
     }
 }
 
-impl Sink for Sample {
+impl Sampler<'_> {
+    fn warnings(&self) -> Vec<String> {
+        let unknown = self
+            .tags
+            .iter()
+            .filter(|(tag, _)| self.reading.coarse(tag) == Tag::X)
+            .sorted_by_key(|(_, n)| std::cmp::Reverse(**n));
+        let share = unknown.clone().map(|(_, n)| n).sum::<usize>() as f64 / self.sample.tokens as f64;
+        // Real text has a third of such tokens, and a foreign tag set's verbs are often taken for verbs by chance.
+        let tags = (share > 0.8).then(|| {
+            let examples = unknown.take(6).map(|(tag, _)| excerpt(tag)).join(", ");
+            format!(
+                "{:.0}% of its first tokens come out as X, which is never a context. Their tags are {examples}. Map them, \
+                 as in tags = {{ \"S*\" = \"N\", A = \"J\" }}, or use pos = false",
+                100.0 * share
+            )
+        });
+        let relations = (self.sample.has_dependencies && !self.has_arguments && self.sample.tokens == SAMPLE_TOKENS).then(|| {
+            "none of its first sentences has a subject and an object. Name its relations, as in relations = { SB = \"subject\", OA = \"object\" }".into()
+        });
+        tags.into_iter().chain(relations).collect()
+    }
+}
+
+impl Sink for Sampler<'_> {
     fn token(&mut self, rest: &str, length: usize) -> Result<()> {
-        let (form, lemma, tag) = fields(&rest[..length]);
-        self.has_lemmas |= lemma.is_some();
-        self.has_tags |= tag.is_some();
-        if !self.first_sentence_ended && self.tokens < SHOWN_TOKENS {
-            self.first_sentence.push(Word { text: normalise(lemma.unwrap_or(form)), tag: tag.map(Tag::coarse) });
+        let ((form, lemma, tag), sample) = (fields(&rest[..length]), &mut self.sample);
+        sample.has_lemmas |= lemma.is_some();
+        sample.has_tags |= tag.is_some();
+        if let Some(tag) = tag {
+            *self.tags.entry(tag.chars().take(40).collect()).or_default() += 1;
         }
-        self.tokens += 1;
-        if self.tokens < SAMPLE_TOKENS { Ok(()) } else { Err(Error::Stopped) }
+        if !self.first_sentence_ended && sample.tokens < SHOWN_TOKENS {
+            sample
+                .first_sentence
+                .push(Word { text: normalise(lemma.unwrap_or(form)), tag: tag.map(|tag| self.reading.coarse(tag)) });
+        }
+        sample.tokens += 1;
+        if sample.tokens < SAMPLE_TOKENS { Ok(()) } else { Err(Error::Stopped) }
     }
 
-    fn arguments(&mut self, _: usize, _: usize, _: usize) {}
+    fn arguments(&mut self, _: usize, _: usize, _: usize) {
+        self.has_arguments = true;
+    }
 
     fn end_sentence(&mut self) -> Result<()> {
-        self.first_sentence_ended = self.tokens > 0;
+        self.first_sentence_ended = self.sample.tokens > 0;
         Ok(())
     }
 
     fn start_document(&mut self) -> Result<()> {
-        Ok(())
+        self.end_sentence()
     }
 
     fn saw_dependency(&mut self) {
-        self.has_dependencies = true;
+        self.sample.has_dependencies = true;
     }
-}
-
-/// Tells CoNLL-U from plain text by a file's name and first lines.
-///
-/// Markup and columns would give wrong counts if they were read as text, so they are refused.
-pub fn detect_format(name: &str, source: impl Read, encoding: Option<&str>) -> Result<Format> {
-    let name = name.to_lowercase();
-    let name = name.trim_end_matches(".gz").trim_end_matches(".zst");
-    let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
-    if extension == "conllu" {
-        return Ok(Format::Conllu);
-    }
-    let (mut text, mut start) = (Text::open(source, encoding)?, String::new());
-    while start.len() < 64 << 10
-        && text.append_to(&mut start).map_err(|fault| Error::at(line_ends(&start) + 1, fault))?
-    {}
-    let lines: Vec<&str> = start.lines().filter(|line| !line.is_empty() && !line.starts_with('#')).take(200).collect();
-    let mostly = |test: fn(&str) -> bool| 2 * lines.iter().filter(|line| test(line)).count() > lines.len();
-    let other = if mostly(|line| line.starts_with(|c: char| c.is_ascii_digit()) && line.split('\t').count() >= 8) {
-        return Ok(Format::Conllu);
-    } else if extension == "vrt" || mostly(|line| line.contains('\t') && !line.contains(' ') || line.starts_with('<')) {
-        "a vertical or XML file"
-    } else if matches!(extension, "json" | "jsonl") || mostly(|line| line.starts_with("{\"")) {
-        "JSON"
-    } else if matches!(extension, "csv" | "tsv") {
-        "a table"
-    } else if extension.starts_with("conll") {
-        return Ok(Format::Conllu);
-    } else {
-        return Ok(Format::Text);
-    };
-    Err(Error::input(format!(
-        "this looks like {other}, and semsweep reads CoNLL-U and plain text. \
-         Convert it, or set format = \"text\" to count all that it holds as words"
-    )))
 }

@@ -2,7 +2,7 @@ use std::mem::take;
 
 use super::chunk::Triple;
 use super::interner::Interner;
-use super::{Chunk, Lexicon, Sink, Tokens, fields};
+use super::{Chunk, Lexicon, Reading, Sink, Tokens, fields};
 use crate::{Result, Tag, limits};
 
 /// A chunk also ends when its distinct tokens take this much, so that very long ones cannot exhaust memory.
@@ -12,6 +12,7 @@ const LEXICON_BYTES: usize = 32 << 20;
 pub(crate) struct ChunkWriter<F> {
     emit: F,
     chunk_tokens: usize,
+    reading: Reading,
     interner: Interner,
     entries: Vec<u32>,
     lead_in: usize,
@@ -23,9 +24,10 @@ pub(crate) struct ChunkWriter<F> {
 }
 
 impl<F: FnMut(Chunk) -> Result<()>> ChunkWriter<F> {
-    pub fn new(chunk_tokens: usize, emit: F) -> Self {
+    pub fn new(chunk_tokens: usize, reading: Reading, emit: F) -> Self {
         Self {
             emit,
+            reading,
             chunk_tokens: chunk_tokens.clamp(1, 1 << 28),
             interner: Interner::default(),
             entries: Vec::new(),
@@ -65,7 +67,7 @@ impl<F: FnMut(Chunk) -> Result<()>> ChunkWriter<F> {
             let (form, lemma, tag) = fields(interner.tokens.get(entry));
             lexicon.forms.push_normalised(form);
             lexicon.lemmas.push_normalised(lemma.unwrap_or(form));
-            lexicon.tags.push(tag.map_or(Tag::X, Tag::coarse));
+            lexicon.tags.push(tag.map_or(Tag::X, |tag| self.reading.coarse(tag)));
         }
         for &entry in &self.entries[self.lead_in..] {
             lexicon.frequencies[entry as usize] += 1;

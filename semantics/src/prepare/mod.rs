@@ -6,7 +6,7 @@ use collocations::Joiner;
 use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 
-use crate::corpus::{Chunk, ChunkWriter, Sink};
+use crate::corpus::{Chunk, ChunkWriter, Format, Reading, Sink};
 use crate::count::{Boundary, Extent, Index, Vocabulary};
 use crate::{Error, Result, Tag, normalise};
 
@@ -87,7 +87,8 @@ impl Preparation {
         let filtered = Filtered { source, index: Index::new(vocabulary, list.len()), is_kept };
         let joiner = Joiner::new(self.collocations.as_ref(), &filtered)?;
 
-        let (mut writer, mut waiting, mut token) = (ChunkWriter::new(chunk_tokens, emit), None, String::new());
+        let (mut writer, mut waiting, mut token) =
+            (ChunkWriter::new(chunk_tokens, Reading::new(Format::Conllu), emit), None, String::new());
         let mut write = |writer: &mut ChunkWriter<_>, first: Option<u32>, last: u32| {
             let (word, tag) = list.term(last as usize);
             token.clear();

@@ -45,13 +45,13 @@ impl Separator {
         (self == Self::Blanks || text.as_bytes().first() != Some(&self.byte())).then_some(text)
     }
 
-    pub(super) fn splitter(self) -> Splitter {
+    pub(crate) fn splitter(self) -> Splitter {
         let reader = csv_core::ReaderBuilder::new().delimiter(self.byte()).build();
         Splitter { separator: self, reader, cell: Vec::new() }
     }
 }
 
-pub(super) struct Splitter {
+pub(crate) struct Splitter {
     separator: Separator,
     reader: csv_core::Reader,
     cell: Vec<u8>,

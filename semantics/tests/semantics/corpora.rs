@@ -3,9 +3,9 @@ use std::io::Write;
 
 use itertools::Itertools;
 use proptest::prelude::*;
-use semsweep_semantics::corpus::{Format, detect_format};
+use semsweep_semantics::corpus::{Format, Lexicon};
 use semsweep_semantics::count::Boundary::{Document, Sentence};
-use semsweep_semantics::count::{Counts, Terms, Unit};
+use semsweep_semantics::count::{Counts, Terms, Unit, VocabularyBuilder};
 use semsweep_semantics::relevance::candidates;
 use semsweep_semantics::{Artifact, Word};
 
@@ -96,13 +96,6 @@ fn a_file_that_is_empty_cut_off_or_not_text_is_refused() {
 }
 
 #[test]
-fn a_format_is_told_from_the_content_and_markup_is_not_read_as_text() {
-    let detect = |text: &str| detect_format("corpus.txt", text.as_bytes(), None);
-    assert_eq!([detect(TREEBANK).unwrap(), detect("1 2 3\nplain words").unwrap()], [Format::Conllu, Format::Text]);
-    assert!(detect("<s>\ndogs\tNNS\tdog\n</s>\n").unwrap_err().to_string().contains("vertical"));
-}
-
-#[test]
 fn counts_stay_exact_past_32_bits() {
     let half = Counts::from_rows(&[vec![(0, 3 << 31), (7, 1)]]).unwrap();
     assert_eq!(half.merge(&half).unwrap().row(0).unwrap(), [(0, 3 << 32), (7, 2)]);
@@ -167,10 +160,21 @@ proptest! {
 
     #[test]
     fn no_bytes_make_a_reader_panic(bytes in prop::collection::vec(prop::sample::select(b"01-.\t\t\t\n\n\r #_aV,\"\xc3\xa9".to_vec()), 0..200)) {
-        for format in [Format::Text, Format::Conllu] {
+        for &format in <Format as strum::VariantArray>::VARIANTS {
             prop_assert!(chunks(&bytes, format, 3).map_or(true, |chunks| !chunks.is_empty()));
         }
         let dataset = semsweep_semantics::dataset::Dataset::read(&bytes[..], &Default::default());
         prop_assert!(dataset.map_or(true, |(dataset, _)| dataset.is_consistent()));
     }
+}
+
+#[test]
+fn frequencies_stay_exact_past_32_bits_of_tokens() {
+    // A stored lexicon ends with its frequencies, no triples and its documents' starts. This one's 1 becomes 2³² − 1.
+    let mut bytes = chunks(b"a", Format::Text, 9).unwrap()[0].lexicon.to_bytes().unwrap();
+    let frequency = bytes.len() - 4;
+    bytes.splice(frequency..=frequency, [0xff, 0xff, 0xff, 0xff, 0x0f]);
+    let (lexicon, mut builder) = (Lexicon::from_bytes(&bytes).unwrap(), VocabularyBuilder::new(FORMS, None));
+    (0..3).for_each(|_| assert!(builder.add(&lexicon, || unreachable!()).is_ok()));
+    assert_eq!(stored(builder.finish()).tokens(), 3 * u64::from(u32::MAX));
 }

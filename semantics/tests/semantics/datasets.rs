@@ -1,5 +1,5 @@
 use itertools::Itertools;
-use semsweep_semantics::dataset::{Column, Dataset, Judgements, Metric, Relevant, Settings};
+use semsweep_semantics::dataset::{Column, Dataset, Judgements, Metric, Relevant, Role, Settings};
 
 use crate::support::dataset;
 
@@ -97,4 +97,25 @@ fn a_row_that_cannot_be_read_is_named_by_its_line() {
         assert!(message.starts_with("line 4:"), "{bad}: {message}");
     }
     assert_eq!(fault("word1,word2,score\n"), "the file has no items");
+}
+
+#[test]
+fn what_pandas_takes_for_missing_or_true_is_a_word() {
+    assert_eq!(plain("null,NA,1\nnan,true,2\ninf,None,3\n"), ["null | NA | 1", "nan | true | 2", "inf | None | 3"]);
+}
+
+#[test]
+fn excels_unicode_text_with_its_columns_in_any_order_reads_the_same() {
+    let bytes: Vec<u8> = "\u{feff}SCORE\tWORD2\tWord1\r\n7,5\tdog\tcat\r\n1\tsun\tcar\r\n"
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
+    assert_eq!(Dataset::read(&bytes[..], &Settings::default()).unwrap().0, dataset("cat dog 7.5\ncar sun 1\n"));
+}
+
+#[test]
+fn phrases_in_one_cell_need_their_roles() {
+    let (file, roles) = ("black hair;dark eye;4\nold cat;new car;1\n", vec![Role::Adjective, Role::Noun]);
+    assert_eq!(items(file, &Settings { roles, ..Settings::default() })[0], "black/J hair/N | dark/J eye/N | 4");
+    assert!(fault(file).contains("roles = "));
 }

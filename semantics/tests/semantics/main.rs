@@ -4,6 +4,7 @@ mod agreement;
 mod corpora;
 mod datasets;
 mod dense;
+mod formats;
 mod preparation;
 mod scores;
 mod support;

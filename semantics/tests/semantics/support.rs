@@ -36,12 +36,17 @@ pub fn stored<T: Artifact>(value: T) -> T {
 }
 
 pub fn chunks(bytes: &[u8], format: Format, chunk_tokens: usize) -> Result<Vec<Chunk>> {
+    read(bytes, &Reading::new(format), chunk_tokens).map(|(chunks, _)| chunks)
+}
+
+/// With the warnings.
+pub fn read(source: impl std::io::Read, reading: &Reading, chunk_tokens: usize) -> Result<(Vec<Chunk>, Vec<String>)> {
     let mut chunks = Vec::new();
-    corpus::ingest(bytes, &Reading::new(format), chunk_tokens, |chunk| {
+    let warnings = corpus::ingest(source, reading, chunk_tokens, |chunk| {
         chunks.push(Chunk { lexicon: stored(chunk.lexicon), tokens: stored(chunk.tokens) });
         Ok(())
     })?;
-    Ok(chunks)
+    Ok((chunks, warnings))
 }
 
 pub struct Corpus {

@@ -33,7 +33,7 @@ impl Context {
             tracing::info!("going on from {:.0}%", 100.0 * trainer.progress());
         }
         let (mut next_report, mut next_save) = (Instant::now(), save_time(Duration::ZERO));
-while let Some(place) = trainer.next_chunk(text.chunks.len()) {
+        while let Some(place) = trainer.next_chunk(text.chunks.len()) {
             let start = Instant::now();
             if start >= next_save {
                 let checkpoint = self.output.write(trainer.state())?;

@@ -4,12 +4,14 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use semsweep_grid::manifest::check_sweep_name;
-use semsweep_proto::{Client, ImportRequest, ResultsPage};
+use semsweep_grid::file::fingerprint;
+use semsweep_grid::manifest::{self, check_sweep_name};
+use semsweep_proto::{Client, ImportRequest, Input, ResultsPage};
 
 use super::with_session;
-use crate::output::printable;
-use crate::session::{Place, login_name};
+use crate::session::Place;
+use semsweep_study::login_name;
+use semsweep_study::output::printable;
 
 const SPACES_A_MESSAGE: usize = 2_000;
 
@@ -44,7 +46,14 @@ impl Import {
         let pages = spaces
             .chunks(SPACES_A_MESSAGE)
             .map(|spaces| ResultsPage { spaces: spaces.to_vec(), ..ResultsPage::default() });
-        let message = |page| ImportRequest { owner: login_name(), name: self.name.clone(), page: Some(page) };
+        let (_, manifest::Input { purpose, name, size, blake3 }) = fingerprint(&self.file, "scores")?;
+        let file = Input { purpose, name, size, blake3 };
+        let message = |page| ImportRequest {
+            owner: login_name(),
+            name: self.name.clone(),
+            page: Some(page),
+            file: Some(file.clone()),
+        };
         let send = |link: semsweep_proto::Link| {
             let messages: Vec<_> = [header.clone()].into_iter().chain(pages.clone()).map(message).collect();
             async move { link.sweeps().import(futures::stream::iter(messages)).await }

@@ -14,7 +14,7 @@ use semsweep_semantics::{Error, Result};
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::commands::results::MEASURED;
+use semsweep_study::rows::MEASURED;
 
 const MOST_COLUMNS: usize = 1_000;
 const MOST_DATASETS: usize = 10_000;

@@ -5,8 +5,8 @@ use anyhow::{Result, bail};
 use semsweep_semantics::dense::Layout;
 
 use super::Named;
+use crate::files::write_file;
 use crate::logging;
-use crate::output::write_file;
 use crate::session::Session;
 
 /// Write a model's vectors for other tools

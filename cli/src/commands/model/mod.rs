@@ -26,9 +26,10 @@ use strum::VariantNames;
 use super::worker::Resources;
 use crate::local_worker::LocalWorker;
 use crate::progress;
-use crate::session::{Session, sweep_name};
-use crate::study::stored::Stored;
-use crate::study::{Reading, Study};
+use crate::reading::Reading;
+use crate::session::Session;
+use semsweep_study::stored::Stored;
+use semsweep_study::sweep_name;
 
 #[derive(clap::Args)]
 struct Named {
@@ -61,7 +62,7 @@ struct Chosen {
 
 impl Named {
     async fn load(&self, session: &Session) -> Result<Chosen> {
-        let study = Study::load(&session.client, &self.reading).await?;
+        let study = self.reading.load(&session.client).await?;
         if study.revision.imported {
             bail!("{} was imported: it has only scores, and no vectors", study.revision);
         }

@@ -1,8 +1,8 @@
 use anyhow::Result;
 
 use super::{Composing, Named};
-use crate::output::{Format, Table};
 use crate::session::Session;
+use semsweep_study::output::{Format, Table};
 
 /// List the words that a model finds most similar to a word or a phrase
 #[derive(clap::Args)]

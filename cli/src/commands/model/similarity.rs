@@ -2,8 +2,8 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use super::{Composing, Named};
-use crate::output::{Format, Table};
 use crate::session::Session;
+use semsweep_study::output::{Format, Table};
 
 /// Show a model's similarity of two words or phrases: the value that a dataset with that pair is scored on
 #[derive(clap::Args)]

@@ -17,7 +17,7 @@ use semsweep_semantics::{Error, Stop, Word, normalise};
 use super::spool::Spool;
 use super::{Destination, read_table};
 use crate::logging;
-use crate::output::Cell;
+use semsweep_study::output::Cell;
 
 const BY_FREQUENCY: usize = 7;
 const BY_SIMILARITY: usize = 13;
@@ -29,7 +29,7 @@ const ROLES: [Role; 3] = [Role::Subject, Role::Verb, Role::Object];
 #[command(after_help = "Example:
   semsweep relevance candidates --corpus corpus/*.conllu.gz --queries queries.txt --space operator=mult -o sheet.csv")]
 pub struct Candidates {
-    /// CoNLL-U with tags and dependencies
+    /// With tags and dependencies: CoNLL, or vertical files as ukWaC has them
     #[arg(long, value_name = "FILE", num_args = 1.., required = true)]
     corpus: Vec<PathBuf>,
     /// A subject, a verb and an object on each line
@@ -48,10 +48,8 @@ pub struct Candidates {
 impl Candidates {
     pub fn run(self) -> Result<()> {
         let queries = read_table(&self.queries, read_queries)?;
-        let files = load_corpus(
-            self.corpus.clone(),
-            &CorpusSettings { encoding: self.encoding.clone(), ..CorpusSettings::default() },
-        )?;
+        let settings = CorpusSettings { encoding: self.encoding.clone(), ..CorpusSettings::default() };
+        let files = load_corpus(self.corpus.iter().map(|path| (path.clone(), &settings)).collect())?;
         if let Some(file) = files.iter().find(|file| !(file.sample.has_dependencies && file.sample.has_tags)) {
             bail!(
                 "{} has no dependencies or no tags. Candidates come from a parsed corpus: CoNLL-U with UPOS, HEAD and DEPREL",

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use semsweep_semantics::table;
 
-use crate::output::{Format, Table};
+use semsweep_study::output::{Format, Table};
 
 const PAIR_COLUMNS: [&str; 6] =
     ["query_subject", "query_verb", "query_object", "document_subject", "document_verb", "document_object"];
@@ -42,7 +42,7 @@ struct Destination {
 }
 
 impl Destination {
-    fn table(&self, more_columns: [&str; 2]) -> Result<Table> {
+    fn table(&self, more_columns: [&str; 2]) -> Result<Table<'static>> {
         let columns = PAIR_COLUMNS.into_iter().chain(more_columns);
         let Some(path) = &self.output else { return Ok(Table::new(Format::Csv, columns)?) };
         // It may hold judgements that took people hours.

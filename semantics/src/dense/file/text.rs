@@ -6,14 +6,15 @@ use itertools::Itertools;
 
 use super::{Header, Rows};
 use crate::error::excerpt;
-use crate::text::Lines;
+use crate::limits::LINE_BYTES;
+use crate::text::{Lines, Text};
 use crate::{Error, Result};
 
 /// Without a header, so many rows vote on the dimensionality, as a word like `route 66` ends in a number.
 const VOTING_ROWS: usize = 25;
 
 pub(super) fn read(source: impl Read, rows: &mut Rows) -> Result<Option<Header>> {
-    let (mut lines, mut first) = (Lines::open(source, None)?, Vec::new());
+    let (mut lines, mut first) = (Lines::new(Text::open(source, None)?, LINE_BYTES), Vec::new());
     while first.len() < VOTING_ROWS
         && let Some((number, line)) = lines.next()?
     {

@@ -1,0 +1,123 @@
+"""The thesis sweep on generated corpora, and its largest run replayed by simulated workers.
+
+    bench/run scale [MILLIONS OF TOKENS...]
+
+At the default sizes it takes half an hour and 40 GB in the temporary folder, and draws docs/scaling.svg.
+"""
+
+import json
+import os
+import re
+import resource
+import sqlite3
+import subprocess
+import sys
+import time
+from contextlib import closing
+from pathlib import Path
+
+import matplotlib.pyplot as plt
+import psycopg2
+from harness import ROOT, Cost, build, folder, free_port, measure, output, postgres, service, shared_sweep, verdict
+from texts import WIKI
+
+SIZES = [20, 200, 2800]
+WORKERS = [10, 100, 1000]
+
+
+def query(study: Path, sql: str) -> list[sqlite3.Row]:
+    with closing(sqlite3.connect(study / "semsweep.db")) as store:
+        return store.execute(sql).fetchall()
+
+
+def killed_halfway(semsweep: Path, study: Path) -> Cost:
+    """Through the reading of the corpus."""
+    start, files = time.perf_counter(), len(list((study / "corpus").iterdir()))
+    process = subprocess.Popen([semsweep, "run", "thesis.toml"], cwd=study, stderr=subprocess.PIPE, text=True)
+    assert process.stderr
+    ingested = (line for line in process.stderr if "finished ingest" in line)
+    assert len(list(zip(range(files // 2), ingested, strict=False))) == files // 2
+    os.kill(process.pid, 9)
+    return Cost(time.perf_counter() - start, os.wait4(process.pid, 0)[2].ru_maxrss * 1024 / 1e6)
+
+
+def run(semsweep: Path, study: Path, millions: int, is_killed: bool) -> Cost:
+    output(build("grow_corpus"), study / "corpus", millions * 10**6, 1, *WIKI)
+    (study / "thesis.toml").write_text(re.sub(r"files = .*", "files = 'corpus'", shared_sweep("thesis")))
+    parts = [killed_halfway(semsweep, study)] if is_killed else []
+    parts.append(measure(semsweep, "run", "thesis.toml", cwd=study))
+    cost = Cost(sum(part.seconds for part in parts), max(part.peak_megabytes for part in parts))
+    found = json.loads(query(study, "SELECT output FROM jobs WHERE stage = 'vocabulary'")[0][0])["vocabulary"]
+    assert found["tokens"] >= millions * 10**6 and query(study, "SELECT COUNT(score) FROM scores")[0][0] > 61_000
+    sizes = sum(file.stat().st_size for file in (study / "corpus").iterdir()), query(study, "SELECT SUM(size) FROM pieces")[0][0]
+    print(f"{millions} million tokens, {found['terms']} terms: {cost}; corpus {sizes[0] / 1e9:.1f} GB, artifacts {sizes[1] / 1e9:.1f} GB")
+    for stage, jobs, seconds, longest in query(study, "SELECT stage, COUNT(*), SUM(milliseconds), MAX(milliseconds) FROM jobs GROUP BY stage ORDER BY MIN(started_at)"):
+        print(f"  {stage}: {jobs} jobs, {seconds / 1000:.1f} s, the longest {longest / 1000:.1f} s", flush=True)
+    return cost
+
+
+def longest_chain(study: Path) -> float:
+    """What the sweep would take with a worker for every job and no overhead."""
+    own = {job: milliseconds for job, milliseconds in query(study, "SELECT id, milliseconds FROM jobs")}
+    ends, edges = dict(own), query(study, "SELECT job_id, input_id FROM job_inputs")
+    while later := [(job, ends[source] + own[job]) for job, source in edges if ends[source] + own[job] > ends[job]]:
+        ends.update(sorted(later))
+    return float(max(ends.values()) / 1000)
+
+
+def simulate(semsweep: Path, study: Path) -> list[float]:
+    """The speed-up over one worker, whose time is the sum of the jobs'."""
+    jobs = query(study, "SELECT work, milliseconds, output FROM jobs JOIN job_texts ON job_id = id WHERE attempt > 0")
+    (study / "recording.json").write_text(json.dumps({work: [took, json.loads(made or '"nothing"')] for work, took, made in jobs}))
+    (study / "manifest.json").write_text(query(study, "SELECT manifest FROM revisions")[0][0])
+    total, speed_ups = sum(job[1] for job in jobs) / 1000, []
+    print(f"simulated: {len(jobs)} jobs, {total:.0f} s in all, {longest_chain(study):.1f} s along their longest chain")
+    resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
+    for workers in WORKERS:
+        address = f"127.0.0.1:{free_port()}"
+        with postgres() as url, folder() as head, service(semsweep, "coordinator", "--db", url, "--listen", address, cwd=head):
+            output(semsweep, "status", "--coordinator", address)
+            with closing(psycopg2.connect(url)) as database, database:
+                database.cursor().executemany("INSERT INTO pieces VALUES (%s, %s, %s)", query(study, "SELECT * FROM pieces"))
+            replay = {"SEMSWEEP_DRILL_REPLAY": "recording.json"}
+            seconds = float(output(build("simulate"), address, workers, "manifest.json", cwd=study, env=replay))
+        speed_ups.append(total / seconds)
+        print(f"  {workers} workers: {seconds:.1f} s, {total / seconds:.1f} times one, {total / seconds / workers:.0%} efficient", flush=True)
+    return speed_ups
+
+
+def draw(costs: list[Cost], speed_ups: list[float]) -> None:
+    plt.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "1", "axes.spines.top": False, "axes.spines.right": False})
+    figure, panels = plt.subplots(1, 3, figsize=(10, 3), layout="constrained")
+    curves = [
+        (SIZES, [cost.seconds for cost in costs], "million tokens", "seconds on two cores"),
+        (SIZES, [cost.peak_megabytes for cost in costs], "million tokens", "peak memory, MB"),
+        (WORKERS, speed_ups, "simulated workers", "speed-up"),
+    ]
+    for panel, (x, y, across, up) in zip(panels, curves, strict=True):
+        panel.loglog(x, [y[0] * value / x[0] for value in x], ":", color="#888888", label="in proportion")
+        panel.loglog(x, y, "o-", color="#0072b2")
+        panel.set(xlabel=across, ylabel=up, xticks=x, xticklabels=x)
+    panels[0].legend(frameon=False)
+    figure.savefig(ROOT / "docs/scaling.svg", metadata={"Date": None})
+
+
+def main() -> bool:
+    semsweep, sizes, costs = build(), [int(size) for size in sys.argv[1:]] or SIZES, []
+    for millions in sizes:
+        with folder() as study:
+            costs.append(run(semsweep, study, millions, is_killed=millions == sizes[-1]))
+            speed_ups = simulate(semsweep, study) if millions == sizes[-1] else []
+    if sizes == SIZES:
+        draw(costs, speed_ups)
+    is_linear = all(cost.seconds / size <= costs[0].seconds / sizes[0] for cost, size in zip(costs, sizes, strict=True))
+    met = [
+        verdict("time grows no faster than the tokens", is_linear),
+        verdict(f"{costs[-1]}; at most 900 s and 4 GB", costs[-1].seconds <= 900 and costs[-1].peak_megabytes <= 4000),
+        verdict(f"{speed_ups[1]:.0f}% efficient with 100 simulated workers; the aim is 80", speed_ups[1] >= 80),
+    ]
+    return all(met)
+
+
+if __name__ == "__main__":
+    sys.exit(not main())

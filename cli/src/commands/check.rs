@@ -1,0 +1,31 @@
+use std::io::{Write, stdout};
+
+use anyhow::{Result, ensure};
+use bytesize::ByteSize;
+use semsweep_proto::{CheckReply, CheckRequest, Client};
+use semsweep_study::output::printable;
+
+/// Verify a store's rows and artifacts against each other, and say how to repair what is wrong
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  semsweep check --db backup.db")]
+pub struct Check {
+    /// Forget damaged and missing artifacts, so that they are sent or made again
+    #[arg(long)]
+    repair: bool,
+}
+
+impl Check {
+    pub async fn run(self, client: &Client) -> Result<()> {
+        let request = CheckRequest { repair: self.repair };
+        let CheckReply { findings, pieces, bytes } =
+            client.call(|link| async move { link.stores().check(request).await }).await?.into_inner();
+        for finding in &findings {
+            let kind = if finding.is_fault { "fault" } else { "note" };
+            writeln!(stdout(), "{kind}: {}.\n  {}.", printable(&finding.what), printable(&finding.repair))?;
+        }
+        let faults = findings.iter().filter(|finding| finding.is_fault).count();
+        writeln!(stdout(), "Checked the rows, and {} in {pieces} pieces. Faults: {faults}", ByteSize(bytes))?;
+        ensure!(faults == 0, "the store needs repair");
+        Ok(())
+    }
+}

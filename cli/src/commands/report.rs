@@ -1,0 +1,53 @@
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use semsweep_proto::{Client, ResultsRequest};
+use semsweep_study::sweep_name;
+
+use crate::files::write_file;
+use crate::logging;
+use crate::reading::Reading;
+
+/// Write a sweep's analysis as one HTML file, which opens offline and prints well
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  semsweep report thesis -o thesis.html --on simlex+men --on ks14 --figures figures")]
+pub struct Report {
+    #[command(flatten)]
+    reading: Reading,
+    #[arg(short, long, value_name = "FILE.html")]
+    output: PathBuf,
+    /// A dataset, DATASET:OPERATOR, or a sum of those. Give it again for another [default: each dataset in turn]
+    #[arg(long, value_name = "TARGET")]
+    on: Vec<String>,
+    /// The parameter on the plots' x axis [default: dimensionality]
+    #[arg(long, value_name = "KEY")]
+    against: Option<String>,
+    /// Also save each plot as SVG and its data as CSV
+    #[arg(long, value_name = "DIR")]
+    figures: Option<PathBuf>,
+}
+
+impl Report {
+    pub async fn run(self, client: &Client) -> Result<()> {
+        let study = self.reading.load(client).await?;
+        let request = &ResultsRequest { sweep: Some(sweep_name(&study.revision.to_string())) };
+        let provenance =
+            client.call(|link| async move { link.sweeps().provenance(request.clone()).await }).await?.into_inner();
+        let report = semsweep_web::Report::new(
+            &study,
+            &provenance,
+            &self.on,
+            self.against.as_deref(),
+            &self.reading.conditions,
+        )?;
+        write_file(&self.output, |out| out.write_all(report.html.as_bytes()))?;
+        if let Some(folder) = &self.figures {
+            let (files, within) = (report.figure_files()?, || folder.display().to_string());
+            std::fs::create_dir_all(folder).with_context(within)?;
+            files.iter().try_for_each(|(name, bytes)| std::fs::write(folder.join(name), bytes)).with_context(within)?;
+            logging::note(&format!("Wrote {} plots and their data to {}", files.len() / 2, folder.display()));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,90 @@
+use std::io::{Write, stdout};
+use std::time::{Duration, SystemTime};
+
+use anyhow::Result;
+use semsweep_proto::{Client, CreateTokenRequest, ListTokensRequest, RevokeTokenRequest};
+use semsweep_study::output::{Format, Table, printable};
+
+use super::with_session;
+use crate::session::Place;
+
+/// Give people and workers access. Once a store has had a token, every call through a coordinator needs one
+#[derive(clap::Subcommand)]
+#[command(after_help = "Example:\n  semsweep token create anna --role member --db postgres://db-host/semsweep")]
+pub enum Token {
+    /// Make a token, and print it. It is never shown again
+    Create {
+        /// The owner of the sweeps that are submitted with it
+        name: String,
+        #[arg(long)]
+        role: Role,
+    },
+    /// Show the names and roles of all tokens
+    List {
+        #[arg(long, default_value = "table")]
+        format: Format,
+    },
+    /// End a name's token within seconds, on every coordinator. Its sweeps stay
+    Revoke { name: String },
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum Role {
+    /// Does everything
+    Admin,
+    /// Submits and manages their own sweeps, and reads all
+    Member,
+    /// Reads
+    Viewer,
+    /// Takes jobs
+    Worker,
+}
+
+impl Token {
+    pub async fn run(self, place: &Place) -> Result<()> {
+        match self {
+            Self::Create { name, role } => {
+                with_session!(place.open_or_create(), |session| create(&session.client, name, role))
+            }
+            Self::List { format } => with_session!(place.open(), |session| list(&session.client, format)),
+            Self::Revoke { name } => with_session!(place.open(), |session| revoke(&session.client, &name)),
+        }
+    }
+}
+
+async fn create(client: &Client, name: String, role: Role) -> Result<()> {
+    let role = match role {
+        Role::Admin => semsweep_proto::Role::Admin,
+        Role::Member => semsweep_proto::Role::Member,
+        Role::Viewer => semsweep_proto::Role::Viewer,
+        Role::Worker => semsweep_proto::Role::Worker,
+    };
+    let request = &CreateTokenRequest { name, role: role.into() };
+    let reply = client.call(|link| async move { link.tokens().create(request.clone()).await }).await?;
+    Ok(writeln!(stdout(), "{}", reply.get_ref().token)?)
+}
+
+async fn list(client: &Client, format: Format) -> Result<()> {
+    let reply = client.call(|link| async move { link.tokens().list(ListTokensRequest {}).await }).await?;
+    let time = |since: i64| {
+        humantime::format_rfc3339_seconds(
+            SystemTime::UNIX_EPOCH + Duration::from_millis(since.clamp(0, 1 << 47) as u64),
+        )
+        .to_string()
+    };
+    let mut table = Table::new(format, ["name", "role", "created", "revoked"])?;
+    for token in &reply.get_ref().tokens {
+        table.row(&[
+            token.name.as_str().into(),
+            token.role().to_string().into(),
+            time(token.created_at).into(),
+            token.revoked_at.map(time).into(),
+        ])?;
+    }
+    Ok(table.finish()?)
+}
+
+async fn revoke(client: &Client, name: &str) -> Result<()> {
+    client.call(|link| async move { link.tokens().revoke(RevokeTokenRequest { name: name.into() }).await }).await?;
+    Ok(writeln!(stdout(), "Revoked the token of {}", printable(name))?)
+}

@@ -1,0 +1,81 @@
+//! Who has run what and when, and what a revision was made from.
+
+use semsweep_grid::manifest::{self, Manifest};
+use semsweep_proto::{ActivityReply, Attempt, Input, JobRun, ProvenanceReply, Revision, SweepName};
+
+use super::{Store, revision};
+use crate::Result;
+use crate::db::{JobState, Json, args};
+
+const MOST_JOBS: u32 = 1_000;
+
+impl Store {
+    pub async fn revisions(&self, sweep: Option<&SweepName>) -> Result<Vec<Revision>> {
+        let mut sql = self.db.snapshot().await?;
+        let found = match sweep {
+            Some(_) => revision::find(&mut sql, sweep).await?,
+            None => revision::select(&mut sql, "true", []).await?,
+        };
+        Ok(found.into_iter().map(|stored| stored.public).collect())
+    }
+
+    pub async fn activity(&self, sweep: Option<&SweepName>) -> Result<ActivityReply> {
+        let mut sql = self.db.snapshot().await?;
+        let revision = match sweep {
+            Some(_) => Some(revision::find_one(&mut sql, sweep).await?.id),
+            None => None,
+        };
+        let now: i64 = sql.row("SELECT {now}", []).await?.unwrap_or_default();
+        let mut jobs = Vec::new();
+        for state in [JobState::Running, JobState::Done] {
+            // Jobs start in about the order of their ids, which spares the writers an index on the time.
+            let from = match revision {
+                Some(_) => "revision_jobs JOIN jobs ON id = job_id WHERE revision_id = $1",
+                None => "jobs WHERE $1 IS NULL",
+            };
+            let query = format!(
+                "SELECT id, attempt, stage, label, worker_name, started_at, milliseconds, memory, COALESCE(error, '')
+                FROM {from} AND state = '{state}' AND worker_name IS NOT NULL ORDER BY id DESC LIMIT $2"
+            );
+            let is_running = state == JobState::Running;
+            let run = |(job, number, stage, label, worker, started_at, took, memory, error): (
+                _,
+                _,
+                _,
+                _,
+                _,
+                i64,
+                _,
+                _,
+                _,
+            )| JobRun {
+                attempt: Some(Attempt { job, number }),
+                milliseconds: if is_running { (now - started_at).max(0) as u64 } else { took },
+                stage,
+                label,
+                worker,
+                is_running,
+                started_at,
+                memory,
+                error,
+            };
+            jobs.extend(sql.rows(&query, args![revision, MOST_JOBS]).await?.into_iter().map(run));
+        }
+        jobs.sort_by_key(|job| std::cmp::Reverse((job.is_running, job.started_at)));
+        Ok(ActivityReply { jobs, now })
+    }
+
+    pub async fn provenance(&self, sweep: Option<&SweepName>) -> Result<ProvenanceReply> {
+        let mut sql = self.db.snapshot().await?;
+        let stored = revision::find_one(&mut sql, sweep).await?;
+        let input = |manifest::Input { purpose, name, size, blake3 }| Input { purpose, name, size, blake3 };
+        let reply =
+            |(release, Json(manifest), Json(inputs)): (_, Json<Option<Manifest>>, Json<Vec<_>>)| ProvenanceReply {
+                release,
+                sweep_file: manifest.map(|manifest| manifest.source).unwrap_or_default(),
+                inputs: inputs.into_iter().map(input).collect(),
+            };
+        let row = sql.row("SELECT release, manifest, inputs FROM revisions WHERE id = $1", args![stored.id]).await?;
+        Ok(row.map(reply).unwrap_or_default())
+    }
+}

@@ -1,0 +1,129 @@
+//! Holding a store's rows and artifacts against each other. Safe while sweeps run.
+
+use std::time::Duration;
+
+use bytesize::ByteSize;
+use foldhash::HashSet;
+use futures::{StreamExt, TryStreamExt};
+use itertools::Itertools;
+use semsweep_grid::key::PieceHash;
+use semsweep_proto::{CheckReply, Finding};
+
+use super::revision::{self, LIST_LENGTH};
+use super::{Store, pieces};
+use crate::db::{Lock, Sql, args};
+use crate::{Error, Result};
+
+const READ_AT_ONCE: usize = 4;
+const FROM_BACKUP: &str = "The database was changed from outside or is damaged. Copy the sweeps that can still be read \
+    to a new store with `semsweep copy --artifacts`, and take the others from a backup";
+
+/// What a piece is to the jobs that name it, as `job_pieces.made` has it, and how to get it back.
+const KINDS: [(u32, &str, &str); 4] = [
+    (0, "submitted files", "Submit or run the sweep file again, which sends them anew"),
+    (1, "computed artifacts", "They are made again when a job needs them, once the store has the corpus"),
+    (
+        2,
+        "trained models",
+        "Copy the sweep from a backup with --artifacts. Submitting it again trains anew, as a new revision",
+    ),
+    (3, "checkpoints", "Their trainings start over"),
+];
+
+/// The revisions whose jobs name a piece of one kind that meets a condition.
+async fn affected(sql: &mut Sql<'_>, kind: u32, condition: &str, hashes: &[PieceHash]) -> Result<Vec<String>> {
+    let holders = format!(
+        "r.id IN (SELECT revision_id FROM job_pieces p JOIN revision_jobs h ON h.job_id = p.job_id JOIN jobs j ON j.id = p.job_id
+            WHERE made = $1 AND (p.hash IN $2 OR {condition}))"
+    );
+    Ok(revision::select(sql, &holders, args![kind, hashes])
+        .await?
+        .iter()
+        .map(|stored| stored.public.to_string())
+        .collect())
+}
+
+impl Store {
+    pub async fn check(&self, repair: bool) -> Result<CheckReply> {
+        let fault = |what, repair: &str| Finding { is_fault: true, what, repair: repair.into() };
+        let mut findings = self.db.damage().await?.into_iter().map(|what| fault(what, FROM_BACKUP)).collect_vec();
+        let rules = self.broken_invariants().await?;
+        findings
+            .extend(rules.into_iter().map(|rule| fault(format!("some rows break the rule that {rule}"), FROM_BACKUP)));
+
+        let stored: Vec<(PieceHash, u64)> = self.db.read().await?.rows("SELECT hash, size FROM pieces", []).await?;
+        let bad = self.unreadable(&stored).await?;
+        if !bad.is_empty() {
+            let what = format!("{} pieces are damaged or gone, such as {}", bad.len(), bad[0]);
+            let advice = "Put the files back from a backup of the artifacts. Or run `semsweep check --repair`, which forgets them";
+            findings.push(Finding {
+                is_fault: !repair,
+                ..fault(what, if repair { "They have been forgotten" } else { advice })
+            });
+        }
+        findings.extend(self.consequences(&bad, repair).await?);
+        for &hash in bad.iter().filter(|_| repair) {
+            let mut sql = self.db.write(Lock::Exclusive).await?;
+            sql.execute("DELETE FROM pieces WHERE hash = $1", args![hash]).await?;
+            pieces::make_again(&mut sql, hash).await?;
+            sql.commit().await?;
+        }
+
+        let known: HashSet<PieceHash> = stored.iter().map(|(hash, _)| *hash).collect();
+        let mut strays = self.artifacts().await?.older_than(Duration::from_secs(60 * 60)).await?;
+        strays.retain(|(hash, _)| !known.contains(hash));
+        findings.extend((!strays.is_empty()).then(|| Finding {
+            is_fault: false,
+            what: format!(
+                "{} files of {} have no row",
+                strays.len(),
+                ByteSize(strays.iter().map(|(_, size)| size).sum())
+            ),
+            repair: "`semsweep gc` removes them once they are a day old".into(),
+        }));
+        Ok(CheckReply { findings, pieces: stored.len() as u64, bytes: stored.iter().map(|(_, size)| size).sum() })
+    }
+
+    async fn unreadable(&self, stored: &[(PieceHash, u64)]) -> Result<Vec<PieceHash>> {
+        let artifacts = self.artifacts().await?;
+        let look = |(hash, size): (PieceHash, u64)| async move {
+            let is_whole = artifacts
+                .get(hash)
+                .await?
+                .is_some_and(|data| data.len() as u64 == size && PieceHash::of_bytes(&data) == hash);
+            Ok::<_, Error>((!is_whole).then_some(hash))
+        };
+        let looks = futures::stream::iter(stored.to_vec()).map(look).buffered(READ_AT_ONCE);
+        let mut bad: Vec<PieceHash> = looks.try_filter_map(|hash| std::future::ready(Ok(hash))).try_collect().await?;
+        // `gc` may have taken some since they were listed.
+        let collected: HashSet<PieceHash> = self.lacking(&bad).await?.into_iter().collect();
+        bad.retain(|hash| !collected.contains(hash));
+        Ok(bad)
+    }
+
+    /// Which sweeps lack which kind of piece. It is no fault that a copy came without them.
+    async fn consequences(&self, bad: &[PieceHash], repair: bool) -> Result<Vec<Finding>> {
+        const ABSENT: &str = "NOT EXISTS (SELECT 1 FROM pieces WHERE pieces.hash = p.hash)";
+        let (mut sql, mut findings) = (self.db.snapshot().await?, Vec::new());
+        for (kind, what, advice) in KINDS {
+            let mut harmed = Vec::new();
+            for bad in bad.chunks(LIST_LENGTH) {
+                harmed.extend(affected(&mut sql, kind, "false", bad).await?);
+            }
+            // `run` on SQLite reads a corpus where it lies.
+            let absent =
+                format!("{ABSENT} AND (j.state = 'done' AND (j.stage <> 'ingest' OR made > 0) OR j.state = 'failed')");
+            let lacking = affected(&mut sql, kind, &absent, &[]).await?;
+            for (sweeps, is_fault, how) in
+                [(harmed, !repair, "are damaged or gone"), (lacking, false, "are not in this store")]
+            {
+                findings.extend((!sweeps.is_empty()).then(|| Finding {
+                    is_fault,
+                    what: format!("{what} of {} {how}; the scores are unharmed", sweeps.iter().unique().join(", ")),
+                    repair: advice.into(),
+                }));
+            }
+        }
+        Ok(findings)
+    }
+}

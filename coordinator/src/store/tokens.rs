@@ -1,0 +1,77 @@
+//! Making, listing and revoking tokens. Each has 256 random bits, so a plain hash is enough to keep it.
+
+use itertools::Itertools;
+use semsweep_grid::key::{PieceHash, TokenHash};
+use semsweep_grid::manifest::check_name;
+use semsweep_grid::unknown;
+use semsweep_proto::{Role, TokenInfo};
+
+use super::Store;
+use crate::access::{Caller, Known};
+use crate::db::{Lock, TokenId, args};
+use crate::{Error, Result};
+
+fn role_named(name: &str) -> Role {
+    Role::from_str_name(&format!("ROLE_{}", name.to_uppercase())).unwrap_or_default()
+}
+
+impl Store {
+    pub async fn create_token(&self, name: &str, role: Role) -> Result<String> {
+        check_name("a token's name", name, &['/'])?;
+        if role == Role::Unspecified {
+            return Err(Error::Invalid("a token needs a role".into()));
+        }
+        let token = format!("ssw_{:032x}{:032x}", rand::random::<u128>(), rand::random::<u128>());
+        let mut sql = self.db.write(Lock::Rows).await?;
+        let add = "INSERT INTO tokens (name, role, hash, created_at) VALUES ($1, $2, $3, {now}) ON CONFLICT DO NOTHING";
+        if sql.execute(add, args![name, role.to_string(), TokenHash::of_bytes(token.as_bytes())]).await? == 0 {
+            return Err(Error::Invalid(format!("{name} has a token already; revoke that first")));
+        }
+        sql.commit().await?;
+        Ok(token)
+    }
+
+    pub async fn list_tokens(&self) -> Result<Vec<TokenInfo>> {
+        let query = "SELECT name, role, created_at, revoked_at FROM tokens ORDER BY id";
+        let info = |(name, role, created_at, revoked_at): (_, String, _, _)| TokenInfo {
+            name,
+            role: role_named(&role).into(),
+            created_at,
+            revoked_at,
+        };
+        Ok(self.db.read().await?.rows(query, []).await?.into_iter().map(info).collect())
+    }
+
+    /// Also takes back the jobs of its workers, which can no longer hand them back.
+    pub async fn revoke_token(&self, name: &str) -> Result<()> {
+        let mut sql = self.db.write(Lock::Rows).await?;
+        let revoke = "UPDATE tokens SET revoked_at = COALESCE(revoked_at, {now}) WHERE name = $1 RETURNING id";
+        let Some(TokenId(id)) = sql.rows(revoke, args![name]).await?.into_iter().max() else {
+            let names: Vec<String> = sql.rows("SELECT name FROM tokens ORDER BY id", []).await?;
+            return Err(Error::NotFound(unknown("token", name, names.iter().unique())));
+        };
+        let workers: Vec<String> =
+            sql.rows("SELECT id FROM workers WHERE id LIKE $1", args![format!("{id}/%")]).await?;
+        sql.commit().await?;
+        for worker in workers {
+            self.leave(&worker).await?;
+        }
+        Ok(())
+    }
+
+    pub(crate) async fn read_tokens(&self) -> Result<Known> {
+        let query = "SELECT hash, id, name, role, revoked_at FROM tokens";
+        let entry = |(hash, id, name, role, revoked): (_, _, _, String, Option<i64>)| {
+            (hash, revoked.is_none().then(|| Caller { role: role_named(&role), token: Some((id, name)) }))
+        };
+        Ok(self.db.read_promptly().await?.rows(query, []).await?.into_iter().map(entry).collect())
+    }
+
+    /// Whether a worker holds a job that reads this piece or, without one, a job that stores pieces.
+    pub(crate) async fn may_move(&self, worker: &str, piece: Option<PieceHash>) -> Result<bool> {
+        let query = "SELECT id FROM jobs JOIN job_texts ON job_id = id WHERE state = 'running' AND worker = $1
+            AND CASE WHEN $2 IS NULL THEN stage <> 'score' ELSE work LIKE $2 OR checkpoint LIKE $2 END LIMIT 1";
+        let pattern = piece.map(|piece| format!("%{piece}%"));
+        Ok(self.db.read_promptly().await?.row::<i64, _>(query, args![worker, pattern]).await?.is_some())
+    }
+}

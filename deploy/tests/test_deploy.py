@@ -1,0 +1,149 @@
+"""Validates each file in deploy/, runs the command lines in it, and follows the team's guide. `run` starts this."""
+
+import json
+import os
+import re
+import shlex
+import shutil
+import signal
+import subprocess
+import time
+from pathlib import Path
+
+import pytest
+import yaml
+from kubernetes_validate import validate
+from kubernetes_validate.utils import latest_version
+
+ROOT = Path(__file__).resolve().parents[2]
+DEPLOY = ROOT / "deploy"
+CLEAN = {"PATH": "/usr/local/bin:/usr/bin:/bin:/usr/sbin", "HOME": "/var/lib", "LOGNAME": "root"}
+TLS = {"SEMSWEEP_TLS_CA": "/etc/semsweep/tls/ca.pem"}
+SECRETS = {"POSTGRES_PASSWORD": "p", "S3_SECRET": "s"}
+
+
+def sh(*command, **variables):
+    ended = subprocess.run(command, env=CLEAN | variables, capture_output=True, text=True, timeout=300)
+    assert ended.returncode == 0, ended.stdout + ended.stderr
+    return ended.stdout.strip()
+
+
+class Machine:
+    def __init__(self):
+        self.processes = []
+
+    def start(self, command, variables):
+        self.processes.append(subprocess.Popen(command, env=CLEAN | variables))
+        return self.processes[-1]
+
+    def serve(self, command, variables, url="https://head:7080/healthz"):
+        """Starts it again until it answers, as its supervisor would."""
+        process, probe = self.start(command, variables), ["curl", "-sf", "--cacert", TLS["SEMSWEEP_TLS_CA"], url]
+        for _ in range(400):
+            if subprocess.run(probe, env=CLEAN).returncode == 0:
+                return
+            process = process if process.poll() is None else self.start(command, variables)
+            time.sleep(0.3)
+        pytest.fail(f"{command} did not come up")
+
+    def start_s3(self, service):
+        command = [word.replace("/data", str(Path.cwd())) for word in service["command"]]
+        self.start([os.environ["WEED"], *command], service["environment"])
+
+    def sweep(self, store):
+        token = sh("semsweep", "token", "create", "anna", "--role", "member", **store)
+        submit = ("semsweep", "submit", "sweep.toml", "--wait", "--coordinator", "https://head:7070")
+        assert "The best models of anna/sweep@1" in sh(*submit, SEMSWEEP_TOKEN=token, **TLS)
+
+
+@pytest.fixture
+def machine(tmp_path_factory, monkeypatch):
+    assert "PRETEND_ROOT" in os.environ, "start this through deploy/tests/run"
+    monkeypatch.chdir(tmp_path_factory.mktemp("study"))
+    Path("text.txt").write_text("cats chase mice\ndogs chase mice\ncars burn fuel\n")
+    Path("pairs.txt").write_text("cats dogs 9\ncats cars 1\n")
+    Path("sweep.toml").write_text("corpora.c.files = 'text.txt'\ndatasets.pairs = 'pairs.txt'\n")
+    Path("deploy").symlink_to(DEPLOY)
+    sh(ROOT / "scripts/postgres", "start", "/var/lib/database", "5432")
+    yield (machine := Machine())
+    for process in machine.processes:
+        process.kill()
+        process.wait()
+    sh(ROOT / "scripts/postgres", "stop", "/var/lib/database")
+    for folder in "/var/lib/database", "/var/lib/semsweep", "/etc/semsweep":
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+@pytest.fixture
+def certified(machine):
+    sh(DEPLOY / "make-certificates", "/etc/semsweep/tls", "head", "coordinator", "semsweep")
+    return machine
+
+
+def compose(**variables):
+    config = (os.environ["COMPOSE"], "-f", DEPLOY / "compose.yaml", "config", "--format", "json")
+    return json.loads(sh(*config, **SECRETS, **variables))["services"]
+
+
+def worker_token(store):
+    return sh("semsweep", "token", "create", "workers", "--role", "worker", **store)
+
+
+def stops_cleanly(worker):
+    worker.send_signal(signal.SIGTERM)
+    return worker.wait(60) == 0
+
+
+def test_compose(certified):
+    services = compose(WORKER_TOKEN=worker_token(store := compose()["coordinator"]["environment"]))
+    certified.start_s3(services["s3"])
+    certified.serve(["semsweep", *services["coordinator"]["command"]], store)
+    worker = certified.start(["semsweep", *services["worker"]["command"]], services["worker"]["environment"])
+    certified.sweep(store)
+    assert stops_cleanly(worker)
+
+
+def test_kubernetes(certified):
+    objects = list(yaml.safe_load_all((DEPLOY / "kubernetes.yaml").read_text()))
+    for each in objects:
+        validate(each, latest_version(), strict=True)
+    deployments = [each["spec"]["template"]["spec"] for each in objects if each["kind"] == "Deployment"]
+    coordinator, worker = (spec["containers"][0] for spec in deployments)
+    token = worker_token(store := compose()["coordinator"]["environment"])
+    certified.start_s3(compose()["s3"])
+    ports = {port["name"]: port["containerPort"] for port in coordinator["ports"]}
+    ready, alive = ("https://head:{}{path}".format(ports[get["port"]], **get) for get in (coordinator[probe]["httpGet"] for probe in ("readinessProbe", "livenessProbe")))
+    certified.serve(["semsweep", *coordinator["args"]], store, ready)
+    assert sh("curl", "-sf", "--retry", "9", "--retry-connrefused", "--cacert", TLS["SEMSWEEP_TLS_CA"], alive) == "ok"
+    process = certified.start(["semsweep", *worker["args"]], {each["name"]: each.get("value", token) for each in worker["env"]})
+    certified.sweep(store)
+    assert stops_cleanly(process)
+
+
+def unit_command(name):
+    sh("systemd-analyze", "verify", DEPLOY / name)
+    text = (DEPLOY / name).read_text().replace("\\\n", " ").replace("%d", "/etc/semsweep/tls")
+    return shlex.split(re.search(r"^ExecStart=(.*)", text, re.MULTILINE)[1])
+
+
+def test_systemd_and_slurm(certified):
+    token = worker_token(store := {"SEMSWEEP_DB": "postgres://semsweep@localhost/semsweep"})
+    certified.serve(unit_command("semsweep-coordinator.service"), store)
+    route = {"SEMSWEEP_COORDINATOR": "https://head:7070"} | TLS
+    worker = certified.start(unit_command("semsweep-worker.service"), route | {"SEMSWEEP_TOKEN": token})
+    certified.sweep(store)
+    assert stops_cleanly(worker)
+
+    Path("token").write_text(token)
+    Path("sweep.toml").write_text(Path("sweep.toml").read_text() + "[[grid]]\nwindow = 1\n")
+    sh("semsweep", "submit", "sweep.toml", **store)
+    allocation = {"SLURM_CPUS_PER_TASK": "4", "SLURM_MEM_PER_NODE": "8192", "TMPDIR": "/var/cache"}
+    sh("bash", DEPLOY / "workers.sbatch", SEMSWEEP_TOKEN_FILE="token", IDLE_TIMEOUT="3", **route, **allocation)
+    assert "root/sweep@1: done" in sh("semsweep", "status", "root/sweep", **store)
+
+
+def test_the_guide_works_word_for_word(machine):
+    steps = re.findall(r"```sh\n(.*?)```", (ROOT / "docs/team.md").read_text(), re.DOTALL)
+    script = "set -euo pipefail\ntrap 'kill $(jobs -p)' EXIT\n" + "\n".join(steps)
+    output = sh("bash", "-c", script)
+    assert all(words in output for words in ("The best models of anna/sweep@1", "Copied anna/sweep@1", "Faults: 0"))

@@ -1,0 +1,210 @@
+//! A fuzz target for each parser. Each also uses what was parsed, as a fault may show only then.
+
+use semsweep_analysis::{Ranking, Scores};
+use semsweep_semantics::corpus::{self, Chunk, Column, Format, Invalid, Lexicon, Reading, Start, Tokenizer, Tokens};
+use semsweep_semantics::count::{
+    Axes, Boundary, Counts, Extent, Shard, Terms, Unit, Vocabulary, VocabularyBuilder, Window,
+};
+use semsweep_semantics::dataset::{Dataset, Role, Settings};
+use semsweep_semantics::dense::{Factors, Sgns, Svd, Trainer, Training, Vectors};
+use semsweep_semantics::operator::{Composition, Operator};
+use semsweep_semantics::score::{Measure, Scorer, Similarity, Space};
+use semsweep_semantics::weighting::{CountSpace, Weighting};
+use semsweep_semantics::{Artifact, Stop};
+use strum::VariantArray;
+
+type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
+
+pub struct Target {
+    pub name: &'static str,
+    /// An error is a right answer. A panic, a hang or a large allocation is not.
+    pub run: fn(&[u8]) -> Outcome,
+    /// Inputs that it accepts.
+    pub seeds: fn() -> Vec<Vec<u8>>,
+}
+
+pub static TARGETS: [Target; 5] = [
+    Target { name: "corpus", run: corpus, seeds: || numbered(CORPORA.map(Vec::from)) },
+    Target { name: "dataset", run: dataset, seeds: || numbered(DATASETS.map(Vec::from)) },
+    Target { name: "vectors", run: vectors, seeds: || VECTORS.map(Vec::from).into() },
+    Target { name: "target", run: target, seeds: || vec!["(a+\"b c\":add)+a".into()] },
+    Target { name: "artifact", run: artifact, seeds: || numbered(artifacts().unwrap_or_default()) },
+];
+
+const PARSED: &str = "# newdoc\n1\tA\ta\tNOUN\t_\t_\t2\tnsubj\t_\t_\n2\tb\tb\tVERB\t_\t_\t0\troot\t_\t_\n3\tc\tc\tNOUN\t_\t_\t2\tobj\t_\t_\n\n";
+/// In the order of [`Format`]'s variants.
+const CORPORA: [&str; 7] = [
+    PARSED,
+    PARSED,
+    "<text id=\"1\">\n<s>\nAs\ta\tNNS\t1\t2\tSBJ\nb\tb\tVVZ\t2\t0\tROOT\nc\tc\tNN\t3\t2\tOBJ\n.\t.\tSENT\t4\t2\tP\n</s>\n",
+    "<bncDoc><s><mw><w hw=\"a\" pos=\"SUBST\" c5=\"NN1\">A&amp; </w></mw><c>.</c></s></bncDoc>",
+    "A b, c.\r\n\r\nd é\n",
+    "{\"id\": [1], \"text\": \"a b\\nc \\u00e9\"}\n",
+    "id;text\n1;\"a \"\"b\"\"\nc\"\n",
+];
+const PHRASES: &str =
+    "subject1 verb1 object1 subject2 verb2 object2 score\na b c c b a 1\na b a a b c 2\nc b c a b z 3\n";
+const DATASETS: [&str; 4] = [
+    "Title\n# note\n;Word 1;w2;POS;Mean\n1;a;\"b\";N;7,5\n2;c;a;V;1\n",
+    PHRASES,
+    "a-n b-v 1 2\nc_NOUN a 3 4\n",
+    "a b\tc b\t1\na b\tb a\t2\n",
+];
+const VECTORS: [&[u8]; 3] =
+    [b"a 1 0\nb 3 4\nc 6 0 1\n", b"2 2\na_NOUN 1 0\nb_VERB 1e-3 4\n", b"2 1\na \0\0\x80\x3f\nb \0\0\0\x40\n"];
+const WINDOW: Window = Window { radius: 2, boundary: Boundary::Document };
+const SGNS: Sgns =
+    Sgns { dimensionality: 2, window: WINDOW, min_count: 1, negative: 1, epochs: 1, sample: 0.0, seed: 1 };
+
+/// The first byte of an input chooses how the others are read.
+fn numbered(seeds: impl IntoIterator<Item = Vec<u8>>) -> Vec<Vec<u8>> {
+    (0..).zip(seeds).map(|(number, seed)| [vec![number], seed].concat()).collect()
+}
+
+fn space() -> CountSpace {
+    CountSpace { dimensionality: 8, weighting: Weighting::default() }
+}
+
+fn chunks(bytes: &[u8], reading: &Reading) -> Outcome<Vec<Chunk>> {
+    let mut chunks = Vec::new();
+    corpus::ingest(bytes, reading, 5, |chunk| {
+        chunks.push(chunk);
+        Ok(())
+    })?;
+    Ok(chunks)
+}
+
+fn vocabulary(chunks: &[Chunk], max_tokens: Option<u64>) -> Outcome<Vocabulary> {
+    let mut builder = VocabularyBuilder::new(Terms { unit: Unit::Lemma, pos: true }, max_tokens);
+    for chunk in chunks {
+        builder.add(&chunk.lexicon, || Ok(chunk.tokens.clone()))?;
+    }
+    Ok(builder.finish())
+}
+
+fn count(axes: &Axes, chunks: &[Chunk]) -> Outcome<Counts> {
+    let mut shard = Shard::new(axes, WINDOW)?;
+    chunks.iter().try_for_each(|chunk| shard.add(chunk, Extent::Whole))?;
+    Ok(shard.count(&Stop::default())?)
+}
+
+fn score(scorer: &Scorer, dataset: &Dataset, space: Space) -> Outcome {
+    let compositions =
+        [Operator::Add, Operator::Relational].map(|operator| Composition { operator, ..Composition::default() });
+    let measures = compositions.into_iter().filter(|composition| composition.fits(&dataset.roles));
+    let measures: Vec<_> =
+        measures.map(|composition| Measure { composition, similarity: Similarity::Correlation }).collect();
+    Ok(scorer.scores(&[space], &measures, &Stop::default()).map(drop)?)
+}
+
+fn corpus(bytes: &[u8]) -> Outcome {
+    let (&choice, bytes) = bytes.split_first().ok_or("empty")?;
+    let mut reading = Reading::new(Format::VARIANTS[usize::from(choice & 15) % Format::VARIANTS.len()]);
+    reading.tokenizer = (choice & 16 != 0).then_some(Tokenizer::Whitespace);
+    reading.invalid = (choice & 32 != 0).then_some(Invalid::Replace);
+    reading.encoding = (choice & 64 != 0).then(|| "shift_jis".into());
+    let start = Start::read(bytes, &reading)?;
+    reading.columns = start.format("").and(start.columns()).unwrap_or(Column::LAYOUTS[0].1.into());
+    let (sample, chunks) = (corpus::sample(bytes, &reading)?, chunks(bytes, &reading)?);
+    let vocabulary = vocabulary(&chunks, None)?;
+    assert!(vocabulary.tokens() == sample.tokens as u64 || sample.tokens >= 10_000);
+    assert!(chunks.iter().all(|chunk| chunk.lexicon.is_consistent() && chunk.tokens.is_consistent()));
+    count(&Axes::whole(&vocabulary, 8), &chunks).map(drop)
+}
+
+fn dataset(bytes: &[u8]) -> Outcome {
+    let (&choice, bytes) = bytes.split_first().ok_or("empty")?;
+    let mut settings = Settings::default();
+    match choice % 8 {
+        3 => settings.roles = vec![Role::Adjective, Role::Noun],
+        4 => settings.names = ["word2", "rating", "word1"].map(String::from).into(),
+        5 => settings.part = Some("a".into()),
+        _ => {}
+    }
+    assert!(Dataset::read(bytes, &settings)?.0.is_consistent());
+    Ok(())
+}
+
+fn vectors(bytes: &[u8]) -> Outcome {
+    let (vectors, dataset) =
+        (Vectors::read(bytes)?.vectors, Dataset::read(PHRASES.as_bytes(), &Settings::default())?.0);
+    assert!(vectors.is_consistent() && Vectors::read_for(bytes, dataset.words()).is_ok());
+    score(&Scorer::dense(&dataset, &vectors)?, &dataset, Space::Dense)
+}
+
+fn target(bytes: &[u8]) -> Outcome {
+    let mut scores = Scores::new(["operator"]);
+    for (dataset, operator) in [("a", ""), ("b c", "add"), ("b c", "mult")] {
+        scores.push(dataset, [operator], Some(0.5));
+    }
+    let ranking = Ranking::new(&scores, &semsweep_analysis::Target::parse(str::from_utf8(bytes)?, &scores)?)?;
+    assert!(ranking.by_max(&[]).iter().all(|pick| pick.score > 0.0 && pick.score < 1.001));
+    Ok(())
+}
+
+/// One of each kind, in the order in which [`artifact`] reads them.
+fn artifacts() -> Outcome<Vec<Vec<u8>>> {
+    let chunks = chunks(PARSED.repeat(2).as_bytes(), &Reading::new(Format::Conllu))?;
+    let (vocabulary, dataset) =
+        (vocabulary(&chunks, None)?, Dataset::read(PHRASES.as_bytes(), &Settings::default())?.0);
+    let axes = Axes::whole(&vocabulary, 8);
+    let counts = count(&axes, &chunks)?;
+    let factors = Svd { space: space(), radius: 2, rank: 2, seed: 1 }.factorise(&axes, &counts, &Stop::default())?;
+    let (vectors, training) =
+        (factors.project(&axes, &counts)?, Trainer::new(&vocabulary, SGNS, None)?.state().clone());
+    let stored = [
+        chunks[0].lexicon.to_bytes(),
+        chunks[0].tokens.to_bytes(),
+        vocabulary.to_bytes(),
+        axes.to_bytes(),
+        counts.to_bytes(),
+    ];
+    Ok(stored
+        .into_iter()
+        .chain([dataset.to_bytes(), factors.to_bytes(), vectors.to_bytes(), training.to_bytes()])
+        .collect::<Result<_, _>>()?)
+}
+
+/// Puts the input in the place of one artifact, and runs the stages that read that one.
+fn artifact(bytes: &[u8]) -> Outcome {
+    static SOUND: std::sync::LazyLock<Vec<Vec<u8>>> = std::sync::LazyLock::new(|| artifacts().unwrap_or_default());
+    let (&choice, bytes) = bytes.split_first().ok_or("empty")?;
+    let choice = usize::from(choice) % SOUND.len();
+    let part = |place: usize| if place == choice { bytes } else { &SOUND[place] };
+    let chunks = [Chunk { lexicon: Lexicon::from_bytes(part(0))?, tokens: Tokens::from_bytes(part(1))? }];
+    let (stored, axes, counts) =
+        (Vocabulary::from_bytes(part(2))?, Axes::from_bytes(part(3))?, Counts::from_bytes(part(4))?);
+    let (dataset, factors, vectors) =
+        (Dataset::from_bytes(part(5))?, Factors::from_bytes(part(6))?, Vectors::from_bytes(part(7))?);
+    match choice {
+        0..=2 | 8 => {
+            let words: Vec<_> = dataset.words().collect();
+            count(&Axes::new(&stored, 8, &words, &words), &chunks)?;
+            vocabulary(&chunks, Some(2))?;
+            Ok(Trainer::new(&stored, SGNS, Some(Training::from_bytes(part(8))?))?.train(
+                &chunks[0],
+                Extent::Whole,
+                1,
+                &Stop::default(),
+            )?)
+        }
+        3..=5 => {
+            score(&Scorer::new(&dataset, &axes, &counts, 2)?, &dataset, space().into())?;
+            Ok(count(&axes, &chunks)?.merge(&counts).map(drop)?)
+        }
+        _ => {
+            score(&Scorer::dense(&dataset, &vectors.within(&axes))?, &dataset, Space::Dense)?;
+            score(&Scorer::dense(&dataset, &factors.project(&axes, &counts)?)?, &dataset, Space::Reduced(0.5))
+        }
+    }
+}
+
+#[test]
+fn each_target_accepts_its_seeds() {
+    for target in &TARGETS {
+        assert!(!(target.seeds)().is_empty());
+        (target.seeds)().iter().for_each(|seed| {
+            assert!((target.run)(seed).is_ok(), "{}: {seed:?}: {:?}", target.name, (target.run)(seed))
+        });
+    }
+}

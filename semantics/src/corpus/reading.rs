@@ -1,0 +1,99 @@
+//! The settings by which a corpus file is read.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Tag, choice};
+
+choice! {
+    /// How a corpus file is laid out.
+    Format { Conllu = "conllu", Conllx = "conllx", Vertical = "vertical", Bnc = "bnc", Text = "text", Jsonl = "jsonl", Csv = "csv" }
+}
+
+impl Format {
+    /// Whether its text has yet to be split into tokens.
+    pub fn is_untokenised(self) -> bool {
+        matches!(self, Self::Text | Self::Jsonl | Self::Csv)
+    }
+}
+
+choice! {
+    /// How plain text is split into tokens.
+    Tokenizer { Unicode = "unicode", Whitespace = "whitespace" }
+}
+
+choice! {
+    /// What a column of a vertical file holds.
+    Column { Word = "word", Lemma = "lemma", Tag = "tag", Id = "id", Head = "head", Relation = "relation", Ignored = "_" }
+}
+
+impl Column {
+    /// The orders that have a name.
+    pub const LAYOUTS: [(&str, &[Self]); 4] = {
+        let parsed = &[Self::Word, Self::Lemma, Self::Tag, Self::Id, Self::Head, Self::Relation];
+        let tagged = &[Self::Word, Self::Tag, Self::Lemma];
+        [("ukwac", parsed), ("wackypedia", parsed), ("treetagger", tagged), ("cwb", tagged)]
+    };
+}
+
+choice! {
+    /// What a dependent is to its verb.
+    Relation { Subject = "subject", Object = "object", Other = "other" }
+}
+
+choice! {
+    /// What becomes of bytes that do not decode.
+    Invalid { Error = "error", Replace = "replace" }
+}
+
+/// How to read one file. What is not set is left out of its JSON, on which the keys of jobs depend.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Reading {
+    pub format: Format,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tokenizer: Option<Tokenizer>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub encoding: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub invalid: Option<Invalid>,
+    /// A vertical file's, in their order. Later ones are ignored.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub columns: Vec<Column>,
+    /// The one that holds a record's text, if it is not named `text`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub field: Option<String>,
+    /// These go before the usual names. A tag may end in `*`.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub tags: BTreeMap<String, Tag>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub relations: BTreeMap<String, Relation>,
+}
+
+impl Reading {
+    pub fn new(format: Format) -> Self {
+        let (tokenizer, encoding, invalid, columns, field, tags, relations) = Default::default();
+        Self { format, tokenizer, encoding, invalid, columns, field, tags, relations }
+    }
+
+    /// The tag itself goes before a pattern, and a longer pattern before a shorter.
+    pub(super) fn coarse(&self, tag: &str) -> Tag {
+        let patterns = self
+            .tags
+            .iter()
+            .filter(|(pattern, _)| pattern.strip_suffix('*').is_some_and(|start| tag.starts_with(start)));
+        let named = self.tags.get(tag).or_else(|| Some(patterns.max_by_key(|(pattern, _)| pattern.len())?.1));
+        named.copied().unwrap_or_else(|| Tag::coarse(tag))
+    }
+
+    #[inline]
+    pub(super) fn relation(&self, name: &[u8]) -> Relation {
+        match self.relations.iter().find(|(other, _)| other.as_bytes() == name) {
+            Some((_, &relation)) => relation,
+            None if matches!(name, b"nsubj" | b"SBJ") => Relation::Subject,
+            None if matches!(name, b"obj" | b"dobj" | b"OBJ") => Relation::Object,
+            None => Relation::Other,
+        }
+    }
+}

@@ -1,0 +1,30 @@
+//! Calling a coordinator as this user.
+
+use anyhow::Result;
+use semsweep_proto::{Client, StatusReply, StatusRequest, SweepName};
+
+/// An empty one counts as absent.
+pub fn variable(name: &str) -> Option<String> {
+    std::env::var(name).ok().filter(|value| !value.is_empty())
+}
+
+pub async fn status(client: &Client, sweep: Option<&str>) -> Result<StatusReply> {
+    let request = &StatusRequest { sweep: sweep.map(sweep_name) };
+    Ok(client.call(|link| async move { link.sweeps().status(request.clone()).await }).await?.into_inner())
+}
+
+pub fn login_name() -> String {
+    variable("LOGNAME")
+        .or_else(|| variable("USER"))
+        .or_else(|| whoami::username().ok())
+        .unwrap_or_else(|| "unknown".into())
+}
+
+pub fn sweep_name(name: &str) -> SweepName {
+    SweepName { name: name.into(), caller: login_name() }
+}
+
+/// An error in words for the user, without gRPC's framing.
+pub fn describe(error: &anyhow::Error) -> String {
+    error.downcast_ref().map_or_else(|| format!("{error:#}"), semsweep_proto::describe)
+}

@@ -1,0 +1,173 @@
+//! Finding the model that a user names, by its id or by `KEY=VALUE` pairs.
+
+use anyhow::{Context, Result, bail};
+use foldhash::HashMap;
+use itertools::Itertools;
+use semsweep_analysis::{Model, Ranking, RowId, Target};
+use semsweep_grid::key::{model_id, model_id_part};
+use semsweep_grid::parameter::{self, Applies, Fallback};
+use semsweep_grid::settings::Settings;
+
+use crate::filter::{self, Condition};
+use crate::{Study, as_target};
+
+fn is_measures(key: &str) -> bool {
+    parameter::named(key).is_some_and(|known| matches!(known.applies, Applies::ToMeasure(_)))
+}
+
+impl Study {
+    /// The one score of a dataset, among those that a ranking has, that a name stands for.
+    pub fn named_row(&self, name: &str, dataset: &str, ranking: &Ranking) -> Result<(RowId, &Model)> {
+        let (ranked, found) = (ranking.rows(), self.named_rows(name, dataset)?);
+        let is_undefined = !found.is_empty();
+        let found = found.into_iter().filter(|(row, _)| ranked.binary_search(row).is_ok()).collect_vec();
+        match found[..] {
+            [only] => Ok(only),
+            [] if is_undefined => bail!("the model {name} has no defined score on this target"),
+            [] => bail!("no model {name} has a score on {dataset}; `semsweep results` lists them"),
+            _ => bail!(
+                "{name} fits {} models on {dataset}. Add a value for: {}",
+                found.len(),
+                self.open_keys(&found, |_| true)
+            ),
+        }
+    }
+
+    /// A key that does not apply to the model or the dataset is ignored, so one name serves for words and phrases.
+    pub fn named_rows(&self, name: &str, dataset: &str) -> Result<Vec<(RowId, &Model)>> {
+        self.rows_meeting(self.conditions_in(name)?, dataset)
+    }
+
+    /// [`named_rows`](Self::named_rows) for each dataset.
+    pub fn named_everywhere(&self, name: &str) -> Result<Vec<Vec<(RowId, &Model)>>> {
+        let conditions = self.conditions_in(name)?;
+        self.scores.datasets().map(|dataset| self.rows_meeting(conditions.clone(), dataset)).collect()
+    }
+
+    /// A score of the one space that a name stands for, and the way to compare items that it gives.
+    ///
+    /// That way need not be in the sweep. What the name leaves open is the sweep's only value, or else the default.
+    pub fn named_space(&self, name: &str) -> Result<(RowId, Settings)> {
+        let (of_measure, of_space): (Vec<_>, Vec<_>) =
+            self.conditions_in(name)?.into_iter().partition(|condition| is_measures(&condition.key));
+        let rows = self.scores.datasets().map(|dataset| self.rows_meeting(of_space.clone(), dataset));
+        let found: Vec<_> = rows.flatten_ok().try_collect()?;
+        let spaces = found.iter().map(|&(row, _)| self.space_key(row)).unique().count();
+        if spaces > 1 {
+            bail!(
+                "{name:?} fits {spaces} spaces. Add a value for: {}",
+                self.open_keys(&found, |key| !is_measures(key))
+            );
+        }
+        let &(row, _) =
+            found.first().with_context(|| format!("no model {name} has a score; `semsweep results` lists them"))?;
+        let only = |key| {
+            found
+                .iter()
+                .map(|(_, model)| self.scores.value(model, key))
+                .filter(|value| !value.is_empty())
+                .all_equal_value()
+                .ok()
+        };
+        let keys = self.scores.keys().filter(|&key| is_measures(self.scores.name(key)));
+        let mut settings =
+            Settings(keys.filter_map(|key| Some((self.scores.name(key).into(), only(key)?.into()))).collect());
+        for Condition { key, values } in of_measure {
+            let value =
+                values.into_iter().exactly_one().ok().with_context(|| format!("a model has one value of {key}"))?;
+            settings.0.insert(key, value);
+        }
+        Ok((row, settings))
+    }
+
+    /// The keys in which some models differ, each with its values.
+    fn open_keys(&self, found: &[(RowId, &Model)], counts: impl Fn(&str) -> bool) -> String {
+        let values = |key| found.iter().map(|(_, model)| self.scores.value(model, key)).unique().collect_vec();
+        let open = self.scores.keys().filter(|&key| counts(self.scores.name(key)) && values(key).len() > 1);
+        open.map(|key| format!("{} ({})", self.scores.name(key), values(key).iter().take(12).join(", "))).join("; ")
+    }
+
+    fn conditions_in(&self, name: &str) -> Result<Vec<Condition>> {
+        let (first, rest) = name.split_once(',').unwrap_or((name, ""));
+        let id = first.strip_prefix("id=").or(Some(first).filter(|first| !first.contains('=') && !first.is_empty()));
+        let pairs = Some(if id.is_some() { rest } else { name }).filter(|pairs| !pairs.is_empty()).map(String::from);
+        let mut conditions = filter::conditions(pairs.as_slice(), &self.header)?;
+        // Pairs after an id change that model, as in `m3k9x0a2c7,freq=n`.
+        for of_id in id.map(|id| self.conditions_of(id.trim())).transpose()?.unwrap_or_default() {
+            if conditions.iter().all(|condition| condition.key != of_id.key) {
+                conditions.push(of_id);
+            }
+        }
+        Ok(conditions)
+    }
+
+    fn rows_meeting(&self, conditions: Vec<Condition>, dataset: &str) -> Result<Vec<(RowId, &Model)>> {
+        let mut found = self.scores.rows(dataset)?.map(|(row, model, _)| (row, model)).collect_vec();
+        let keys: Vec<_> = conditions.iter().map(|condition| self.scores.key(&condition.key)).try_collect()?;
+        // Whether a key applies follows from those before it.
+        for (key, condition) in keys.into_iter().zip(conditions).sorted_by_key(|(key, _)| *key) {
+            let may_be_off =
+                parameter::named(&condition.key).is_some_and(|known| matches!(known.default, Fallback::Off));
+            if may_be_off || found.iter().any(|(_, model)| !self.scores.value(model, key).is_empty()) {
+                found.retain(|(_, model)| condition.admits(self.scores.value(model, key)));
+            }
+        }
+        Ok(found)
+    }
+
+    /// Besides each score's id there are those of picks: models without an operator, or joined from two datasets.
+    fn conditions_of(&self, id: &str) -> Result<Vec<Condition>> {
+        let mut parts = HashMap::default();
+        let mut is_it = |model: &Model| {
+            let part = |key| {
+                let (name, value) = (self.scores.name(key), self.scores.value(model, key));
+                *parts.entry((key, value)).or_insert_with(|| model_id_part(name, value))
+            };
+            model_id(self.scores.keys().map(part)) == id
+        };
+
+        let (datasets, operator) =
+            (self.scores.datasets().collect_vec(), self.scores.key(parameter::OPERATOR.name).ok());
+        let mut targets = Vec::new();
+        for name in &datasets {
+            let operators = operator.map(|key| {
+                self.scores.rows(name).into_iter().flatten().map(move |(_, model, _)| self.scores.value(model, key))
+            });
+            let parts = operators
+                .into_iter()
+                .flatten()
+                .unique()
+                .filter(|operator| !operator.is_empty())
+                .map(|operator| format!("{}:{}", as_target(name), as_target(operator)));
+            targets.extend(parts.collect_vec().into_iter().array_combinations::<2>().map(|parts| parts.join("+")));
+        }
+        targets
+            .extend(datasets.iter().array_combinations::<2>().map(|names| names.map(|name| as_target(name)).join("+")));
+
+        let rows = datasets.iter().flat_map(|name| self.scores.rows(name).into_iter().flatten());
+        let stored = { rows }.find(|(row, ..)| self.row_id(*row) == id);
+        let joined = || {
+            targets.iter().find_map(|target| {
+                let ranking = Ranking::new(&self.scores, &Target::parse(target, &self.scores).ok()?).ok()?;
+                ranking.models().find(|(model, _)| is_it(model)).map(|(model, _)| model.clone())
+            })
+        };
+        let model = stored.map(|(_, model, _)| model.clone()).or_else(joined);
+        let model = model.with_context(|| {
+            format!(
+                "no model of {} has the id {id:?}; name one by an id from `results`, or as KEY=VALUE,…",
+                self.revision
+            )
+        })?;
+        let given = self
+            .scores
+            .keys()
+            .filter(|&key| !(self.scores.value(&model, key).is_empty() && is_measures(self.scores.name(key))));
+        Ok(given
+            .map(|key| Condition {
+                key: self.scores.name(key).into(),
+                values: vec![self.scores.value(&model, key).into()],
+            })
+            .collect())
+    }
+}

@@ -1,0 +1,99 @@
+//! The three ways to choose a model, with their picks in one form.
+
+use anyhow::{Result, bail};
+use foldhash::HashMap;
+use itertools::Itertools;
+use semsweep_analysis::{Ablation, Fold, Key, Model, Pick, Ranking};
+
+use semsweep_semantics::score::{Judge, Trial};
+
+use crate::items::Items;
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum, strum::Display)]
+#[strum(serialize_all = "lowercase")]
+pub enum Method {
+    /// The highest score
+    Max,
+    /// Fix one parameter after another, the most influential first
+    Heuristics,
+    /// Choose on some items, and score on the others
+    Cv,
+}
+
+pub const FOLDS: u32 = 5;
+
+pub struct Picks {
+    pub rows: Vec<Picked>,
+    /// For heuristics: the parameters as they were fixed.
+    pub order: Vec<Key>,
+}
+
+pub struct Picked {
+    pub model: Model,
+    /// For cv, on the held-out fold.
+    pub score: Option<f64>,
+    /// For max and heuristics: the group's highest score.
+    pub best: Option<f64>,
+    /// For cv: the fold, and the mean over the group's folds.
+    pub fold: Option<(usize, Option<f64>)>,
+}
+
+impl From<Pick> for Picked {
+    fn from(pick: Pick) -> Self {
+        Self { model: pick.model, score: Some(pick.score), best: Some(pick.best), fold: None }
+    }
+}
+
+impl Picks {
+    pub fn by_max(ranking: &Ranking, groups: &[Key]) -> Self {
+        Self { rows: ranking.by_max(groups).into_iter().map(Picked::from).collect(), order: Vec::new() }
+    }
+
+    pub fn by_heuristics(ranking: &Ranking, groups: &[Key], ablation: &Ablation) -> Self {
+        let order = ablation.partial_r2.iter().map(|(key, _)| *key).collect_vec();
+        Self { rows: ranking.by_heuristics(groups, &order).into_iter().map(Picked::from).collect(), order }
+    }
+
+    pub fn by_cv(items: &Items<'_>, ranking: &Ranking<'_>, groups: &[Key], folds: u32) -> Result<Self> {
+        Ok(Self { rows: cross_validate(items, ranking, groups, folds as usize)?, order: Vec::new() })
+    }
+}
+
+fn cross_validate(items: &Items<'_>, ranking: &Ranking<'_>, groups: &[Key], folds: usize) -> Result<Vec<Picked>> {
+    let judges = |trial: &Trial| -> Vec<[Judge; 2]> {
+        (0..folds)
+            .map(|fold| [false, true].map(|held_out| trial.judge_groups(|group| (group % folds == fold) == held_out)))
+            .collect()
+    };
+    let split = |judges: &Vec<[Judge; 2]>, similarities: &[f64]| {
+        judges
+            .iter()
+            .map(|[training, held_out]| Fold {
+                training: training.score(similarities),
+                held_out: held_out.score(similarities),
+            })
+            .collect_vec()
+    };
+    let mut splits = HashMap::default();
+    let keep = |row, _: &_, _: &_, folds: &Vec<Fold>| {
+        splits.insert(row, folds.clone());
+        Ok(())
+    };
+    items.summarise(&ranking.rows(), judges, split, keep)?;
+
+    let validated = ranking.by_cross_validation(groups, folds, |row, fold| {
+        splits.get(&row).map_or_else(Fold::default, |folds| folds[fold])
+    });
+    if validated.iter().all(|group| group.mean.is_none()) {
+        bail!("with {folds} folds, no fold has enough items for a score; use fewer --folds or a larger dataset");
+    }
+    let picks = validated.into_iter().flat_map(|group| {
+        group.picks.into_iter().map(move |pick| Picked {
+            model: pick.model,
+            score: pick.held_out,
+            best: None,
+            fold: Some((pick.fold, group.mean)),
+        })
+    });
+    Ok(picks.collect())
+}

@@ -1,0 +1,52 @@
+use axum::http::StatusCode;
+use axum::response::{IntoResponse, Response};
+use maud::html;
+use tonic::Code;
+
+use super::frame;
+
+/// Why there is no page. It is shown as one.
+#[derive(Debug)]
+pub struct Fault {
+    pub status: StatusCode,
+    pub message: String,
+}
+
+impl Fault {
+    pub fn new(status: StatusCode, message: &str) -> Self {
+        Self { status, message: message.into() }
+    }
+
+    pub fn bad_request(message: &str) -> Self {
+        Self::new(StatusCode::BAD_REQUEST, message)
+    }
+
+    pub fn not_found(message: &str) -> Self {
+        Self::new(StatusCode::NOT_FOUND, message)
+    }
+}
+
+/// An error that is not the coordinator's is about what the URL asks for.
+impl<E: Into<anyhow::Error>> From<E> for Fault {
+    fn from(error: E) -> Self {
+        let error = error.into();
+        let status = match error.downcast_ref::<tonic::Status>().map(tonic::Status::code) {
+            None if error.is::<tokio::task::JoinError>() => StatusCode::INTERNAL_SERVER_ERROR,
+            None | Some(Code::InvalidArgument) => StatusCode::BAD_REQUEST,
+            Some(Code::NotFound) => StatusCode::NOT_FOUND,
+            Some(Code::Unauthenticated) => StatusCode::UNAUTHORIZED,
+            Some(Code::PermissionDenied) => StatusCode::FORBIDDEN,
+            Some(Code::Unavailable) => StatusCode::SERVICE_UNAVAILABLE,
+            Some(_) => StatusCode::INTERNAL_SERVER_ERROR,
+        };
+        Self { status, message: semsweep_study::describe(&error) }
+    }
+}
+
+impl IntoResponse for Fault {
+    fn into_response(self) -> Response {
+        let title = self.status.canonical_reason().unwrap_or("Error");
+        let content = html! { h1 { (title) } pre.fault { (self.message) } p { a href="/" { "All sweeps" } } };
+        frame::bare(self.status, title, content)
+    }
+}

@@ -1,0 +1,90 @@
+//! The dashboard. It is a gRPC client like any command, so a visitor may do just what their token allows.
+
+mod address;
+mod cache;
+mod fault;
+mod frame;
+mod guard;
+mod pages;
+mod validation;
+
+use std::sync::Arc;
+
+use axum::Router;
+use axum::http::header;
+use axum::routing::{get, post};
+use semsweep_proto::Client;
+
+use cache::Studies;
+use validation::Validations;
+
+#[derive(Clone)]
+pub struct Dashboard(Arc<Shared>);
+
+struct Shared {
+    /// Asks for a token, and is given the visitor's.
+    visitors: Client,
+    studies: Arc<Studies>,
+    validations: Validations,
+    hosts: Vec<String>,
+    has_tls: bool,
+}
+
+macro_rules! routes {
+    ($($method:ident $path:literal => $handler:expr,)+) => {
+        /// Every method and path.
+        pub const ROUTES: &[(&str, &str)] = &[$((stringify!($method), $path)),+];
+
+        fn routes() -> Router<Arc<Shared>> {
+            Router::new()$(.route($path, $method($handler)))+
+        }
+    };
+}
+
+routes! {
+    get "/" => pages::sweeps::page,
+    get "/workers" => pages::jobs::workers,
+    get "/sweep" => pages::sweep::page,
+    post "/manage" => pages::sweep::manage,
+    get "/results" => pages::results::page,
+    get "/results.csv" => pages::results::csv,
+    get "/analysis" => pages::analysis::page,
+    get "/cv" => pages::cv::page,
+    post "/cv" => pages::cv::start,
+    get "/model" => pages::model::page,
+    get "/sign-in" => pages::sign_in::page,
+    post "/sign-in" => pages::sign_in::submit,
+    post "/sign-out" => pages::sign_in::leave,
+    get "/healthz" => async || "ok\n",
+    get "/style.css" => async || ([(header::CONTENT_TYPE, "text/css; charset=utf-8")], crate::STYLE),
+    get "/live.js" => async || ([(header::CONTENT_TYPE, "text/javascript; charset=utf-8")], include_str!("../../assets/live.js")),
+}
+
+impl Dashboard {
+    /// `own` needs no token, and reads the scores that all visitors then share. `hosts` are this server's names.
+    pub fn new(own: Client, visitors: Client, hosts: Vec<String>, has_tls: bool) -> Self {
+        Self(Arc::new(Shared {
+            visitors,
+            studies: Arc::new(Studies::new(own)),
+            validations: Validations::default(),
+            hosts,
+            has_tls,
+        }))
+    }
+
+    pub fn router(&self) -> Router {
+        let routes = routes().fallback(async || fault::Fault::not_found("There is no such page."));
+        routes.layer(axum::middleware::from_fn(guard::screen)).with_state(self.0.clone())
+    }
+
+    /// Reads the newest sweep's scores, which the first visitor would otherwise wait for.
+    pub async fn warm_up(&self) {
+        self.0.studies.warm_up().await;
+    }
+}
+
+/// Runs heavy work on a thread of its own, so that the threads which serve workers stay free.
+fn compute<T: Send + 'static>(work: impl AsyncFnOnce() -> T + Send + 'static) -> tokio::task::JoinHandle<T> {
+    let runtime = tokio::runtime::Handle::current();
+    tokio::task::spawn_blocking(move || runtime.block_on(work()))
+}

@@ -1,0 +1,44 @@
+//! The menus that narrow a page to some values of each key.
+
+use maud::{Markup, html};
+use semsweep_grid::parameter::{self, Fallback};
+use semsweep_study::Study;
+
+use crate::dashboard::address::{Address, is_filter};
+
+/// A key with more values gets a field to type one in.
+const MOST_BOXES: usize = 60;
+
+/// The parameters that have more than one value, counting "off" as one.
+pub fn parameters(study: &Study) -> Vec<(&str, Vec<&str>)> {
+    let domains = study.scores.keys().map(|key| (study.scores.name(key), study.scores.domain(key)));
+    let is_optional = |name| parameter::named(name).is_some_and(|known| matches!(known.default, Fallback::Off));
+    domains.filter(|(name, domain)| domain.len() > 2 || domain.len() == 2 && is_optional(name)).collect()
+}
+
+/// Fields for a form that is sent by GET.
+pub fn menus(address: &Address, keys: &[(&str, Vec<&str>)]) -> Markup {
+    let conditions = address.conditions();
+    let chosen = |key: &str| {
+        conditions.iter().find(|condition| condition.key == key).map_or(&[][..], |condition| &condition.values)
+    };
+    html! {
+        @for (key, values) in keys {
+            details.menu.active[!chosen(key).is_empty()] name="filter" data-key=(key) {
+                summary { (key) @if !chosen(key).is_empty() { ": " (chosen(key).join(", ")) } }
+                div {
+                    @if values.len() > MOST_BOXES {
+                        input type="text" name={ "find." (key) } value=[chosen(key).first()] aria-label=(key);
+                    } @else { @for value in values {
+                        label {
+                            input type="checkbox" name={ "is." (key) } value=(value) checked[chosen(key).iter().any(|other| other == value)];
+                            @if value.is_empty() { em { "does not apply" } } @else { (value) }
+                        }
+                    } }
+                }
+            }
+        }
+        button.primary #apply { "Apply" }
+        @if !conditions.is_empty() { a href=(address.without(|name| is_filter(name) || name == "page")) { "Clear the filters" } }
+    }
+}

@@ -1,0 +1,173 @@
+//! The table of scores.
+
+use axum::http::header;
+use axum::response::IntoResponse;
+use foldhash::HashMap;
+use itertools::Itertools;
+use maud::{Markup, html};
+use semsweep_analysis::{Key, Model, RowId};
+use semsweep_study::Study;
+use semsweep_study::filter::{Condition, DATASET, ID, METRIC};
+use semsweep_study::output::{Cell, Format, Table};
+use semsweep_study::rows::MEASURED;
+
+use super::{Page, filters, model_link, with_study};
+use crate::dashboard::address::Address;
+use crate::dashboard::compute;
+use crate::dashboard::fault::Fault;
+use crate::dashboard::guard::Visit;
+use crate::html;
+
+const ROWS_A_PAGE: usize = 100;
+
+#[derive(Clone, Copy)]
+struct Line<'a> {
+    row: RowId,
+    dataset: &'a str,
+    model: &'a Model,
+    score: Option<f64>,
+}
+
+impl<'a> Line<'a> {
+    /// Those after the id.
+    fn cells(self, study: &'a Study, keys: &'a [Key]) -> impl Iterator<Item = Cell<'a>> {
+        let [items, covered] =
+            [study.facts(self.row).items, study.facts(self.row).covered].map(|count| count.map(u64::from).into());
+        [self.dataset.into(), study.metric(self.dataset).into(), self.score.into(), items, covered]
+            .into_iter()
+            .chain(study.cells(self.model, keys))
+    }
+}
+
+fn filtered<'a>(study: &'a Study, conditions: &[Condition]) -> Result<Vec<Line<'a>>, Fault> {
+    let mut tests = Vec::new();
+    for condition in conditions.iter().filter(|condition| condition.is_about_a_parameter()) {
+        let key = study.scores.key(&condition.key)?;
+        tests.push((key, study.scores.domain(key).into_iter().filter(|value| condition.admits(value)).collect_vec()));
+    }
+    let admits = |key, value: &str| conditions.iter().all(|condition| condition.key != key || condition.admits(value));
+    let (has_ids, mut lines) = (conditions.iter().any(|condition| condition.key == ID), Vec::new());
+    for dataset in study.scores.datasets().filter(|name| admits(DATASET, name) && admits(METRIC, study.metric(name))) {
+        let rows = study.scores.rows(dataset)?.filter(|(row, model, _)| {
+            tests.iter().all(|(key, values)| values.contains(&study.scores.value(model, *key)))
+                && (!has_ids || admits(ID, &study.row_id(*row)))
+        });
+        lines.extend(rows.map(|(row, model, score)| Line { row, dataset, model, score }));
+    }
+    Ok(lines)
+}
+
+/// The column, and whether its values fall.
+fn order(address: &Address) -> Result<(&str, bool), Fault> {
+    let column = address.get("sort").unwrap_or("score");
+    match address.get("order") {
+        None => Ok((column, column == "score")),
+        Some(order @ ("asc" | "desc")) => Ok((column, order == "desc")),
+        Some(_) => Err(Fault::bad_request("The order is asc or desc.")),
+    }
+}
+
+/// The first `most` lines that the URL asks for, and how many there are in all. Of equals, the highest score is first.
+fn sorted<'a>(study: &'a Study, address: &Address, most: usize) -> Result<(Vec<Line<'a>>, usize), Fault> {
+    let (lines, (column, falls)) = (filtered(study, &address.conditions())?, order(address)?);
+    let ranks =
+        |values: Vec<&'a str>| -> HashMap<&'a str, f64> { values.into_iter().zip((0u32..).map(f64::from)).collect() };
+    let value: Box<dyn Fn(&Line) -> Option<f64>> = match column {
+        "score" => Box::new(|line| line.score),
+        "items" => Box::new(|line| study.facts(line.row).items.map(f64::from)),
+        "covered" => Box::new(|line| study.facts(line.row).covered.map(f64::from)),
+        DATASET | METRIC => {
+            let ranks = ranks(
+                study
+                    .scores
+                    .datasets()
+                    .sorted_by_key(|name| ((column == METRIC).then(|| study.metric(name)), *name))
+                    .collect(),
+            );
+            Box::new(move |line| ranks.get(line.dataset).copied())
+        }
+        name => {
+            let key = study.scores.key(name)?;
+            let ranks = ranks(study.scores.domain(key).split_off(1));
+            Box::new(move |line| ranks.get(study.scores.value(line.model, key)).copied())
+        }
+    };
+    let rank =
+        |value: Option<f64>, falls: bool| value.map_or(f64::INFINITY, |value| if falls { -value } else { value });
+    let keyed = lines.iter().map(|line| (rank(value(line), falls), rank(line.score, true), line));
+    let first = keyed.k_smallest_relaxed_by(most.min(lines.len()), |a, b| {
+        a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)).then(a.2.row.cmp(&b.2.row))
+    });
+    Ok((first.map(|(.., line)| *line).collect(), lines.len()))
+}
+
+pub async fn csv(visit: Visit) -> Page {
+    let study = visit
+        .shared
+        .studies
+        .get(&visit.progress().await?)
+        .await?
+        .ok_or_else(|| Fault::not_found("There are no scores yet."))?;
+    let write = async move || {
+        let (mut bytes, keys) = (Vec::new(), study.scores.keys().collect_vec());
+        let mut table = Table::to(&mut bytes, Format::Csv, MEASURED.into_iter().chain(study.names(&keys)))?;
+        for line in sorted(&study, &visit.address, usize::MAX)?.0 {
+            table.row(&[study.row_id(line.row).into()].into_iter().chain(line.cells(&study, &keys)).collect_vec())?;
+        }
+        table.finish()?;
+        Ok::<_, Fault>(bytes)
+    };
+    let headers = [
+        (header::CONTENT_TYPE, "text/csv; charset=utf-8"),
+        (header::CONTENT_DISPOSITION, "attachment; filename=results.csv"),
+    ];
+    Ok((headers, compute(write).await??).into_response())
+}
+
+pub async fn page(visit: Visit) -> Page {
+    with_study(visit, "/results", async |visit, study| content(&visit.address, study)).await
+}
+
+fn content(address: &Address, study: &Study) -> Result<Markup, Fault> {
+    let page = address.get("page").map_or(Some(1), |page| page.parse::<u32>().ok().filter(|&page| page > 0));
+    let page = page.ok_or_else(|| Fault::bad_request("A page is a number from 1."))? as usize;
+    let ((lines, count), (column, falls)) = (sorted(study, address, page * ROWS_A_PAGE)?, order(address)?);
+    let (mut menus, first) = (filters::parameters(study), (page - 1) * ROWS_A_PAGE);
+    let keys: Vec<Key> = menus.iter().map(|(name, _)| study.scores.key(name)).try_collect()?;
+    menus.insert(0, (DATASET, study.scores.datasets().collect()));
+    let heading = |name: &str| {
+        let order = if name == column && falls || name != column && name != "score" { "asc" } else { "desc" };
+        html! {
+            @if name == ID { (name) } @else {
+                a data-sort=(name) href=(address.without(|key| key == "page").with("sort", name).with("order", order)) { (name) }
+                @if name == column { @if falls { " ▼" } @else { " ▲" } }
+            }
+        }
+    };
+    let rows = html! {
+        @for line in lines.iter().skip(first) {
+            tr { td { (model_link(&study.revision, &study.row_id(line.row), line.dataset)) } @for cell in line.cells(study, &keys) { (html::cell(&cell)) } }
+        }
+    };
+    let fixed = study
+        .scores
+        .keys()
+        .filter(|key| !keys.contains(key))
+        .filter_map(|key| Some((key, *study.scores.domain(key).get(1)?)));
+    Ok(html! {
+        form.controls method="get" action="/results" {
+            input type="hidden" name="sweep" value=(study.revision);
+            @for name in ["sort", "order"] { @if let Some(value) = address.get(name) { input type="hidden" name=(name) value=(value); } }
+            (filters::menus(address, &menus))
+        }
+        p.pages {
+            span #count { @if first < count { (first + 1) "–" (lines.len()) " of " } (count) " scores" }
+            @if page > 1 { a rel="prev" href=(address.with("page", page - 1)) { "Previous" } }
+            @if lines.len() < count { a rel="next" href=(address.with("page", page + 1)) { "Next" } }
+            a #csv href=(address.at("/results.csv").without(|key| key == "page")) { "Download as CSV" }
+        }
+        @if count == 0 { (html::advice("No score meets these filters. Clear some of them.")) }
+        @else { (html::table("results", MEASURED.into_iter().chain(study.names(&keys)).map(heading), rows)) }
+        p.note { "The same wherever they apply: " @for (key, value) in fixed { span.chip { (study.scores.name(key)) " = " (value) } " " } }
+    })
+}

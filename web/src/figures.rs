@@ -1,0 +1,219 @@
+//! Each plot of an analysis, with the numbers behind it.
+
+use std::io;
+
+use anyhow::Result;
+use itertools::Itertools;
+use maud::{Markup, Render, html};
+use rayon::prelude::*;
+use semsweep_analysis::{Ablation, Key, Model, Ranking};
+use semsweep_study::Study;
+use semsweep_study::output::{Cell, Format, Table};
+
+use crate::plot::{self, Axis, Dot, Panel, Pen, Point, Series};
+
+/// A parameter with more values cannot be told apart by colour, or shown in panels.
+pub const MOST_SERIES: usize = 16;
+/// A scatter's CSV has every point up to so many, and an even sample of more.
+const MOST_SCATTERED: usize = 200_000;
+
+pub struct Figure {
+    /// What its files are named after.
+    pub name: String,
+    caption: String,
+    pub svg: Markup,
+    columns: Vec<String>,
+    rows: Vec<Vec<Cell<'static>>>,
+}
+
+impl Render for Figure {
+    fn render(&self) -> Markup {
+        html! { figure data-figure=(self.name) { div.scroll { (self.svg) } figcaption { (self.caption) } } }
+    }
+}
+
+fn owned(study: &Study, model: &Model, key: Key) -> Cell<'static> {
+    match Cell::parameter(study.scores.name(key), study.scores.value(model, key)) {
+        Cell::Bare(text) => Cell::Bare(text.into_owned().into()),
+        other => other.rounded().into_owned().into(),
+    }
+}
+
+/// Those of a parameter's values that some models have, each with its pen.
+fn pens<'a>(study: &Study, key: Key, models: impl Iterator<Item = &'a Model>) -> Vec<(String, Pen)> {
+    let (domain, used): (_, foldhash::HashSet<&str>) =
+        (study.scores.domain(key), models.map(|model| study.scores.value(model, key)).collect());
+    domain.iter().filter(|value| used.contains(*value)).map(|&value| (value.into(), Pen::of(value, &domain))).collect()
+}
+
+impl Figure {
+    pub fn csv(&self) -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        let mut table = Table::to(&mut bytes, Format::Csv, &self.columns)?;
+        self.rows.iter().try_for_each(|row| table.row(row))?;
+        table.finish()?;
+        Ok(bytes)
+    }
+
+    pub fn ablation(study: &Study, target: &str, ablation: &Ablation) -> Self {
+        let values = ablation.partial_r2.iter().map(|&(key, partial)| (study.scores.name(key), partial)).collect_vec();
+        let caption = format!(
+            "What a regression of {target} on all parameters and their pairs loses without each one. With all, the adjusted R² is {:.4}.",
+            ablation.full_r2
+        );
+        Self {
+            name: "ablation".into(),
+            svg: plot::bars(&caption, "partial R²", &values),
+            caption,
+            columns: ["parameter", "partial_r2", "full_r2"].map(String::from).into(),
+            rows: values
+                .iter()
+                .map(|&(name, partial)| vec![name.to_owned().into(), partial.into(), ablation.full_r2.into()])
+                .collect(),
+        }
+    }
+
+    /// The mean score against `x`, with a line for each value of `lines` and a panel for each of `panels`.
+    pub fn effects(
+        study: &Study,
+        target: &str,
+        ranking: &Ranking,
+        x: Key,
+        lines: Option<Key>,
+        panels: Option<Key>,
+    ) -> Self {
+        let (scores, keys) = (&study.scores, panels.into_iter().chain(lines).chain([x]).collect_vec());
+        let mut effects = ranking.effects(&keys);
+        // Models that `x` does not apply to would turn its numbers into mere names.
+        let applied = effects.iter().map(|effect| scores.value(&effect.example, x)).filter(|value| !value.is_empty());
+        if applied.unique().count() > 1 {
+            effects.retain(|effect| !scores.value(&effect.example, x).is_empty());
+        }
+        let examples = || effects.iter().map(|effect| &effect.example);
+        let values = pens(study, x, examples());
+        let (axis, places) =
+            Axis::of_parameter(scores.name(x), &values.iter().map(|(value, _)| value.as_str()).collect_vec());
+        let places: foldhash::HashMap<&str, f64> = values.iter().map(|(value, _)| value.as_str()).zip(places).collect();
+        let entries = lines.map(|key| pens(study, key, examples())).unwrap_or_default();
+        let spell = |model: &Model, key: Option<Key>| key.map_or("", |key| scores.value(model, key));
+        let series = |same: &[semsweep_analysis::Effect]| {
+            let value = lines.map_or("", |key| scores.value(&same[0].example, key));
+            let point = |effect: &semsweep_analysis::Effect| Point {
+                x: places[scores.value(&effect.example, x)],
+                mean: effect.mean,
+                interval: effect.interval.unwrap_or((effect.mean, effect.mean)),
+            };
+            let pen = entries.iter().find(|(other, _)| other == value).map_or(Pen::nth(0), |(_, pen)| pen.clone());
+            Series { value: value.into(), pen, points: same.iter().map(point).collect() }
+        };
+        let drawn = effects.chunk_by(|a, b| spell(&a.example, panels) == spell(&b.example, panels)).map(|same| Panel {
+            title: spell(&same[0].example, panels).into(),
+            series: same.chunk_by(|a, b| spell(&a.example, lines) == spell(&b.example, lines)).map(series).collect(),
+        });
+        let (by, across) = (lines.map_or("", |key| scores.name(key)), scores.name(x));
+        let caption = match lines {
+            Some(_) => format!("Mean score on {target} against {across} for each {by}, with 95% bands."),
+            None => format!("Mean score on {target} against {across}, with its 95% band."),
+        };
+        let row = |effect: &semsweep_analysis::Effect| {
+            let (low, high) = effect.interval.unzip();
+            let summary = [(effect.models as u64).into(), effect.mean.into(), low.into(), high.into()];
+            keys.iter().map(|&key| owned(study, &effect.example, key)).chain(summary).collect()
+        };
+        Self {
+            name: format!("effects-{}", if lines.is_some() { by } else { across }),
+            svg: plot::lines(&caption, &axis, "mean score", by, &entries, &drawn.collect_vec()),
+            caption,
+            columns: study.names(&keys).chain(["models", "mean", "low", "high"]).map(String::from).collect(),
+            rows: effects.iter().map(row).collect(),
+        }
+    }
+
+    /// What the best models on each target lose on each other one, as `semsweep transfer --method max` gives it.
+    pub fn transfer(targets: &[(&str, &Ranking)]) -> Result<Self> {
+        let defaults = targets.iter().map(|(_, ranking)| ranking.default_groups()).collect_vec();
+        let groups =
+            |from: usize, to: usize| defaults[from].iter().chain(&defaults[to]).copied().sorted().dedup().collect_vec();
+        let wanted = (0..targets.len())
+            .cartesian_product(0..targets.len())
+            .map(|(from, to)| (from, groups(from, to)))
+            .unique()
+            .collect_vec();
+        let picks: foldhash::HashMap<_, _> =
+            wanted.par_iter().map(|wanted| (wanted, targets[wanted.0].1.by_max(&wanted.1))).collect();
+        let column = |to: usize| {
+            let mut losses = vec![Vec::new(); targets.len()];
+            // One pass over a target's models serves all the picks that are grouped alike.
+            for (keys, sources) in (0..targets.len()).into_group_map_by(|&from| groups(from, to)) {
+                let own = |&from: &usize| picks[&(from, keys.clone())].iter().map(move |pick| (from, &pick.model));
+                let (sources, models): (Vec<_>, Vec<_>) = sources.iter().flat_map(own).unzip();
+                targets[to]
+                    .1
+                    .transfer(&models, &keys)?
+                    .rows
+                    .iter()
+                    .for_each(|row| losses[sources[row.pick]].extend(row.loss));
+            }
+            let mean =
+                |losses: Vec<f64>| (!losses.is_empty()).then(|| losses.iter().sum::<f64>() / losses.len() as f64);
+            Ok(losses.into_iter().map(mean).collect_vec())
+        };
+        let columns = (0..targets.len()).into_par_iter().map(column).collect::<Result<Vec<_>>>()?;
+        let losses =
+            (0..targets.len()).map(|from| columns.iter().map(|column| column[from]).collect_vec()).collect_vec();
+        let names = targets.iter().map(|(name, _)| *name).collect_vec();
+        let caption = "Transfer: what the best models on one target lose on another beside its own best, as a mean over the groups.";
+        let row = |((from, from_name), (to, to_name)): ((usize, &&str), (usize, &&str))| {
+            vec![from_name.to_string().into(), to_name.to_string().into(), losses[from][to].into()]
+        };
+        Ok(Self {
+            name: "transfer".into(),
+            svg: plot::heat_map(caption, ["chosen on", "scored on"], &names, &losses),
+            caption: caption.into(),
+            columns: ["from", "to", "mean_loss"].map(String::from).into(),
+            rows: names.iter().enumerate().cartesian_product(names.iter().enumerate()).map(row).collect(),
+        })
+    }
+
+    /// A dot for each model that has a score on both a target and a dataset.
+    pub fn scatter(
+        study: &Study,
+        target: &str,
+        ranking: &Ranking,
+        dataset: &str,
+        colour: Option<Key>,
+    ) -> Result<Option<Self>> {
+        let step = ranking.models().len().div_ceil(MOST_SCATTERED).max(1);
+        let (models, own): (Vec<&Model>, Vec<f64>) = ranking.models().step_by(step).unzip();
+        let found = study.scores.matches(dataset, &models)?;
+        let others = found.iter().map(|found| found.iter().filter_map(|(_, score)| *score).reduce(f64::max));
+        let pairs =
+            itertools::izip!(&models, own, others).filter_map(|(model, x, y)| Some((*model, [x, y?]))).collect_vec();
+        let entries = colour.map(|key| pens(study, key, pairs.iter().map(|pair| pair.0))).unwrap_or_default();
+        let group = |model| {
+            entries.iter().position(|(value, _)| colour.is_some_and(|key| value == study.scores.value(model, key)))
+        };
+        let dots = pairs.iter().map(|&(model, at)| Dot { at, group: group(model).unwrap_or(0) }).collect_vec();
+        let caption = [
+            format!("Each model's score on {dataset} against that on {target}."),
+            if found.iter().any(|found| found.len() > 1) {
+                format!(" On {dataset}, it has the best value of each key that it leaves open.")
+            } else {
+                String::new()
+            },
+            if step > 1 { format!(" One model in {step} is shown.") } else { String::new() },
+        ]
+        .concat();
+        let key = colour.map_or("", |key| study.scores.name(key));
+        let row = |&(model, [x, y]): &(&Model, [f64; 2])| {
+            colour.map(|key| owned(study, model, key)).into_iter().chain([x.into(), y.into()]).collect()
+        };
+        Ok((!dots.is_empty()).then(|| Self {
+            name: format!("scatter-{dataset}"),
+            svg: plot::scatter(&caption, [target, dataset], key, &entries, &dots, &[]),
+            caption,
+            columns: colour.map(|_| key).into_iter().chain([target, dataset]).map(String::from).collect(),
+            rows: pairs.iter().map(row).collect(),
+        }))
+    }
+}

@@ -1,0 +1,167 @@
+//! One target's analysis, as the dashboard and the report both lay it out.
+
+use anyhow::Result;
+use itertools::Itertools;
+use maud::{Markup, html};
+use rayon::prelude::*;
+use semsweep_analysis::{Key, Model, Ranking, Target};
+use semsweep_study::Study;
+use semsweep_study::output::Cell;
+use semsweep_study::picks::Picks;
+
+use crate::figures::{Figure, MOST_SERIES};
+use crate::html::{self, advice};
+
+const MOST_PICKS: usize = 300;
+const MOST_TRANSFERRED: usize = 16;
+const MOST_TICKS: usize = 1_000;
+
+/// Makes a model's id into a link, or leaves it as text.
+pub type Linker<'a> = &'a (dyn Fn(&str) -> Markup + Sync);
+
+pub struct Question<'a> {
+    pub target: &'a str,
+    /// The parameter on the x axis.
+    pub against: Option<&'a str>,
+    /// The dataset on the scatter's y axis.
+    pub beside: Option<&'a str>,
+}
+
+pub struct Findings {
+    pub markup: Markup,
+    pub figures: Vec<Figure>,
+}
+
+/// The datasets that have a score, with their rankings.
+pub fn rankings(study: &Study) -> Vec<(&str, Ranking<'_>)> {
+    let ranking = |name| Some((name, Ranking::new(&study.scores, &Target::dataset(name, &study.scores).ok()?).ok()?));
+    study.scores.datasets().take(MOST_TRANSFERRED).collect_vec().into_par_iter().filter_map(ranking).collect()
+}
+
+/// `None` if there is only one target to transfer between.
+pub fn transfer<'a>(targets: impl Iterator<Item = (&'a str, &'a Ranking<'a>)>) -> Result<Option<Figure>> {
+    let targets = targets.unique_by(|(name, _)| *name).collect_vec();
+    (targets.len() > 1).then(|| Figure::transfer(&targets)).transpose()
+}
+
+pub fn picks_table(id: &str, study: &Study, keys: &[Key], picks: &Picks, link: Linker) -> Markup {
+    let has_folds = picks.rows.iter().any(|pick| pick.fold.is_some());
+    let extra: &[&str] = if has_folds {
+        &["fold", "mean"]
+    } else if picks.order.is_empty() {
+        &[]
+    } else {
+        &["best"]
+    };
+    let rows = html! {
+        @for pick in picks.rows.iter().take(MOST_PICKS) {
+            tr {
+                td { (link(&study.id(&pick.model))) }
+                @for cell in study.cells(&pick.model, keys).chain([pick.score.into()]) { (html::cell(&cell)) }
+                @if let Some((fold, mean)) = pick.fold { (html::cell(&(fold as u64).into())) (html::cell(&mean.into())) }
+                @else if !extra.is_empty() { (html::cell(&Cell::from(pick.best))) }
+            }
+        }
+    };
+    html! {
+        (html::table(id, ["id"].into_iter().chain(study.names(keys)).chain(["score"]).chain(extra.iter().copied()), rows))
+        @if picks.rows.len() > MOST_PICKS { p.note { "These are the first " (MOST_PICKS) "; " code { "semsweep select" } " gives all." } }
+    }
+}
+
+impl Findings {
+    /// `prefix` keeps the ids of one target's tables apart from another's.
+    pub fn new(study: &Study, ranking: &Ranking, question: &Question, prefix: &str, link: Linker) -> Result<Self> {
+        let (scores, target, varying) = (&study.scores, question.target, ranking.varying_keys());
+        let values = |key| scores.domain(key).len() - 1;
+        let named = |name| scores.key(name).ok().filter(|key| varying.contains(key));
+        let widest = varying.iter().copied().filter(|&key| values(key) <= MOST_TICKS).max_by_key(|&key| values(key));
+        let x =
+            question.against.map(|name| scores.key(name)).transpose()?.or_else(|| named("dimensionality")).or(widest);
+        anyhow::ensure!(
+            x.is_none_or(|x| values(x) <= MOST_TICKS),
+            "an axis takes a parameter with at most {MOST_TICKS} values"
+        );
+        let panels = named("operator").filter(|&key| Some(key) != x && values(key) <= MOST_SERIES);
+        let (lines, too_many): (Vec<Key>, Vec<Key>) = varying
+            .iter()
+            .filter(|&&key| ![x, panels].contains(&Some(key)))
+            .partition(|&&key| values(key) <= MOST_SERIES);
+        let parts = study.target(target)?.parts(scores).map(|(name, _)| name).collect_vec();
+        let beside = question.beside.or_else(|| scores.datasets().find(|name| !parts.contains(name)));
+
+        let (groups, ablation) = (ranking.default_groups(), ranking.ablate());
+        let order = ablation
+            .iter()
+            .flat_map(|ablation| &ablation.partial_r2)
+            .map(|(key, _)| *key)
+            .chain(varying.clone())
+            .unique()
+            .collect_vec();
+        let mut plotted = order.iter().filter(|key| lines.contains(key)).map(|&key| Some(key)).collect_vec();
+        // Without lines, the panels' own parameter shows how it compares.
+        plotted.insert(0, panels);
+        let colour = panels.or(plotted.iter().flatten().next().copied());
+        let effects = |&key: &Option<Key>| {
+            Some(Figure::effects(study, target, ranking, x?, key, panels.filter(|&panels| Some(panels) != key)))
+        };
+        let ((effects, scatter), (by_max, by_heuristics)) = rayon::join(
+            || {
+                let scatter =
+                    || beside.map_or(Ok(None), |dataset| Figure::scatter(study, target, ranking, dataset, colour));
+                rayon::join(|| plotted.par_iter().filter_map(effects).collect::<Vec<_>>(), scatter)
+            },
+            || {
+                (
+                    Picks::by_max(ranking, &groups),
+                    ablation.as_ref().ok().map(|ablation| Picks::by_heuristics(ranking, &groups, ablation)),
+                )
+            },
+        );
+        let (bars, scatter) = (ablation.as_ref().map(|ablation| Figure::ablation(study, target, ablation)), scatter?);
+        let best = by_max
+            .rows
+            .iter()
+            .filter_map(|pick| Some((&pick.model, pick.score?)))
+            .reduce(|best, next| if next.1 > best.1 { next } else { best });
+        let markup = html! {
+            @if let Some((model, score)) = best { (summary(study, ranking, &varying, model, score, link)) }
+            @if varying.is_empty() {
+                (advice("There is one model, so there is nothing to compare. Give some keys of the grid a list of values, and run the sweep again."))
+            } @else {
+                h3 { "Which parameters matter" }
+                @match &bars {
+                    Ok(figure) => (figure),
+                    Err(why) => (advice(&format!("No ablation: {why}."))),
+                }
+                h3 { "Mean scores" }
+                div.figures { @for figure in &effects { (figure) } }
+                @if !too_many.is_empty() { p.note { "Too many values to plot as lines: " (study.names(&too_many).join(", ")) "." } }
+                h3 { "Picks by the highest score" }
+                (picks_table(&format!("{prefix}max"), study, &varying, &by_max, link))
+                @if let Some(picks) = &by_heuristics {
+                    h3 { "Picks by heuristics" }
+                    p.note { "Parameters were fixed in this order: " (study.names(&picks.order).join(", ")) "." }
+                    (picks_table(&format!("{prefix}heuristics"), study, &varying, picks, link))
+                }
+                @if let Some(figure) = &scatter { h3 { "Beside another dataset" } (figure) }
+            }
+        };
+
+        let figures = bars.into_iter().chain(effects).chain(scatter).filter(|_| !varying.is_empty()).collect();
+        Ok(Self { markup, figures })
+    }
+}
+
+fn summary(study: &Study, ranking: &Ranking, keys: &[Key], best: &Model, score: f64, link: Linker) -> Markup {
+    let given = keys
+        .iter()
+        .map(|&key| (study.scores.name(key), study.scores.value(best, key)))
+        .filter(|(_, value)| !value.is_empty());
+    html! {
+        p.lead {
+            "The best of " (ranking.models().len()) " models scores " strong.best { (format!("{score:.4}")) } ": " (link(&study.id(best))) " "
+            @for (name, value) in given { span.chip { (name) " = " (value) } " " }
+        }
+    }
+}

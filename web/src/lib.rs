@@ -1,0 +1,16 @@
+//! The dashboard and the report. Both show the same [`figures`], which take their numbers from `analysis`.
+//!
+//! This crate is a part of the `semsweep` program and has no stable interface of its own.
+#![doc(hidden)]
+
+mod dashboard;
+mod figures;
+mod findings;
+mod html;
+mod plot;
+mod report;
+
+pub use dashboard::{Dashboard, ROUTES};
+pub use report::Report;
+
+const STYLE: &str = include_str!("../assets/style.css");

@@ -1,0 +1,34 @@
+use maud::{Markup, html};
+
+use super::{canvas, label, round, text, upright, width_of};
+
+const ROW: f64 = 32.0;
+
+/// Shares from 0 up, by row and then by column. The same share has the same shade in every map.
+pub fn heat_map(
+    title: &str,
+    [row_title, column_title]: [&str; 2],
+    names: &[&str],
+    shares: &[Vec<Option<f64>>],
+) -> Markup {
+    let widest = names.iter().map(|name| width_of(&label(name))).fold(0.0, f64::max);
+    let (left, top, column) = (widest + 36.0, 42.0, (widest + 8.0).max(60.0));
+    let (width, height) = (column * names.len() as f64, ROW * names.len() as f64);
+    let content = html! {
+        g font-weight="600" { (text(left + width / 2.0, 14.0, "middle", column_title)) (upright(13.0, top + height / 2.0, row_title)) }
+        @for (place, (name, row)) in names.iter().zip(shares).enumerate() {
+            @let y = top + ROW * place as f64;
+            (text(left + column * (place as f64 + 0.5), top - 8.0, "middle", &label(name)))
+            (text(left - 8.0, y + 20.0, "end", &label(name)))
+            @for (other, share) in row.iter().enumerate() {
+                @let x = left + column * other as f64;
+                @if let Some(share) = share {
+                    @let shade = share.clamp(0.0, 1.0).sqrt();
+                    rect x=(round(x)) y=(y) width=(round(column - 2.0)) height=(ROW - 2.0) fill={ "#" (format!("{:x}", colorous::BLUES.eval_continuous(shade))) } {}
+                    g fill=(if shade > 0.6 { "#fff" } else { "#111" }) { (text(x + column / 2.0, y + 20.0, "middle", &format!("{:.1}%", 100.0 * share))) }
+                } @else { (text(x + column / 2.0, y + 20.0, "middle", "–")) }
+            }
+        }
+    };
+    canvas(title, left + width + 8.0, top + height + 6.0, content)
+}

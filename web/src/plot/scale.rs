@@ -1,0 +1,91 @@
+//! From values to places along an axis.
+
+use itertools::Itertools;
+
+#[derive(Clone)]
+pub struct Axis {
+    pub title: String,
+    is_logarithmic: bool,
+    ends: [f64; 2],
+    /// Values with their labels.
+    pub ticks: Vec<(f64, String)>,
+}
+
+fn extent(values: impl IntoIterator<Item = f64>) -> (f64, f64) {
+    values.into_iter().filter(|value| value.is_finite()).minmax().into_option().unwrap_or((0.0, 1.0))
+}
+
+/// 50000 as 50k, which keeps ticks apart.
+fn brief(value: f64) -> String {
+    match value.abs() {
+        size if size >= 1e12 || size > 0.0 && size < 1e-4 => format!("{value:.1e}"),
+        1e9.. => format!("{}G", value / 1e9),
+        1e6.. => format!("{}M", value / 1e6),
+        1e3.. => format!("{}k", value / 1e3),
+        _ => (value + 0.0).to_string(),
+    }
+}
+
+impl Axis {
+    /// Reaches from a round number below the values to one above them.
+    pub fn linear(title: &str, values: impl IntoIterator<Item = f64>) -> Self {
+        let (least, most) = extent(values);
+        let margin = if most - least > 1e-9 * most.abs() { 0.0 } else { (0.1 * most.abs()).max(0.01) };
+        let (least, most) = (least - margin, most + margin);
+        let power = 10f64.powf(((most - least) / 6.0).log10().floor());
+        let step = [1.0, 2.0, 5.0]
+            .into_iter()
+            .map(|size| size * power)
+            .find(|step| (most - least) / step <= 6.0)
+            .unwrap_or(10.0 * power);
+        let (first, last) = ((least / step).floor(), (most / step).ceil());
+        let tick = |number: i32| {
+            let value = (first + f64::from(number)) * step;
+            (value, brief(format!("{value:.10e}").parse().unwrap_or(value)))
+        };
+        let ticks = (0..=((last - first) as i32).clamp(0, 12)).map(tick).collect();
+        Self { title: title.into(), is_logarithmic: false, ends: [first * step, last * step], ticks }
+    }
+
+    /// For a parameter's values, which are in reading order. Also gives the value at which each one stands.
+    pub fn of_parameter(name: &str, values: &[&str]) -> (Self, Vec<f64>) {
+        let numbers: Option<Vec<f64>> =
+            values.iter().map(|value| value.parse().ok().filter(|number: &f64| number.is_finite())).collect();
+        let Some(numbers) = numbers.filter(|numbers| numbers.len() > 1) else {
+            let ticks =
+                values.iter().enumerate().map(|(place, value)| (place as f64, super::label(value))).collect_vec();
+            let places = ticks.iter().map(|tick| tick.0).collect();
+            return (
+                Self { title: name.into(), is_logarithmic: false, ends: [-0.5, values.len() as f64 - 0.5], ticks },
+                places,
+            );
+        };
+        let (least, most) = extent(numbers.iter().copied());
+        let is_logarithmic = least > 0.0 && (name == "dimensionality" || most >= 100.0 * least);
+        let title = if is_logarithmic { format!("{name} (log scale)") } else { name.into() };
+        let ticks = numbers.iter().map(|&number| (number, brief(number))).collect();
+        (Self { title, is_logarithmic, ends: [least, most], ticks }, numbers)
+    }
+
+    /// From 0 at its start to 1 at its end.
+    pub fn share(&self, value: f64) -> f64 {
+        let [start, end, value] =
+            [self.ends[0], self.ends[1], value].map(|value| if self.is_logarithmic { value.ln() } else { value });
+        Some((value - start) / (end - start)).filter(|share| share.is_finite()).unwrap_or(0.5)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ticks_are_round_and_dimensionality_is_logarithmic() {
+        let labels = |axis: Axis| axis.ticks.into_iter().map(|tick| tick.1).join(" ");
+        assert_eq!(labels(Axis::linear("", [-0.03, 0.38])), "-0.1 0 0.1 0.2 0.3 0.4");
+        assert_eq!(labels(Axis::linear("", [0.5])), "0.44 0.46 0.48 0.5 0.52 0.54 0.56");
+        let (axis, _) = Axis::of_parameter("dimensionality", &["100", "1000", "10000"]);
+        assert!((axis.share(1000.0) - 0.5).abs() < 1e-12);
+        assert_eq!(labels(axis), "100 1k 10k");
+    }
+}
