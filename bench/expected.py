@@ -82,22 +82,40 @@ def check_datasets(semsweep: Path, study: Path) -> None:
 def check_formats(semsweep: Path, study: Path) -> None:
     (study / "pairs.txt").write_text("serve-v have-v 1\nhave-v have-v 2\n")
     for number, (name, expected) in enumerate(TOKENS.items()):
-        corpus = f"files = {json.dumps(str(SHARED / 'corpus/formats' / name))}\n" + "encoding = 'latin1'" * ("latin1" in name)
+        corpus = f"files = {json.dumps(str(SHARED / 'corpus/formats' / name))}\n" + "encoding = 'latin1'" * (
+            "latin1" in name
+        )
         (study / "format.toml").write_text(f"datasets.d = 'pairs.txt'\n[corpora.c]\n{corpus}\n")
         output(semsweep, "run", "format.toml", "--db", f"format-{number}.db", cwd=study)
         with closing(sqlite3.connect(study / f"format-{number}.db")) as store:
             (made,) = store.execute("SELECT output FROM jobs WHERE stage = 'vocabulary'").fetchone()
         assert json.loads(made)["vocabulary"]["tokens"] == expected, name
     (study / "queries.txt").write_text("café have tea\nlondon serve café\n")
-    command = ("relevance", "candidates", "--corpus", SHARED / "corpus/formats" / name, "--encoding", "latin1", "--queries", "queries.txt")
+    command = (
+        "relevance",
+        "candidates",
+        "--corpus",
+        SHARED / "corpus/formats" / name,
+        "--encoding",
+        "latin1",
+        "--queries",
+        "queries.txt",
+    )
     sheet = [line.split(",") for line in output(semsweep, *command, cwd=study).splitlines()]
     assert {" ".join(row[3:6]) for row in sheet if row[6] == "frequency"} == {"café serve tea", "london have café"}
     print(f"corpora: {len(TOKENS)} have their token counts and triples")
 
 
 def check_wild_scores(semsweep: Path, study: Path) -> None:
-    files = [(f"{side}{number}", name, setting) for number, (*names, setting) in enumerate(TWINS) for side, name in zip("ab", names, strict=True)]
-    datasets = "".join(f"{key} = {{ file = {json.dumps(str(SHARED / 'datasets' / name))}{', ' * bool(setting)}{setting} }}\n" for key, name, setting in files)
+    files = [
+        (f"{side}{number}", name, setting)
+        for number, (*names, setting) in enumerate(TWINS)
+        for side, name in zip("ab", names, strict=True)
+    ]
+    datasets = "".join(
+        f"{key} = {{ file = {json.dumps(str(SHARED / 'datasets' / name))}{', ' * bool(setting)}{setting} }}\n"
+        for key, name, setting in files
+    )
     corpus = json.dumps(str(SHARED / "corpus/wiki-00.conllu.zst"))
     (study / "wild.toml").write_text(f"corpora.c.files = {corpus}\n[datasets]\n{datasets}[[grid]]\npos = false\n")
     output(semsweep, "run", "wild.toml", cwd=study)

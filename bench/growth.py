@@ -14,7 +14,9 @@ def sweep(study: Path, name: str, shifts: int, items: int) -> Cost:
     words, chance = [line.split()[0] for line in men], random.Random(1)
     pairs = (f"{chance.choice(words)} {chance.choice(words)} {chance.random()}\n" for _ in range(items))
     (study / f"{items}.txt").write_text("".join(pairs))
-    grid = f"dimensionality = [1000, 5000, 20000]\nfreq = [1, 'n', 'logn']\nneg = {[n / 50 for n in range(1, shifts + 1)]}"
+    grid = (
+        f"dimensionality = [1000, 5000, 20000]\nfreq = [1, 'n', 'logn']\nneg = {[n / 50 for n in range(1, shifts + 1)]}"
+    )
     inputs = f"corpora.c.files = '{SHARED}/corpus/wiki-00.conllu.zst'\ndatasets.d = '{items}.txt'"
     (study / f"{name}.toml").write_text(f"{inputs}\n[[grid]]\n{grid}\n")
     return measure(build(), "run", f"{name}.toml", "--db", f"{name}.db", cwd=study)
@@ -31,11 +33,15 @@ def with_stored_sweeps(semsweep: Path, study: Path) -> bool:
     costs, store = [], ("--db", "many.db")
     for number in range(1, 201):
         grid = f"window = {number}\ndimensionality = {[*range(1, 101)]}\nfreq = [1, 'n']"
-        (study / "s.toml").write_text(f"name = 's{number}'\ncorpora.c.files = 'words.txt'\ndatasets.d = 'pairs.txt'\n[[grid]]\n{grid}")
+        (study / "s.toml").write_text(
+            f"name = 's{number}'\ncorpora.c.files = 'words.txt'\ndatasets.d = 'pairs.txt'\n[[grid]]\n{grid}"
+        )
         run = measure(semsweep, "run", "s.toml", *store, cwd=study)
         if number in (20, 200):
             commands = ["results", "s1"], ["status"]
-            costs.append([run, *(median([measure(semsweep, *words, *store, cwd=study) for _ in range(3)]) for words in commands)])
+            costs.append(
+                [run, *(median([measure(semsweep, *words, *store, cwd=study) for _ in range(3)]) for words in commands)]
+            )
     names = (f"stored sweeps, for {command}" for command in ("run", "results", "status"))
     return all([in_proportion(*figures) for figures in zip(names, *costs, strict=True)])
 
@@ -43,12 +49,16 @@ def with_stored_sweeps(semsweep: Path, study: Path) -> bool:
 def cluster_seconds(semsweep: Path, workers: int) -> float:
     address = f"127.0.0.1:{free_port()}"
     with folder() as study, ExitStack() as services:
-        (study / "long.toml").write_text(shared_sweep("thesis").replace("window = 5\n", "").replace("[[grid]]", "[[grid]]\nwindow = [3, 4, 5, 6]"))
+        (study / "long.toml").write_text(
+            shared_sweep("thesis").replace("window = 5\n", "").replace("[[grid]]", "[[grid]]\nwindow = [3, 4, 5, 6]")
+        )
         output(semsweep, "submit", "long.toml", cwd=study)
         services.enter_context(service(semsweep, "coordinator", "--listen", address, cwd=study))
         start = time.perf_counter()
         for cache in range(workers):
-            services.enter_context(service(semsweep, "worker", "--coordinator", address, "--threads", 1, "--cache", cache, cwd=study))
+            services.enter_context(
+                service(semsweep, "worker", "--coordinator", address, "--threads", 1, "--cache", cache, cwd=study)
+            )
         output(semsweep, "status", "thesis", "--watch", "--coordinator", address)
         return time.perf_counter() - start
 
@@ -57,10 +67,15 @@ def main() -> bool:
     semsweep = build()
     with folder() as study:
         base = sweep(study, "base", 50, 3000)
-        met = [in_proportion("grid", base, sweep(study, "grid", 500, 3000)), in_proportion("items", base, sweep(study, "items", 50, 30000))]
+        met = [
+            in_proportion("grid", base, sweep(study, "grid", 500, 3000)),
+            in_proportion("items", base, sweep(study, "items", 50, 30000)),
+        ]
         met.append(with_stored_sweeps(semsweep, study))
     one, two = cluster_seconds(semsweep, 1), cluster_seconds(semsweep, 2)
-    return verdict(f"one worker {one:.1f} s, two {two:.1f} s: {one / two:.2f} times; at least 1.8", one >= 1.8 * two) and all(met)
+    return verdict(
+        f"one worker {one:.1f} s, two {two:.1f} s: {one / two:.2f} times; at least 1.8", one >= 1.8 * two
+    ) and all(met)
 
 
 if __name__ == "__main__":

@@ -35,7 +35,9 @@ def check_singular_values(semsweep: Path, study: Path) -> None:
     output(semsweep, "export", "reduced", "svd=100", "-o", "reduced.bin", cwd=study)
     expected = np.sort(svds(mmread(study / "space.mtx").tocsr()[:10000], 100, return_singular_vectors=False))[::-1]
     # With svd_power = 1, the rows that were factorised are U Σ.
-    found = np.linalg.norm(KeyedVectors.load_word2vec_format(study / "reduced.bin", binary=True).vectors[:10000], axis=0)
+    found = np.linalg.norm(
+        KeyedVectors.load_word2vec_format(study / "reduced.bin", binary=True).vectors[:10000], axis=0
+    )
     worst = np.abs(found / expected - 1).max()
     assert worst < 0.01, worst
     print(f"svd: 100 singular values within {worst:.2%} of SciPy's")

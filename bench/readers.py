@@ -26,7 +26,9 @@ def main() -> bool:
             measure(semsweep, "run", sweep, "--threads", 1, "--db", f"{number}.db", cwd=study)
             with closing(sqlite3.connect(study / f"{number}.db")) as store:
                 (milliseconds,) = store.execute("SELECT milliseconds FROM jobs WHERE stage = 'ingest'").fetchone()
-                (tokens,) = store.execute("SELECT output ->> '$.vocabulary.tokens' FROM jobs WHERE stage = 'vocabulary'").fetchone()
+                (tokens,) = store.execute(
+                    "SELECT output ->> '$.vocabulary.tokens' FROM jobs WHERE stage = 'vocabulary'"
+                ).fetchone()
             assert tokens == sum(map(len, sentences))
             rates[name] = max(rates.get(name, 0), tokens / milliseconds / 1000)
     figures = ", ".join(f"{name} {rate:.1f}" for name, rate in rates.items())

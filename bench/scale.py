@@ -49,9 +49,14 @@ def run(semsweep: Path, study: Path, millions: int, is_killed: bool) -> Cost:
     cost = Cost(sum(part.seconds for part in parts), max(part.peak_megabytes for part in parts))
     found = json.loads(query(study, "SELECT output FROM jobs WHERE stage = 'vocabulary'")[0][0])["vocabulary"]
     assert found["tokens"] >= millions * 10**6 and query(study, "SELECT COUNT(score) FROM scores")[0][0] > 61_000
-    sizes = sum(file.stat().st_size for file in (study / "corpus").iterdir()), query(study, "SELECT SUM(size) FROM pieces")[0][0]
-    print(f"{millions} million tokens, {found['terms']} terms: {cost}; corpus {sizes[0] / 1e9:.1f} GB, artifacts {sizes[1] / 1e9:.1f} GB")
-    for stage, jobs, seconds, longest in query(study, "SELECT stage, COUNT(*), SUM(milliseconds), MAX(milliseconds) FROM jobs GROUP BY stage ORDER BY MIN(started_at)"):
+    sizes = (
+        sum(file.stat().st_size for file in (study / "corpus").iterdir()),
+        query(study, "SELECT SUM(size) FROM pieces")[0][0],
+    )
+    print(f"{millions} million tokens, {found['terms']} terms: {cost}")
+    print(f"  corpus {sizes[0] / 1e9:.1f} GB, artifacts {sizes[1] / 1e9:.1f} GB")
+    stages = "SELECT stage, COUNT(*), SUM(milliseconds), MAX(milliseconds) FROM jobs GROUP BY stage ORDER BY MIN(id)"
+    for stage, jobs, seconds, longest in query(study, stages):
         print(f"  {stage}: {jobs} jobs, {seconds / 1000:.1f} s, the longest {longest / 1000:.1f} s", flush=True)
     return cost
 
@@ -68,26 +73,39 @@ def longest_chain(study: Path) -> float:
 def simulate(semsweep: Path, study: Path) -> list[float]:
     """The speed-up over one worker, whose time is the sum of the jobs'."""
     jobs = query(study, "SELECT work, milliseconds, output FROM jobs JOIN job_texts ON job_id = id WHERE attempt > 0")
-    (study / "recording.json").write_text(json.dumps({work: [took, json.loads(made or '"nothing"')] for work, took, made in jobs}))
+    (study / "recording.json").write_text(
+        json.dumps({work: [took, json.loads(made or '"nothing"')] for work, took, made in jobs})
+    )
     (study / "manifest.json").write_text(query(study, "SELECT manifest FROM revisions")[0][0])
     total, speed_ups = sum(job[1] for job in jobs) / 1000, []
     print(f"simulated: {len(jobs)} jobs, {total:.0f} s in all, {longest_chain(study):.1f} s along their longest chain")
     resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
     for workers in WORKERS:
         address = f"127.0.0.1:{free_port()}"
-        with postgres() as url, folder() as head, service(semsweep, "coordinator", "--db", url, "--listen", address, cwd=head):
+        with (
+            postgres() as url,
+            folder() as head,
+            service(semsweep, "coordinator", "--db", url, "--listen", address, cwd=head),
+        ):
             output(semsweep, "status", "--coordinator", address)
             with closing(psycopg2.connect(url)) as database, database:
-                database.cursor().executemany("INSERT INTO pieces VALUES (%s, %s, %s)", query(study, "SELECT * FROM pieces"))
+                database.cursor().executemany(
+                    "INSERT INTO pieces VALUES (%s, %s, %s)", query(study, "SELECT * FROM pieces")
+                )
             replay = {"SEMSWEEP_DRILL_REPLAY": "recording.json"}
             seconds = float(output(build("simulate"), address, workers, "manifest.json", cwd=study, env=replay))
         speed_ups.append(total / seconds)
-        print(f"  {workers} workers: {seconds:.1f} s, {total / seconds:.1f} times one, {total / seconds / workers:.0%} efficient", flush=True)
+        print(
+            f"  {workers} workers: {seconds:.1f} s, {speed_ups[-1]:.1f} times one, {speed_ups[-1] / workers:.0%}",
+            flush=True,
+        )
     return speed_ups
 
 
 def draw(costs: list[Cost], speed_ups: list[float]) -> None:
-    plt.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "1", "axes.spines.top": False, "axes.spines.right": False})
+    plt.rcParams.update(
+        {"svg.fonttype": "none", "svg.hashsalt": "1", "axes.spines.top": False, "axes.spines.right": False}
+    )
     figure, panels = plt.subplots(1, 3, figsize=(10, 3), layout="constrained")
     curves = [
         (SIZES, [cost.seconds for cost in costs], "million tokens", "seconds on two cores"),

@@ -50,7 +50,9 @@ def main() -> bool:
         races = [race(semsweep, text, seed) for seed in (1, 2, 3)]
     for name in WORD_SETS:
         theirs, ours = (mean(sides[side][1][name] for sides in races) for side in (0, 1))
-        met.append(verdict(f"{name}: {ours:.4f} beside gensim's {theirs:.4f}; at most 0.01 less", ours >= theirs - 0.01))
+        met.append(
+            verdict(f"{name}: {ours:.4f} beside gensim's {theirs:.4f}; at most 0.01 less", ours >= theirs - 0.01)
+        )
     return all(met)
 
 

@@ -112,10 +112,15 @@ def test_kubernetes(certified):
     token = worker_token(store := compose()["coordinator"]["environment"])
     certified.start_s3(compose()["s3"])
     ports = {port["name"]: port["containerPort"] for port in coordinator["ports"]}
-    ready, alive = ("https://head:{}{path}".format(ports[get["port"]], **get) for get in (coordinator[probe]["httpGet"] for probe in ("readinessProbe", "livenessProbe")))
+    ready, alive = (
+        "https://head:{}{path}".format(ports[get["port"]], **get)
+        for get in (coordinator[probe]["httpGet"] for probe in ("readinessProbe", "livenessProbe"))
+    )
     certified.serve(["semsweep", *coordinator["args"]], store, ready)
     assert sh("curl", "-sf", "--retry", "9", "--retry-connrefused", "--cacert", TLS["SEMSWEEP_TLS_CA"], alive) == "ok"
-    process = certified.start(["semsweep", *worker["args"]], {each["name"]: each.get("value", token) for each in worker["env"]})
+    process = certified.start(
+        ["semsweep", *worker["args"]], {each["name"]: each.get("value", token) for each in worker["env"]}
+    )
     certified.sweep(store)
     assert stops_cleanly(process)
 

@@ -14,7 +14,6 @@ const BLOCK_BYTES: usize = 128 << 10;
 pub(crate) struct Text<'a> {
     bytes: Box<dyn BufRead + 'a>,
     decoder: Decoder,
-    decoded: String,
     /// Carriage returns whose meaning depends on what follows.
     returns: usize,
     /// Reported once the text before it has been taken, so that the reader knows its line.
@@ -32,16 +31,8 @@ impl<'a> Text<'a> {
                 .ok_or_else(|| Error::input(format!("{label:?} is not an encoding; try \"utf-8\" or \"latin1\"")))?,
         };
         let bytes = decompress(source).map_err(|error| Error::input(error.to_string()))?;
-        let decoded = " ".repeat(BLOCK_BYTES);
-        Ok(Self {
-            bytes,
-            decoder: encoding.new_decoder(),
-            decoded,
-            returns: 0,
-            fault: None,
-            ended: false,
-            replaced: None,
-        })
+
+        Ok(Self { bytes, decoder: encoding.new_decoder(), returns: 0, fault: None, ended: false, replaced: None })
     }
 
     pub fn replacing(self, count: Rc<Cell<u64>>) -> Self {
@@ -58,16 +49,19 @@ impl<'a> Text<'a> {
         }
         let bytes = self.bytes.fill_buf().map_err(|error| format!("the file is cut off or damaged ({error})"))?;
         self.ended = bytes.is_empty();
-        let (outcome, read, written) =
-            self.decoder.decode_to_str_without_replacement(bytes, &mut self.decoded, self.ended);
+        let start = out.len();
+        out.reserve(BLOCK_BYTES);
+        let (outcome, read) = self.decoder.decode_to_string_without_replacement(bytes, out, self.ended);
         self.bytes.consume(read);
-        let (is_malformed, mut block) = (matches!(outcome, DecoderResult::Malformed(..)), &self.decoded[..written]);
-        let mended;
+        let is_malformed = matches!(outcome, DecoderResult::Malformed(..));
+        if !is_malformed && self.returns == 0 && memchr::memchr2(b'\r', 0, &out.as_bytes()[start..]).is_none() {
+            return Ok(true);
+        }
+        let mut block = out.split_off(start);
         match &self.replaced {
-            Some(count) if is_malformed || block.contains('\0') => {
+            Some(count) => {
                 count.set(count.get() + u64::from(is_malformed) + block.matches('\0').count() as u64);
-                mended = block.replace('\0', "\u{fffd}") + if is_malformed { "\u{fffd}" } else { "" };
-                block = &mended;
+                block = block.replace('\0', "\u{fffd}") + if is_malformed { "\u{fffd}" } else { "" };
             }
             None if is_malformed => {
                 self.fault = Some(format!(
@@ -76,13 +70,9 @@ impl<'a> Text<'a> {
                     self.decoder.encoding().name()
                 ));
             }
-            _ => {}
+            None => {}
         }
-        if self.returns == 0 && memchr::memchr2(b'\r', 0, block.as_bytes()).is_none() {
-            out.push_str(block);
-            return Ok(true);
-        }
-        let (block, binary) = block.split_once('\0').map_or((block, false), |(before, _)| (before, true));
+        let (block, binary) = block.split_once('\0').map_or((block.as_str(), false), |(before, _)| (before, true));
         if binary {
             self.fault = Some("this is not text: it holds a zero byte, as UTF-16 without its mark does".into());
         }
@@ -168,12 +158,15 @@ pub(crate) fn line_ends(text: &str) -> u64 {
 /// All of a small file's text.
 pub fn read_text(source: impl Read, most_bytes: usize) -> Result<String> {
     let (mut text, mut all) = (Text::open(source, None)?, String::new());
-    let mut line_start = 0;
+    // The decoder touches all of its output's spare room, so it gets a small one.
+    let (mut block, mut line_start) = (String::new(), 0);
     loop {
         let before = all.len();
-        if !text.append_to(&mut all).map_err(|fault| Error::at(line_ends(&all) + 1, fault))? {
+        block.clear();
+        if !text.append_to(&mut block).map_err(|fault| Error::at(line_ends(&all) + 1, fault))? {
             return Ok(all);
         }
+        all.push_str(&block);
         line_start = all[before..].rfind('\n').map_or(line_start, |end| before + end);
         if all.len() > most_bytes {
             return Err(Error::input(format!("the file is larger than the limit of {} MiB", most_bytes >> 20)));

@@ -95,7 +95,9 @@ class Browser:
     def table(self, name):
         self.find(f"#{name}")
         cells = "[...row.cells].map(cell => cell.textContent.replace(/ [▲▼]$/, ''))"
-        header, *rows = self.driver.execute_script(f"return [...document.getElementById('{name}').rows].map(row => {cells})")
+        header, *rows = self.driver.execute_script(
+            f"return [...document.getElementById('{name}').rows].map(row => {cells})"
+        )
         return [dict(zip(header, row, strict=True)) for row in rows]
 
 
@@ -111,7 +113,12 @@ def lab(tmp_path):
 def browser(lab):
     options = webdriver.ChromeOptions()
     options.binary_location = "/usr/bin/chromium"
-    for flag in "headless=new", "no-sandbox", "no-proxy-server", "host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1":
+    for flag in (
+        "headless=new",
+        "no-sandbox",
+        "no-proxy-server",
+        "host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    ):
         options.add_argument(f"--{flag}")
     options.set_capability("goog:loggingPrefs", {"browser": "ALL", "performance": "ALL"})
     with webdriver.Chrome(options, webdriver.ChromeService("/usr/bin/chromedriver")) as driver:
@@ -180,7 +187,9 @@ def test_results_are_filtered_and_sorted_by_keyboard_and_shared_by_url(lab, brow
     shown, expected = browser.table("results"), lab.rows("results", "s", "--where", "window=3")
     assert [row["dimensionality"] for row in shown] == ["5"] * 16 + ["10"] * 16 + ["20"] * 16
     assert sorted(scores(shown)) == sorted(scores(expected))
-    with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(browser.find("#csv").get_attribute("href")) as reply:
+    with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(
+        browser.find("#csv").get_attribute("href")
+    ) as reply:
         saved = list(csv.DictReader(io.TextIOWrapper(reply)))
     assert scores(saved) == scores(shown) and all(row in expected for row in saved)
 
@@ -192,7 +201,9 @@ def test_an_analysis_leads_to_a_model_and_a_comparison(lab, browser):
     Select(browser.find("#against")).select_by_value("alpha")
     browser.follow("#on", "words+phrases" + Keys.ENTER)
     for method in "max", "heuristics":
-        assert scores(browser.table(method)) == scores(lab.rows("select", "s", "--on", "words+phrases", "--method", method))
+        assert scores(browser.table(method)) == scores(
+            lab.rows("select", "s", "--on", "words+phrases", "--method", method)
+        )
     for row in lab.rows("ablate", "s", "--on", "words+phrases"):
         assert f"{row['parameter']}{float(row['partial_r2']):.4f}" in browser.text("[data-figure=ablation]")
     loss = lab.rows("transfer", "s", "--from", "words", "--to", "phrases", "--method", "max")[0]["mean_loss"]
@@ -200,7 +211,9 @@ def test_an_analysis_leads_to_a_model_and_a_comparison(lab, browser):
     assert "against alpha for each freq" in browser.text("[data-figure=effects-freq]")
 
     browser.follow("#cv")
-    assert scores(browser.table("cv-picks")) == scores(lab.rows("select", "s", "--on", "words+phrases", "--method", "cv"))
+    assert scores(browser.table("cv-picks")) == scores(
+        lab.rows("select", "s", "--on", "words+phrases", "--method", "cv")
+    )
     model = browser.text("#cv-picks a")
     browser.follow("#cv-picks a")
     items = lab.rows("results", "s", "--items", "--model", model, "--where", "dataset=words")
@@ -227,7 +240,12 @@ def test_markup_stays_text_in_a_narrow_window_and_in_a_report_from_disk(lab, bro
     assert scores(browser.table("target-1-max")) == scores(lab.rows("select", MARKUP, "--on", "b"))
     for figure in (lab.folder / "figures").glob("*.svg"):
         browser.driver.get(figure.as_uri())
-        assert browser.driver.execute_script("return document.documentElement.tagName + document.querySelector('parsererror')") == "svgnull"
+        assert (
+            browser.driver.execute_script(
+                "return document.documentElement.tagName + document.querySelector('parsererror')"
+            )
+            == "svgnull"
+        )
 
 
 def test_signing_in_gives_a_role_until_the_token_is_revoked(lab, browser):

@@ -165,7 +165,7 @@ impl Database {
     pub async fn damage(&self) -> Result<Vec<String>> {
         match self.location.dialect() {
             Dialect::Sqlite => {
-                self.read().await?.rows("SELECT * FROM pragma_quick_check(5) WHERE quick_check <> 'ok'", []).await
+                self.read().await?.rows("SELECT * FROM pragma_quick_check WHERE quick_check <> 'ok' LIMIT 5", []).await
             }
             Dialect::Postgres => Ok(Vec::new()),
         }

@@ -11,7 +11,7 @@ use super::Terms;
 use super::term_list::TermList;
 use crate::artifact::mismatch;
 use crate::corpus::{Lexicon, Tokens};
-use crate::{Artifact, Result};
+use crate::{Artifact, Result, Tag};
 
 /// A corpus's terms in the order of contexts, and its subject-verb-object triples.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -78,30 +78,38 @@ impl VocabularyBuilder {
                 *frequencies.get_mut(entry).ok_or_else(|| mismatch("chunk"))? += 1;
             }
         }
-        let places: Vec<Option<u32>> = (frequencies.iter().enumerate())
-            .map(|(entry, &frequency)| (frequency > 0).then(|| self.count(lexicon, entry, frequency.into())))
-            .collect();
+        // Looking is most of the work, and needs no order.
+        let known: Vec<Option<u32>> =
+            (0..lexicon.entries()).into_par_iter().map(|entry| self.find(lexicon.term(entry, self.terms))).collect();
+        let count = |(entry, (&frequency, known)): (usize, (&u32, Option<u32>))| {
+            let place = (frequency > 0).then(|| known.unwrap_or_else(|| self.place(lexicon, entry)))?;
+            self.list.frequencies[place as usize] += u64::from(frequency);
+            self.tokens += u64::from(frequency);
+            Some(place)
+        };
+        let places: Vec<Option<u32>> = frequencies.iter().zip(known).enumerate().map(count).collect();
         for triple in lexicon.triples.iter().filter(|triple| cut.is_none_or(|cut| triple.position < cut)) {
             // A word that is joined into a collocation here may stand alone in another chunk.
-            let place = |entry: u32| places[entry as usize].unwrap_or_else(|| self.count(lexicon, entry as usize, 0));
+            let place = |entry: u32| places[entry as usize].unwrap_or_else(|| self.place(lexicon, entry as usize));
             let terms = triple.verb_subject_object.map(place);
             *self.triples.entry(terms).or_default() += 1;
         }
         Ok(cut.map_or(Extent::Whole, Extent::First))
     }
 
-    fn count(&mut self, lexicon: &Lexicon, entry: usize, frequency: u64) -> u32 {
+    fn find(&self, term: (&str, Option<Tag>)) -> Option<u32> {
+        self.places.find(self.hasher.hash_one(term), |&place| self.list.term(place as usize) == term).copied()
+    }
+
+    /// Adds the entry's term if it is new.
+    fn place(&mut self, lexicon: &Lexicon, entry: usize) -> u32 {
         let term = lexicon.term(entry, self.terms);
-        let hash = self.hasher.hash_one(term);
-        self.tokens += frequency;
-        if let Some(&place) = self.places.find(hash, |&place| self.list.term(place as usize) == term) {
-            self.list.frequencies[place as usize] += frequency;
-            return place;
-        }
-        let place = self.list.len() as u32;
-        self.list.push(term, frequency);
-        self.places.insert_unique(hash, place, |&place| self.hasher.hash_one(self.list.term(place as usize)));
-        place
+        self.find(term).unwrap_or_else(|| {
+            let (place, hash) = (self.list.len() as u32, self.hasher.hash_one(term));
+            self.list.push(term, 0);
+            self.places.insert_unique(hash, place, |&place| self.hasher.hash_one(self.list.term(place as usize)));
+            place
+        })
     }
 
     pub fn finish(self) -> Vocabulary {

@@ -235,6 +235,8 @@ fn map(out: &mut [f64], values: &[f64], function: impl Fn(f64) -> f64) {
             *value = function(*value);
         }
         *out = mapped;
+        // Keeps the compiler from vectorising this outer loop too, which it would do with slow gathers.
+        std::hint::black_box(());
     }
 }
 
