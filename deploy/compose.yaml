@@ -15,8 +15,8 @@ services:
     restart: unless-stopped
 
   s3:
-    image: chrislusf/seaweedfs:4.00
-    command: [server, -dir=/data, -ip=127.0.0.1, -ip.bind=0.0.0.0, -volume.max=0, -s3]
+    image: chrislusf/seaweedfs:4.18
+    command: [server, -dir=/data, -ip=127.0.0.1, -ip.bind=0.0.0.0, -volume.max=0, -master.telemetry=false, -s3]
     # These keys become the store's admin, whose first write makes the bucket.
     environment: &s3-keys
       AWS_ACCESS_KEY_ID: semsweep

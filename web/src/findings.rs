@@ -129,13 +129,17 @@ impl Findings {
             @if varying.is_empty() {
                 (advice("There is one model, so there is nothing to compare. Give some keys of the grid a list of values, and run the sweep again."))
             } @else {
-                h3 { "Which parameters matter" }
-                @match &bars {
-                    Ok(figure) => (figure),
-                    Err(why) => (advice(&format!("No ablation: {why}."))),
+                div.columns {
+                    div {
+                        h3 { "Which parameters matter" }
+                        @match &bars {
+                            Ok(figure) => (figure),
+                            Err(why) => (advice(&format!("No ablation: {why}."))),
+                        }
+                    }
+                    @if let Some(figure) = effects.first() { div { h3 { "Mean scores" } (figure) } }
                 }
-                h3 { "Mean scores" }
-                div.figures { @for figure in &effects { (figure) } }
+                div.figures { @for figure in effects.iter().skip(1) { (figure) } }
                 @if !too_many.is_empty() { p.note { "Too many values to plot as lines: " (study.names(&too_many).join(", ")) "." } }
                 h3 { "Picks by the highest score" }
                 (picks_table(&format!("{prefix}max"), study, &varying, &by_max, link))

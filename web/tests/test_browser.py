@@ -161,7 +161,8 @@ def test_a_sweep_is_watched_and_managed(lab, browser):
     browser.follow("#resume")
     worker = lab.worker("fail:score phrases")
     browser.shows("failed", ".badge")
-    assert {(row["attempts"], "a drill asked" in row["error"]) for row in browser.table("failures")} == {("3", True)}
+    failures = [f"job {row['job']}, attempt {row['attempts']}: {row['error']}" for row in browser.table("failures")]
+    assert len(failures) == 2 and all(failure in lab.run("status", "s") for failure in failures)
     assert browser.text("#scores") == "24 of 96"
     worker.terminate()
     worker.wait()
@@ -216,7 +217,7 @@ def test_an_analysis_leads_to_a_model_and_a_comparison(lab, browser):
     )
     model = browser.text("#cv-picks a")
     browser.follow("#cv-picks a")
-    items = lab.rows("results", "s", "--items", "--model", model, "--where", "dataset=words")
+    items = [row for row in lab.rows("results", "s", "--items", "--model", model) if row["dataset"] == "words"]
     assert abs(float(browser.table("worst")[0]["rank gap"])) == max(abs(float(item["rank_gap"])) for item in items)
     assert "<b>" in [row["left"] for row in browser.table("worst")]
     other = browser.find("#with").get_attribute("value")

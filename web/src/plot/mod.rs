@@ -59,7 +59,7 @@ fn clean(text: &str) -> String {
 fn label(value: &str) -> String {
     match value.char_indices().nth(28) {
         Some((end, _)) => format!("{}…", clean(&value[..end])),
-        None if value.is_empty() => "none".into(),
+        None if value.is_empty() => "n/a".into(),
         None => clean(value),
     }
 }
