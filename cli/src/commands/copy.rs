@@ -37,6 +37,9 @@ pub struct Copy {
     /// Where a new store keeps its artifacts [default: beside it]
     #[arg(long, value_name = "DIR|s3://…")]
     to_artifacts: Option<String>,
+    /// For a coordinator in --to [default: as --token]
+    #[arg(long, value_name = "TOKEN", env = "SEMSWEEP_TO_TOKEN", hide_env_values = true)]
+    to_token: Option<String>,
 }
 
 impl Copy {
@@ -61,7 +64,11 @@ impl Copy {
     async fn open_target(&self, place: &Place) -> Result<Session> {
         if self.to.starts_with("http://") || self.to.starts_with("https://") {
             let addresses: Vec<String> = self.to.split(',').map(String::from).collect();
-            return Ok(Session { client: place.remote(&addresses, PATIENCE)?, store: None });
+            let client = place.remote(&addresses, PATIENCE)?;
+            return Ok(Session {
+                client: self.to_token.as_ref().map_or(Ok(client.clone()), |token| client.with_token(token))?,
+                store: None,
+            });
         }
         let store =
             Store::open(self.to.parse()?, Options { artifacts: self.to_artifacts.clone(), ..Options::default() })

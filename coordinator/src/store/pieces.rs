@@ -59,8 +59,8 @@ impl Store {
         let mut sql = self.db.write(Lock::Exclusive).await?;
         if sql.execute("DELETE FROM pieces WHERE hash = $1", args![hash]).await? > 0 {
             tracing::warn!("the artifact {hash} is {fault}");
+            make_again(&mut sql, hash).await?;
         }
-        make_again(&mut sql, hash).await?;
         sql.commit().await?;
         Err(Error::NotFound(format!("the artifact {hash} is {fault}")))
     }
