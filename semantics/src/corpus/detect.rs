@@ -94,7 +94,7 @@ impl Start {
             .lines()
             .filter(|line| tag_name(line).is_none())
             .take(LINES)
-            .map(|line| line.split('\t').collect_vec())
+            .map(|line| line.split('\t').map(str::trim_ascii).collect_vec())
             .collect_vec();
         let width = rows
             .iter()

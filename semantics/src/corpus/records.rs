@@ -51,10 +51,10 @@ impl<S: Sink> Documents<'_, S> {
 }
 
 fn no_field<'a>(line: u64, field: &str, names: impl Iterator<Item = &'a str>) -> Error {
-    let names = names.take(20).map(excerpt).join(", ");
+    let names = Some(names.take(20).map(excerpt).join(", ")).filter(|names| !names.is_empty()).unwrap_or("none".into());
     Error::at(
         line,
-        format!("there is no field {field:?}, but {names}. Name the one with the text, as in field = \"body\""),
+        format!("there is no field {field:?}; it has {names}. Name the one with the text, as in field = \"body\""),
     )
 }
 

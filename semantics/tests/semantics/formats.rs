@@ -81,7 +81,7 @@ fn a_parsed_vertical_file_is_not_xml() {
 
 #[test]
 fn sent_ends_a_sentence_only_where_there_is_no_s() {
-    let text = "Owls\tNNS\towl\n.\tSENT\t.\nBats\tNNS\tbat\n";
+    let text = "Owls\tNNS\towl \n.\tSENT\t.\nBats\tNNS\tbat\n";
     let reading = detected("tagged.txt", text, |_| ());
     assert_eq!([terms(text, &reading), terms(format!("<s>\n{text}"), &reading)], ["owl/N ./X", "owl/N ./X bat/N"]);
     assert!(fault(format!("{text}cut\tNN").as_bytes(), &reading).starts_with("line 4: this line has 2 columns"));
@@ -124,11 +124,11 @@ fn a_record_without_its_text_is_named() {
         (
             "{\"text\": \"a\"}\n{\"id\": 1, \"body\": \"b\"}\n",
             &json,
-            "line 2: there is no field \"text\", but \"id\", \"body\"",
+            "line 2: there is no field \"text\"; it has \"id\", \"body\"",
         ),
         ("{\"text\": 5}", &json, "line 1: the field \"text\" is not text"),
         ("{\"text\": \"a\"}\n{\"text\": \"b", &json, "line 2: JSON Lines has one whole object"),
-        ("id,body\n1,a\n", &csv, "line 1: there is no field \"text\", but \"id\", \"body\""),
+        ("id,body\n1,a\n", &csv, "line 1: there is no field \"text\"; it has \"id\", \"body\""),
         ("id,text\n1,a\n2,b, c\n", &csv, "line 3: this row has 3 cells"),
         ("id,text\n1,\"a\n2,b\n", &csv, "line 2: a quote"),
         ("id,text\n1,\"a\n2,\"b\"\n", &csv, "line 2: a quote"),
