@@ -67,12 +67,14 @@ fn order(address: &Address) -> Result<(&str, bool), Fault> {
     }
 }
 
+type SortKey<'a> = Box<dyn Fn(&Line) -> Option<f64> + 'a>;
+
 /// The first `most` lines that the URL asks for, and how many there are in all. Of equals, the highest score is first.
 fn sorted<'a>(study: &'a Study, address: &Address, most: usize) -> Result<(Vec<Line<'a>>, usize), Fault> {
     let (lines, (column, falls)) = (filtered(study, &address.conditions())?, order(address)?);
     let ranks =
         |values: Vec<&'a str>| -> HashMap<&'a str, f64> { values.into_iter().zip((0u32..).map(f64::from)).collect() };
-    let value: Box<dyn Fn(&Line) -> Option<f64>> = match column {
+    let value: SortKey = match column {
         "score" => Box::new(|line| line.score),
         "items" => Box::new(|line| study.facts(line.row).items.map(f64::from)),
         "covered" => Box::new(|line| study.facts(line.row).covered.map(f64::from)),
