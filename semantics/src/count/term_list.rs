@@ -54,6 +54,16 @@ impl TermList {
     }
 
     pub fn is_consistent(&self) -> bool {
-        self.words.len() == self.len() && self.frequencies.len() == self.len()
+        let tokens = self.frequencies.iter().try_fold(0u64, |sum, &frequency| sum.checked_add(frequency));
+        self.words.len() == self.len() && self.frequencies.len() == self.len() && tokens.is_some()
     }
+}
+
+#[test]
+fn frequencies_that_no_corpus_could_add_up_to_are_inconsistent() {
+    let mut list = TermList::default();
+    list.push(("a", None), u64::MAX);
+    assert!(list.is_consistent());
+    list.push(("b", None), 1);
+    assert!(!list.is_consistent());
 }
