@@ -81,7 +81,8 @@ fn a_run_that_is_killed_at_random_moments_ends_as_an_unbroken_one() {
         loop {
             let mut run = lab.start("SEMSWEEP_DRILL=slow=60: run s.toml --threads 2 --lease 1000");
             std::thread::sleep(Duration::from_millis(random.random_range(0..300) + 20 * kills));
-            run.signal(if random.random_bool(0.7) { Signal::SIGKILL } else { Signal::SIGINT });
+            // A shell's background jobs ignore SIGINT until they handle it, so only SIGKILL is sure to end the first run.
+            run.signal(if random.random_bool(0.7) || kills == 0 { Signal::SIGKILL } else { Signal::SIGINT });
             if run.end().success() {
                 break;
             }
