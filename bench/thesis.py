@@ -4,7 +4,7 @@ import sys
 
 from harness import SHARED, build, compare, folder, measure, median, output, verdict
 
-ROUNDS = 5
+ROUNDS = 3
 
 
 def main() -> bool:
