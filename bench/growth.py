@@ -59,7 +59,7 @@ def cluster_seconds(semsweep: Path, workers: int) -> float:
             services.enter_context(
                 service(semsweep, "worker", "--coordinator", address, "--threads", 1, "--cache", cache, cwd=study)
             )
-        output(semsweep, "status", "thesis", "--watch", "--coordinator", address)
+        output(semsweep, "submit", "long.toml", "--wait", "--coordinator", address, cwd=study)
         return time.perf_counter() - start
 
 

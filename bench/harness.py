@@ -26,7 +26,7 @@ for variable in "SEMSWEEP_DB", "SEMSWEEP_COORDINATOR":
 
 
 def build(example: str | None = None) -> Path:
-    """The release build, or one of cli/examples. `drills` is the program with jobs that do nothing and faults."""
+    """The release build, or an example. `drills` is the program with jobs that do nothing and faults."""
     if not example and "SEMSWEEP" in os.environ:
         return Path(os.environ["SEMSWEEP"])
     target = ["--example", example] if example else ["--bin", "semsweep"]

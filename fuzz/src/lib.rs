@@ -3,7 +3,7 @@
 use semsweep_analysis::{Ranking, Scores};
 use semsweep_semantics::corpus::{self, Chunk, Column, Format, Invalid, Lexicon, Reading, Start, Tokenizer, Tokens};
 use semsweep_semantics::count::{
-    Axes, Boundary, Counts, Extent, Shard, Terms, Unit, Vocabulary, VocabularyBuilder, Window,
+    Axes, Boundary, Counts, Extent, Shard, Tally, Terms, Unit, Vocabulary, VocabularyBuilder, Window,
 };
 use semsweep_semantics::dataset::{Dataset, Role, Settings};
 use semsweep_semantics::dense::{Factors, Sgns, Svd, Trainer, Training, Vectors};
@@ -74,12 +74,16 @@ fn chunks(bytes: &[u8], reading: &Reading) -> Outcome<Vec<Chunk>> {
     Ok(chunks)
 }
 
-fn vocabulary(chunks: &[Chunk], max_tokens: Option<u64>) -> Outcome<Vocabulary> {
+fn tally(chunks: &[Chunk], max_tokens: Option<u64>) -> Outcome<Tally> {
     let mut builder = VocabularyBuilder::new(Terms { unit: Unit::Lemma, pos: true }, max_tokens);
     for chunk in chunks {
         builder.add(&chunk.lexicon, || Ok(chunk.tokens.clone()))?;
     }
-    Ok(builder.finish())
+    Ok(builder.into_tally())
+}
+
+fn vocabulary(chunks: &[Chunk], max_tokens: Option<u64>) -> Outcome<Vocabulary> {
+    Ok(tally(chunks, max_tokens)?.into_vocabulary())
 }
 
 fn count(axes: &Axes, chunks: &[Chunk]) -> Outcome<Counts> {
@@ -161,7 +165,13 @@ fn artifacts() -> Outcome<Vec<Vec<u8>>> {
     ];
     Ok(stored
         .into_iter()
-        .chain([dataset.to_bytes(), factors.to_bytes(), vectors.to_bytes(), training.to_bytes()])
+        .chain([
+            dataset.to_bytes(),
+            factors.to_bytes(),
+            vectors.to_bytes(),
+            training.to_bytes(),
+            tally(&chunks, None)?.to_bytes(),
+        ])
         .collect::<Result<_, _>>()?)
 }
 
@@ -188,9 +198,13 @@ fn artifact(bytes: &[u8]) -> Outcome {
                 &Stop::default(),
             )?)
         }
+        9 => {
+            let merged = Tally::from_bytes(part(9))?.merge(&tally(&chunks, None)?)?;
+            count(&Axes::whole(&merged.into_vocabulary(), 8), &chunks).map(drop)
+        }
         3..=5 => {
             score(&Scorer::new(&dataset, &axes, &counts, 2)?, &dataset, space().into())?;
-            Ok(count(&axes, &chunks)?.merge(&counts).map(drop)?)
+            Ok(Counts::sum(&[count(&axes, &chunks)?, counts]).map(drop)?)
         }
         _ => {
             score(&Scorer::dense(&dataset, &vectors.within(&axes))?, &dataset, Space::Dense)?;

@@ -8,11 +8,8 @@ pub fn memory(work: &Work) -> u64 {
     let stored = |chunk: &StoredChunk| chunk.lexicon.size() + chunk.tokens.size();
     let own = match work {
         Work::Ingest(ingest) => (32 * u64::from(ingest.chunk_tokens)).min(400 * ingest.file.size()),
-        Work::Vocabulary { chunks, .. } => {
-            // Distinct terms grow more slowly than the text does (Heaps's law).
-            let sizes = chunks.iter().map(|chunk| chunk.lexicon.size());
-            let (largest, all) = (sizes.clone().max().unwrap_or(0).max(1) as f64, sizes.sum::<u64>() as f64);
-            (8.0 * largest * (all / largest).powf(0.7)) as u64
+        Work::Vocabulary { parts, chunks, .. } | Work::Tally { parts, chunks, .. } => {
+            (8.0 * merged(chunks.iter().map(|chunk| &chunk.lexicon)) + 8.0 * merged(parts.iter())) as u64
         }
         Work::Axes { vocabulary, .. } => 6 * vocabulary.size(),
         Work::Count { axes, chunks, .. } => {
@@ -60,6 +57,13 @@ pub fn memory(work: &Work) -> u64 {
         Work::Drill(drill) => return drill.memory,
     };
     BASE.saturating_add(own)
+}
+
+/// Distinct terms grow more slowly than the text does (Heaps's law).
+fn merged<'a>(lists: impl Iterator<Item = &'a Blob> + Clone) -> f64 {
+    let sizes = lists.map(Blob::size);
+    let (largest, all) = (sizes.clone().max().unwrap_or(0).max(1) as f64, sizes.sum::<u64>() as f64);
+    largest * (all / largest).powf(0.7)
 }
 
 /// For a vocabulary with its index, and one chunk at a time.

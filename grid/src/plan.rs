@@ -21,6 +21,8 @@ const MOST_SPACES_A_JOB: usize = 512;
 const MOST_SUMS_A_JOB: usize = 16 << 20;
 const MOST_WIDTHS_A_JOB: usize = 16;
 const MOST_MEASURES_A_JOB: usize = 128;
+/// From here on a corpus's rows are so full that a smoothed pass over them, which serves one width, is worth a job.
+const LARGE_CORPUS_BYTES: u64 = 4 << 30;
 
 /// A score job that the store has, done or not. It gives each of its spaces each of its measures.
 #[derive(Clone, Debug, Default)]
@@ -119,6 +121,8 @@ fn score_jobs(
     let dataset: &DatasetEntry = &manifest.datasets[measures[0].0.dataset];
     let label = format!("{} on {}", dataset.name, spaces[0].source());
     let sums = (dataset.items as usize * dataset.roles.len().pow(2)).max(1);
+    let files = spaces[0].corpus.iter().flat_map(|&corpus| &manifest.corpora[corpus].files);
+    let is_large = files.map(|file| file.blob.size()).sum::<u64>() >= LARGE_CORPUS_BYTES;
     let mut jobs = Vec::new();
     // A job has one coverage, and phrase-token's is its own.
     let kind = |(measure, _): &&(&GridMeasure, u64)| {
@@ -131,8 +135,10 @@ fn score_jobs(
         let kinship = |space: &&&GridSpace| {
             let (settings, is_global) =
                 (&space.settings.0, matches!(space.space, Space::Count(space) if space.weighting.cds == Cds::Global));
-            let is_shared =
-                |name: &str| if shares_work { name == CDS.name } else { name != DIMENSIONALITY.name || !is_global };
+            let is_shared = |name: &str| match name {
+                _ if name == DIMENSIONALITY.name => !is_global && (is_large || !shares_work),
+                _ => name == CDS.name || !shares_work,
+            };
             settings
                 .iter()
                 .filter(|(name, _)| is_shared(name))

@@ -1,14 +1,17 @@
 //! How the graph grows: what becomes of a task once the jobs that it waited for are done.
 
+use std::ops::Range;
+
 use foldhash::HashMap;
 use itertools::Itertools;
-use semsweep_semantics::count::{Extent, Stripe, Window};
+use semsweep_semantics::count::{Stripe, Window};
 
 use crate::key::JobKey;
 use crate::task::{Basis, Gathering, Job, Rows, Task, Text};
 use crate::work::{Output, StoredText, StoredVocabulary, Work};
 
 const MERGE_FAN_IN: usize = 16;
+const CHUNKS_A_TALLY: usize = 8;
 const CELLS_A_STRIPE: f64 = 128e6;
 const MOST_STRIPES: u64 = 1024;
 
@@ -28,6 +31,14 @@ pub fn resolve(task: &Task, label: &str, outputs: &HashMap<JobKey, Output>) -> O
         Output::Chunks(chunks) => Some(chunks.as_slice()),
         _ => None,
     };
+    let blobs = |keys: &[JobKey]| keys.iter().map(blob).collect::<Option<Vec<_>>>();
+    let placed = |files: &[JobKey]| {
+        let mut chunks = Vec::new();
+        for file in files {
+            chunks.extend(chunks_of(file)?.iter().enumerate().map(|(place, chunk)| (*file, place, chunk)));
+        }
+        Some(chunks)
+    };
     let vocabulary_of = |text: &Text| match outputs.get(&text.vocabulary)? {
         Output::Vocabulary(vocabulary) => Some(vocabulary),
         _ => None,
@@ -40,9 +51,22 @@ pub fn resolve(task: &Task, label: &str, outputs: &HashMap<JobKey, Output>) -> O
     };
     Some(Resolution::Ready(match task {
         Task::Ingest(ingest) => Work::Ingest(ingest.clone()),
-        Task::Vocabulary { files, terms, max_tokens } => {
-            let chunks = files.iter().map(chunks_of).collect::<Option<Vec<_>>>()?.concat();
-            Work::Vocabulary { chunks, terms: *terms, max_tokens: *max_tokens }
+        &Task::Vocabulary { ref files, terms, max_tokens } => {
+            let chunks = placed(files)?;
+            let tallied = to_tally(chunks.iter().map(|(.., chunk)| chunk.length), max_tokens);
+            let leaves = chunks[..tallied].chunks(CHUNKS_A_TALLY).map(|chunks| Task::Tally {
+                terms,
+                chunks: chunks.iter().map(|&(file, place, _)| (file, place)).collect(),
+                parts: Vec::new(),
+            });
+            let (jobs, last) = tree(leaves, |parts| Task::Tally { terms, chunks: Vec::new(), parts }, label);
+            let Some(parts) = blobs(&last) else { return Some(Resolution::Needs(jobs)) };
+            let chunks = chunks[tallied..].iter().map(|&(.., chunk)| chunk.clone()).collect();
+            Work::Vocabulary { terms, max_tokens, parts, tallied, chunks }
+        }
+        Task::Tally { terms, chunks, parts } => {
+            let chunks = chunks.iter().map(|(file, place)| chunks_of(file)?.get(*place).cloned());
+            Work::Tally { terms: *terms, parts: blobs(parts)?, chunks: chunks.collect::<Option<_>>()? }
         }
         Task::Axes { vocabulary, dimensionality, rows } => {
             Work::Axes { vocabulary: blob(vocabulary)?, dimensionality: *dimensionality, rows: rows.clone() }
@@ -55,18 +79,18 @@ pub fn resolve(task: &Task, label: &str, outputs: &HashMap<JobKey, Output>) -> O
                 chunks.iter().map(|(file, place, extent)| Some((chunks_of(file)?.get(*place)?.clone(), *extent)));
             Work::Count { axes: blob(axes)?, window: *window, chunks: chunks.collect::<Option<_>>()? }
         }
-        Task::Merge { parts } => Work::Merge { parts: parts.iter().map(blob).collect::<Option<_>>()? },
+        Task::Merge { parts } => Work::Merge { parts: blobs(parts)? },
         Task::Total { text, axes, window, shard_tokens } => {
-            let (extents, mut chunks) = (&vocabulary_of(text)?.extents, Vec::new());
-            for file in &text.files {
-                chunks.extend(chunks_of(file)?.iter().enumerate().map(|(place, chunk)| (*file, place, chunk)));
-            }
+            let (extents, mut chunks) = (&vocabulary_of(text)?.extents, placed(&text.files)?);
             chunks.truncate(extents.len());
-            let shard =
-                |range: std::ops::Range<usize>| range.map(|at| (chunks[at].0, chunks[at].1, extents[at])).collect();
+            let count = |shard: Range<usize>| {
+                let chunks = shard.map(|at| (chunks[at].0, chunks[at].1, extents[at])).collect();
+                Task::Count { axes: *axes, window: *window, chunks }
+            };
             let lengths = chunks.iter().map(|(.., chunk)| chunk.length).collect_vec();
-            let (jobs, last) = tree(shards(&lengths, *shard_tokens).into_iter().map(shard), *axes, *window, label);
-            match last.iter().map(blob).collect::<Option<Vec<_>>>() {
+            let leaves = shards(&lengths, *shard_tokens).into_iter().map(count);
+            let (jobs, last) = tree(leaves, |parts| Task::Merge { parts }, label);
+            match blobs(&last) {
                 None => return Some(Resolution::Needs(jobs)),
                 Some(parts) if parts.len() == 1 => {
                     return Some(Resolution::Done(Output::Counts(parts.into_iter().next()?)));
@@ -130,7 +154,7 @@ fn stripes(
 }
 
 /// Runs of chunks of about equal length, as few as keep to about `most` tokens each.
-fn shards(lengths: &[u64], most: u64) -> Vec<std::ops::Range<usize>> {
+fn shards(lengths: &[u64], most: u64) -> Vec<Range<usize>> {
     let total: u64 = lengths.iter().sum();
     let even = total.div_ceil(total.div_ceil(most.max(1)).max(1)).max(1);
     let middles =
@@ -139,20 +163,26 @@ fn shards(lengths: &[u64], most: u64) -> Vec<std::ops::Range<usize>> {
     sizes.scan(0, |start, size| Some(std::mem::replace(start, *start + size)..*start)).collect()
 }
 
-/// The count jobs with the merges above them, and the keys of the level that is small enough for one last merge.
+/// How many of a corpus's first chunks get jobs of their own. Few are quicker in the vocabulary's job.
+fn to_tally(lengths: impl Iterator<Item = u64>, max_tokens: Option<u64>) -> usize {
+    let ends = lengths.scan(0u64, |end, length| {
+        *end = end.saturating_add(length);
+        Some(*end)
+    });
+    let whole = ends.take_while(|&end| max_tokens.is_none_or(|most| end <= most)).count();
+    if whole > 2 * CHUNKS_A_TALLY { whole } else { 0 }
+}
+
+/// Some jobs with the merges above them, and the keys of the level that is small enough for one last merge.
 fn tree(
-    shards: impl Iterator<Item = Vec<(JobKey, usize, Extent)>>,
-    axes: JobKey,
-    window: Window,
+    leaves: impl Iterator<Item = Task>,
+    merge: impl Fn(Vec<JobKey>) -> Task,
     label: &str,
 ) -> (Vec<Job>, Vec<JobKey>) {
-    let mut jobs = shards.map(|chunks| Job::new(Task::Count { axes, window, chunks }, label)).collect_vec();
+    let mut jobs = leaves.map(|task| Job::new(task, label)).collect_vec();
     let mut level = jobs.iter().map(|job| job.key).collect_vec();
     while level.len() > MERGE_FAN_IN {
-        let merges = level
-            .chunks(MERGE_FAN_IN)
-            .map(|parts| Job::new(Task::Merge { parts: parts.to_vec() }, label))
-            .collect_vec();
+        let merges = level.chunks(MERGE_FAN_IN).map(|parts| Job::new(merge(parts.to_vec()), label)).collect_vec();
         level = merges.iter().map(|job| job.key).collect();
         jobs.extend(merges);
     }
@@ -161,7 +191,14 @@ fn tree(
 
 #[cfg(test)]
 mod tests {
-    use super::shards;
+    use super::{shards, to_tally};
+
+    #[test]
+    fn only_many_chunks_that_max_tokens_cannot_cut_are_tallied() {
+        let tallied = |chunks, max_tokens| to_tally(std::iter::repeat_n(10, chunks), max_tokens);
+        assert_eq!([tallied(16, None), tallied(17, None), tallied(99, Some(160))], [0, 17, 0]);
+        assert_eq!([tallied(99, Some(199)), tallied(99, Some(200)), tallied(20, Some(999))], [19, 20, 20]);
+    }
 
     #[test]
     fn shards_are_even_and_hold_every_chunk_once() {

@@ -63,10 +63,17 @@ impl Stage {
 #[serde(rename_all = "lowercase")]
 pub enum Task {
     Ingest(Ingest),
+    /// Once the chunks are known, it adds tallies to wait for if they are many.
     Vocabulary {
         files: Vec<JobKey>,
         terms: Terms,
         max_tokens: Option<u64>,
+    },
+    /// A part of a large corpus's vocabulary: that of some chunks, each a file's with its place, and of other parts.
+    Tally {
+        terms: Terms,
+        chunks: Vec<(JobKey, usize)>,
+        parts: Vec<JobKey>,
     },
     Axes {
         vocabulary: JobKey,
@@ -181,7 +188,7 @@ impl Task {
     pub fn stage(&self) -> Stage {
         match self {
             Self::Ingest(_) => Stage::Ingest,
-            Self::Vocabulary { .. } => Stage::Vocabulary,
+            Self::Vocabulary { .. } | Self::Tally { .. } => Stage::Vocabulary,
             Self::Axes { .. } => Stage::Axes,
             Self::Count { .. } => Stage::Count,
             Self::Merge { .. } | Self::Total { .. } | Self::Stripes { .. } => Stage::Merge,
@@ -200,6 +207,7 @@ impl Task {
         match self {
             Self::Ingest(_) | Self::Vectors(Gathering::File { .. }) => Vec::new(),
             Self::Vocabulary { files, .. } => files.clone(),
+            Self::Tally { chunks, parts, .. } => chunks.iter().map(|chunk| chunk.0).chain(parts.clone()).collect(),
             Self::Axes { vocabulary, .. } => vec![*vocabulary],
             Self::Count { axes, chunks, .. } => chunks.iter().map(|chunk| chunk.0).chain([*axes]).collect(),
             Self::Merge { parts } => parts.clone(),

@@ -12,10 +12,18 @@ use crate::task::{Basis, Gathering, Ingest, Rows, Scoring};
 #[serde(rename_all = "lowercase")]
 pub enum Work {
     Ingest(Ingest),
+    /// `parts` are the tallies of the corpus's first `tallied` chunks, and `chunks` are the others.
     Vocabulary {
-        chunks: Vec<StoredChunk>,
         terms: Terms,
         max_tokens: Option<u64>,
+        parts: Vec<Blob>,
+        tallied: usize,
+        chunks: Vec<StoredChunk>,
+    },
+    Tally {
+        terms: Terms,
+        parts: Vec<Blob>,
+        chunks: Vec<StoredChunk>,
     },
     Axes {
         vocabulary: Blob,
@@ -60,6 +68,7 @@ impl Work {
         match self {
             Self::Axes { vocabulary, .. } => Some(vocabulary),
             Self::Count { chunks, .. } => chunks.first().map(|(chunk, _)| &chunk.tokens),
+            Self::Tally { parts, chunks, .. } => parts.first().or(chunks.first().map(|chunk| &chunk.lexicon)),
             Self::Merge { parts } => parts.first(),
             Self::Score { basis: Basis::Counts { counts: rows, .. } | Basis::Dense(rows), .. } => Some(rows),
             Self::Vectors(Gathering::Trained { model, .. }) => Some(model),
@@ -106,6 +115,7 @@ pub struct StoredText {
 pub enum Output {
     Chunks(Vec<StoredChunk>),
     Vocabulary(StoredVocabulary),
+    Tally(Blob),
     Axes(Blob),
     Counts(Blob),
     Stripes(Vec<Blob>),
@@ -122,7 +132,7 @@ impl Output {
         match self {
             Self::Chunks(chunks) => chunks.iter().flat_map(|chunk| [&chunk.lexicon, &chunk.tokens]).collect(),
             Self::Vocabulary(StoredVocabulary { blob, .. }) | Self::Axes(blob) | Self::Counts(blob) => vec![blob],
-            Self::Trained(blob) | Self::Factors(blob) | Self::Vectors(blob) => vec![blob],
+            Self::Tally(blob) | Self::Trained(blob) | Self::Factors(blob) | Self::Vectors(blob) => vec![blob],
             Self::Stripes(stripes) => stripes.iter().collect(),
             Self::Nothing => Vec::new(),
         }

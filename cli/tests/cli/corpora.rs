@@ -106,3 +106,19 @@ fn input_past_a_limit_is_refused_under_a_cap() {
     lab.ok(&format!("{CAPPED} run t.toml --threads 2"));
     has(&lab.fails(&format!("{CAPPED} select t --on {}words", "(".repeat(50_000))), &["32 levels"]);
 }
+
+#[test]
+fn a_vocabulary_that_many_jobs_add_up_scores_as_that_of_one_job() {
+    let (whole, split) = (Lab::new(), Lab::new());
+    for (lab, chunk_tokens) in [(&whole, 1_000_000), (&split, 20)] {
+        lab.write("s.toml", sweep("files = 'corpus'", "max_tokens = [false, 1500]\noperator = ['add', 'relational']"));
+        lab.ok(&format!("SEMSWEEP_DRILL_CHUNK_TOKENS={chunk_tokens} run s.toml"));
+    }
+    let jobs = |lab: &Lab| {
+        let status = lab.ok("status s");
+        let stage = status.lines().find_map(|line| line.strip_prefix("vocabulary")).unwrap();
+        stage.split_whitespace().next().unwrap().parse::<u32>().unwrap()
+    };
+    assert!(jobs(&whole) == 2 && jobs(&split) > 20);
+    assert_eq!(split.results("s"), whole.results("s"));
+}

@@ -180,8 +180,8 @@ impl Bench {
                 let blob = self.put(&job.work).await;
                 Output::Chunks(vec![StoredChunk { lexicon: blob.clone(), tokens: blob, length: 40 }])
             }
-            Work::Vocabulary { chunks, .. } => {
-                let (blob, extents) = (self.put(&job.work).await, vec![Extent::Whole; chunks.len()]);
+            Work::Vocabulary { tallied, chunks, .. } => {
+                let (blob, extents) = (self.put(&job.work).await, vec![Extent::Whole; tallied + chunks.len()]);
                 Output::Vocabulary(StoredVocabulary { blob, extents, terms: 9, tokens: 40 })
             }
             Work::Axes { .. } => Output::Axes(self.put(&job.work).await),

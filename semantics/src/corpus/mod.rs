@@ -10,6 +10,7 @@ mod plain;
 mod reading;
 mod records;
 mod sample;
+mod tabbed;
 mod vertical;
 mod writer;
 

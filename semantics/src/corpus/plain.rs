@@ -48,6 +48,7 @@ pub(super) fn read(mut text: Text, tokenizer: Tokenizer, sink: &mut impl Sink) -
     }
 }
 
+#[inline]
 pub(super) fn is_blank(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t'..=b'\r')
 }

@@ -2,13 +2,16 @@
 //!
 //! It only looks like XML: nothing is escaped, and tags need not be balanced.
 
+use std::ops::Range;
+
 use itertools::Itertools;
 
 use super::dependencies::{Dependencies, whole_number};
 use super::plain::token_too_long;
+use super::tabbed::{LineParser, Window, parse, take_places};
 use super::{Column, Reading, Sink};
 use crate::error::excerpt;
-use crate::text::{Lines, Text};
+use crate::text::Text;
 use crate::{Error, Result, limits};
 
 /// A tag's name, with the slash of one that closes. `<b>` with a tab after it is a token.
@@ -22,6 +25,7 @@ pub(super) fn tag_name(line: &str) -> Option<&str> {
 }
 
 /// Where each kind of column is.
+#[derive(Clone, Copy, PartialEq)]
 struct Places {
     word: usize,
     lemma: Option<usize>,
@@ -31,6 +35,8 @@ struct Places {
 }
 
 impl Places {
+    const UKWAC: Self = Self { word: 0, lemma: Some(1), tag: Some(2), id: Some(3), head_and_relation: Some((4, 5)) };
+
     fn new(columns: &[Column]) -> Result<Self> {
         if let Some(twice) = columns.iter().filter(|&&column| column != Column::Ignored).duplicates().next() {
             return Err(Error::input(format!(
@@ -56,74 +62,194 @@ enum Ending {
     BlankLine,
 }
 
+/// The most columns that the quick way takes.
+const QUICK_COLUMNS: usize = 8;
+
 pub(super) fn read(text: Text, reading: &Reading, sink: &mut impl Sink) -> Result<Vec<String>> {
-    let (places, mut dependencies) = (Places::new(&reading.columns)?, Dependencies::new(reading));
-    let (mut lines, mut ending, mut last) = (Lines::new(text, limits::LINE_BYTES), Ending::BlankLine, 0);
-    let (mut ends, mut token, mut usual, mut first_ragged) = (Vec::new(), String::new(), None, None);
-    while let Some((number, line)) = lines.next()? {
-        let line = line.strip_prefix('\u{feff}').unwrap_or(line);
-        if !line.starts_with(|c: char| c.is_ascii_alphanumeric()) {
-            if let Some(name) = tag_name(line) {
-                let is = |names: &[&str]| names.iter().any(|other| name.eq_ignore_ascii_case(other));
-                if is(&["s", "/s"]) {
-                    ending = Ending::Element;
-                    dependencies.end_sentence(last, sink)?;
-                } else if is(&["text", "doc", "document"]) {
-                    dependencies.end_sentence(last, sink)?;
-                    sink.start_document()?;
-                }
-                continue;
-            } else if line.trim_ascii().is_empty() {
-                if ending == Ending::BlankLine {
-                    dependencies.end_sentence(last, sink)?;
-                }
-                continue;
-            }
-        }
-        ends.clear();
-        ends.extend(line.bytes().positions(|byte| byte == b'\t').chain([line.len()]));
-        if ends.len() < reading.columns.len() {
-            let (found, named) = (ends.len(), reading.columns.iter().join(", "));
-            return Err(Error::at(
-                number,
-                format!(
-                    "this line has {found} columns with tabs between them, which is too few for {named}: {}",
-                    excerpt(line)
-                ),
-            ));
-        }
-        if *usual.get_or_insert(ends.len()) != ends.len() {
-            first_ragged.get_or_insert(number);
-        }
-        let field =
-            |place: usize| line[place.checked_sub(1).map_or(0, |before| ends[before] + 1)..ends[place]].trim_ascii();
-        let (word, [lemma, tag]) =
-            (field(places.word), [places.lemma, places.tag].map(|place| place.map_or("", field)));
-        if word.len() > limits::TOKEN_BYTES {
-            return Err(token_too_long(number));
-        }
-        if let Some((head, relation)) = places.head_and_relation {
-            let id = places
-                .id
-                .map_or(Some(dependencies.position() as u32 + 1), |place| whole_number(field(place).as_bytes()));
-            let id =
-                id.ok_or_else(|| Error::at(number, format!("the id column holds no number here: {}", excerpt(line))))?;
-            dependencies.add(id, field(head).as_bytes(), field(relation).as_bytes(), sink);
-        }
-        token.clear();
-        [word, "\t", lemma, "\t", tag].into_iter().for_each(|part| token.push_str(part));
-        sink.token(&token, token.len())?;
-        last = number;
-        if tag == "SENT" && ending != Ending::Element {
-            ending = Ending::SentTag;
-            dependencies.end_sentence(last, sink)?;
-        }
-    }
-    dependencies.end_sentence(last, sink)?;
-    let ragged = first_ragged.map(|line| {
+    let mut parser = Parser {
+        columns: &reading.columns,
+        places: Places::new(&reading.columns)?,
+        dependencies: Dependencies::new(reading),
+        sink,
+        ending: Ending::BlankLine,
+        last_token_line: 0,
+        usual_columns: None,
+        is_ukwac: false,
+        first_ragged: None,
+        starts: Vec::new(),
+        token: String::new(),
+    };
+    parse(text, &mut parser)?;
+    parser.end_sentence()?;
+    let ragged = parser.first_ragged.map(|line| {
         format!(
             "line {line}: from here on, some lines have more or fewer columns than the first. Does a token hold a tab?"
         )
     });
-    Ok(dependencies.warnings().into_iter().chain(ragged).collect())
+    Ok(parser.dependencies.warnings().into_iter().chain(ragged).collect())
+}
+
+struct Parser<'a, S> {
+    columns: &'a [Column],
+    places: Places,
+    dependencies: Dependencies<'a>,
+    sink: &'a mut S,
+    ending: Ending,
+    last_token_line: u64,
+    usual_columns: Option<usize>,
+    is_ukwac: bool,
+    first_ragged: Option<u64>,
+    /// Buffers that every line uses again.
+    starts: Vec<usize>,
+    token: String,
+}
+
+/// Where each field starts, and then the next line, for the usual line: a token within 64 bytes, with the usual number of
+/// columns and nothing to trim.
+#[inline(always)]
+fn split_usual_line(text: &[u8], columns: usize) -> Option<[usize; QUICK_COLUMNS + 1]> {
+    // A tag, a blank line and a byte order mark start with these.
+    let window = Window::over(text).filter(|_| !matches!(text[0], b'<' | 0xef | ..=b' '))?;
+    let mut blanks = window.blanks();
+    let tabs = window.places_of(b'\t');
+    let end = (blanks & !tabs).trailing_zeros() as usize;
+    let ends: [usize; QUICK_COLUMNS] = take_places(&mut blanks);
+    let is_usual = end < 64 && text[end] == b'\n' && ends.get(columns - 1) == Some(&end);
+    is_usual.then(|| std::array::from_fn(|field| field.checked_sub(1).map_or(0, |before| ends[before] + 1)))
+}
+
+impl<S: Sink> LineParser for Parser<'_, S> {
+    #[inline]
+    fn first_line(&mut self, number: u64, rest: &str) -> Result<Option<usize>> {
+        match self.usual_columns {
+            // With constant places, the largest corpora's fields are found without a look at the layout.
+            _ if self.is_ukwac => self.usual_line(number, rest, 6, Places::UKWAC),
+            Some(columns) => self.usual_line(number, rest, columns, self.places),
+            None => self.other_line(number, rest),
+        }
+    }
+}
+
+impl<S: Sink> Parser<'_, S> {
+    #[inline(always)]
+    fn usual_line(&mut self, number: u64, rest: &str, columns: usize, places: Places) -> Result<Option<usize>> {
+        let Some(starts) = split_usual_line(rest.as_bytes(), columns) else { return self.other_line(number, rest) };
+        self.token(number, rest, places, |place| starts[place]..starts[place + 1] - 1)
+            .map(|()| Some(starts[columns] - 1))
+    }
+
+    #[inline(never)]
+    fn other_line(&mut self, number: u64, rest: &str) -> Result<Option<usize>> {
+        if let Some(after) = rest.strip_prefix("<s>\n").or(rest.strip_prefix("</s>\n")) {
+            return self.tag("s").map(|()| Some(rest.len() - after.len() - 1));
+        }
+        let Some(end) = memchr::memchr(b'\n', rest.as_bytes()) else { return Ok(None) };
+        self.any_line(number, &rest[..end]).map(|()| Some(end))
+    }
+
+    fn any_line(&mut self, number: u64, line: &str) -> Result<()> {
+        let line = line.strip_prefix('\u{feff}').unwrap_or(line);
+        if let Some(name) = tag_name(line) {
+            return self.tag(name);
+        } else if line.trim_ascii().is_empty() {
+            return if self.ending == Ending::BlankLine { self.end_sentence() } else { Ok(()) };
+        }
+        let mut starts = std::mem::take(&mut self.starts);
+        starts.clear();
+        starts.push(0);
+        starts.extend(memchr::memchr_iter(b'\t', line.as_bytes()).chain([line.len()]).map(|end| end + 1));
+        let found = starts.len() - 1;
+        if found < self.columns.len() {
+            let (named, line) = (self.columns.iter().join(", "), excerpt(line));
+            let message = format!("this line has {found} columns with tabs between them, which is too few for {named}");
+            return Err(Error::at(number, format!("{message}: {line}")));
+        }
+        if *self.usual_columns.get_or_insert(found) != found {
+            self.first_ragged.get_or_insert(number);
+        }
+        self.is_ukwac = (self.usual_columns, self.places) == (Some(6), Places::UKWAC);
+        self.token(number, line, self.places, |place| {
+            let field = line[starts[place]..starts[place + 1] - 1].trim_ascii_start();
+            let start = starts[place + 1] - 1 - field.len();
+            start..start + field.trim_ascii_end().len()
+        })?;
+        self.starts = starts;
+        Ok(())
+    }
+
+    fn tag(&mut self, name: &str) -> Result<()> {
+        let is = |names: &[&str]| names.iter().any(|other| name.eq_ignore_ascii_case(other));
+        if is(&["s", "/s"]) {
+            self.ending = Ending::Element;
+            self.end_sentence()?;
+        } else if is(&["text", "doc", "document"]) {
+            self.end_sentence()?;
+            self.sink.start_document()?;
+        }
+        Ok(())
+    }
+
+    /// `rest` starts with the token's line, and `field` says where in it a column's text is.
+    #[inline(always)]
+    fn token(&mut self, number: u64, rest: &str, places: Places, field: impl Fn(usize) -> Range<usize>) -> Result<()> {
+        let bytes = rest.as_bytes();
+        let (word, lemma, tag) = (field(places.word), places.lemma.map(&field), places.tag.map(&field));
+        if word.len() > limits::TOKEN_BYTES {
+            return Err(token_too_long(number));
+        }
+        if let Some((head, relation)) = places.head_and_relation {
+            let next = self.dependencies.position() as u32 + 1;
+            let Some(id) = places.id.map_or(Some(next), |place| whole_number(&bytes[field(place)])) else {
+                let line = excerpt(rest.lines().next().unwrap_or_default());
+                return Err(Error::at(number, format!("the id column holds no number here: {line}")));
+            };
+            self.dependencies.add(id, &bytes[field(head)], &bytes[field(relation)], self.sink);
+        }
+        let ends_sentence = self.ending != Ending::Element && tag.clone().is_some_and(|tag| &bytes[tag] == b"SENT");
+        match (lemma, tag) {
+            // ukWaC's order is the sink's, so nothing is copied.
+            (Some(lemma), Some(tag)) if lemma.start == word.end + 1 && tag.start == lemma.end + 1 => {
+                self.sink.token(&rest[word.start..], tag.end - word.start)?
+            }
+            (lemma, tag) => {
+                let [lemma, tag] = [lemma, tag].map(|field| field.map_or("", |field| &rest[field]));
+                self.token.clear();
+                [&rest[word], "\t", lemma, "\t", tag].into_iter().for_each(|part| self.token.push_str(part));
+                self.sink.token(&self.token, self.token.len())?
+            }
+        }
+        self.last_token_line = number;
+        if ends_sentence {
+            self.ending = Ending::SentTag;
+            self.end_sentence()?;
+        }
+        Ok(())
+    }
+
+    fn end_sentence(&mut self) -> Result<()> {
+        self.dependencies.end_sentence(self.last_token_line, self.sink)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::prelude::*;
+
+    use super::*;
+
+    #[test]
+    fn the_masked_split_takes_only_tokens_and_agrees_with_the_plain_one() {
+        let (mut random, mut taken) = (StdRng::seed_from_u64(1), 0);
+        let letters = format!("\t\t\t\t\t\t\n\n <>é\u{feff}{}", "a".repeat(40)).chars().collect_vec();
+        for columns in (1..=QUICK_COLUMNS + 1).cycle().take(40_000) {
+            let text: String = (0..80).filter_map(|_| letters.choose(&mut random)).collect();
+            let Some(starts) = split_usual_line(text.as_bytes(), columns) else { continue };
+            let line = text.lines().next().unwrap();
+            let fields = starts[..=columns].windows(2).map(|ends| &text[ends[0]..ends[1] - 1]);
+            assert_eq!(fields.collect_vec(), line.split('\t').map(str::trim_ascii).collect_vec());
+            assert!(tag_name(line).is_none() && !line.trim_ascii().is_empty() && !line.starts_with('\u{feff}'));
+            taken += 1;
+        }
+        assert!(taken > 1000);
+    }
 }

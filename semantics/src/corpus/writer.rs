@@ -50,7 +50,7 @@ impl<F: FnMut(Chunk) -> Result<()>> ChunkWriter<F> {
 
     /// Adds a triple whose words need not be among the tokens. Some token must follow.
     pub fn triple(&mut self, verb_subject_object: [&str; 3]) {
-        let verb_subject_object = verb_subject_object.map(|token| self.interner.intern(token, token.len()));
+        let verb_subject_object = verb_subject_object.map(|token| self.interner.intern(token));
         self.triples.push(Triple { position: self.own() as u32, verb_subject_object });
     }
 
@@ -60,6 +60,7 @@ impl<F: FnMut(Chunk) -> Result<()>> ChunkWriter<F> {
 
     #[cold]
     fn flush(&mut self) -> Result<()> {
+        self.interner.settle(&mut self.entries);
         let (interner, own, length) = (take(&mut self.interner), self.own(), self.entries.len());
         let next_start = length.saturating_sub(limits::WINDOW as usize);
         let mut lexicon = Lexicon { frequencies: vec![0; interner.tokens.len()], ..Lexicon::default() };
@@ -88,8 +89,7 @@ impl<F: FnMut(Chunk) -> Result<()>> ChunkWriter<F> {
 
         self.entries.drain(..next_start);
         for entry in &mut self.entries {
-            let token = interner.tokens.get(*entry as usize);
-            *entry = self.interner.intern(token, token.len());
+            *entry = self.interner.intern(interner.tokens.get(*entry as usize));
         }
         self.interner.bytes = 0;
         self.lead_in = self.entries.len();
@@ -105,12 +105,13 @@ impl<F: FnMut(Chunk) -> Result<()>> Sink for ChunkWriter<F> {
         if self.own() > self.chunk_tokens + limits::PARSED_SENTENCE_TOKENS || self.interner.bytes > 2 * LEXICON_BYTES {
             self.flush()?;
         }
-        self.entries.push(self.interner.intern(rest, length));
+        self.interner.push(rest, length, &mut self.entries);
         Ok(())
     }
 
     fn arguments(&mut self, head: usize, subject: usize, object: usize) {
         let Some(position) = self.sentence_start.checked_sub(self.lead_in) else { return };
+        self.interner.settle(&mut self.entries);
         let entry = |offset| self.entries.get(self.sentence_start + offset).copied();
         if let (Some(head), Some(subject), Some(object)) = (entry(head), entry(subject), entry(object)) {
             self.triples.push(Triple { position: position as u32, verb_subject_object: [head, subject, object] });

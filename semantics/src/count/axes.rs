@@ -2,6 +2,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
+use super::tally::Triple;
 use super::term_list::TermList;
 use super::{Terms, Vocabulary};
 use crate::{Artifact, Tag, Word};
@@ -33,7 +34,10 @@ impl Axes {
         let list = &vocabulary.list;
         let found = list.find(verbs.iter().chain(words).copied());
         let verbs: BTreeSet<u32> = found[..verbs.len()].iter().flatten().map(|&term| term as u32).collect();
-        let triples: Vec<_> = vocabulary.triples.iter().filter(|([verb, ..], _)| verbs.contains(verb)).collect();
+        let before = |verb: u32| vocabulary.triples.partition_point(|([other, ..], _)| *other < verb);
+        let of_verb =
+            |&verb: &u32| vocabulary.triples[before(verb)..].iter().take_while(move |([other, ..], _)| *other == verb);
+        let triples: Vec<_> = verbs.iter().flat_map(of_verb).collect();
         let mut rows: Vec<usize> = found.into_iter().flatten().collect();
         rows.extend(triples.iter().flat_map(|(terms, _)| terms.map(|term| term as usize)));
         rows.sort_unstable();
@@ -55,7 +59,7 @@ impl Axes {
         vocabulary: &Vocabulary,
         dimensionality: u32,
         rows: Vec<usize>,
-        triples: impl IntoIterator<Item = &'a ([u32; 3], u64)>,
+        triples: impl IntoIterator<Item = &'a Triple>,
     ) -> Self {
         let (list, mut arguments) = (&vocabulary.list, Arguments::new());
         for (terms, frequency) in triples {

@@ -2,8 +2,9 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
+use super::row_sums::RowSums;
 use crate::artifact::{mismatch, unreadable};
-use crate::{Artifact, Result};
+use crate::{Artifact, Result, limits};
 
 /// Co-occurrence counts over some [`Axes`](super::Axes). Each row is packed apart, so a reader unpacks only its own.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -38,6 +39,10 @@ impl Counts {
         self.cells
     }
 
+    pub(crate) fn packed_bytes(&self, row: usize) -> usize {
+        self.rows.get(row).map_or(0, |packed| packed.len())
+    }
+
     /// A row's non-zero cells as (column, count), in rising order of column.
     pub fn row(&self, row: usize) -> Result<Vec<(u32, u64)>> {
         let packed = self.rows.get(row).ok_or_else(|| mismatch("counts"))?;
@@ -57,21 +62,25 @@ impl Counts {
         Self { rows: (0..stripes.len()).cycle().map_while(|stripe| stripes[stripe].next()).collect(), cells }
     }
 
-    /// The counts of two parts of a corpus together.
-    pub fn merge(&self, other: &Self) -> Result<Self> {
-        let merge_row = |row| {
-            let (left, right) = (self.row(row)?, other.row(row)?);
-            let (mut i, mut j, mut sum) = (0, 0, Vec::with_capacity(left.len() + right.len()));
-            while let (Some(&(a, m)), Some(&(b, n))) = (left.get(i), right.get(j)) {
-                // Arithmetic in place of branches, which would be unpredictable.
-                let (takes_left, takes_right) = (a <= b, b <= a);
-                sum.push((a.min(b), (m * u64::from(takes_left)).saturating_add(n * u64::from(takes_right))));
-                (i, j) = (i + usize::from(takes_left), j + usize::from(takes_right));
+    /// The counts of some parts of a corpus together.
+    pub fn sum(parts: &[Self]) -> Result<Self> {
+        let sum_row = |sums: &mut RowSums, row| {
+            for part in parts {
+                let cells = part.row(row)?;
+                let width = cells.last().map_or(0, |&(column, _)| column as usize + 1);
+                if width > limits::DIMENSIONALITY as usize {
+                    return Err(mismatch("counts"));
+                }
+                sums.widen(width);
+                for (column, n) in cells {
+                    let sum = sums.cell(column as usize);
+                    *sum = sum.saturating_add(n);
+                }
             }
-            sum.extend(left[i..].iter().chain(&right[j..]));
-            Ok((pack(&sum)?, sum.len()))
+            sums.take()
         };
-        Self::from_packed((0..self.rows.len().max(other.rows.len())).into_par_iter().map(merge_row).collect())
+        let rows = parts.iter().map(|part| part.rows.len()).max().unwrap_or(0);
+        Self::from_packed((0..rows).into_par_iter().map_init(RowSums::default, sum_row).collect())
     }
 }
 

@@ -3,7 +3,9 @@
 mod axes;
 mod counts;
 mod index;
+mod row_sums;
 mod shard;
+mod tally;
 mod term_list;
 mod vocabulary;
 
@@ -13,6 +15,7 @@ pub use counts::Counts;
 pub(crate) use index::Index;
 use serde::{Deserialize, Serialize};
 pub use shard::Shard;
+pub use tally::Tally;
 pub use vocabulary::{Extent, Vocabulary, VocabularyBuilder};
 
 use crate::choice;

@@ -1,7 +1,7 @@
 use foldhash::{HashMap, HashMapExt};
 use rayon::prelude::*;
 
-use super::counts::pack;
+use super::row_sums::RowSums;
 use super::{Axes, Counts, Extent, Window};
 use crate::artifact::mismatch;
 use crate::corpus::Chunk;
@@ -90,34 +90,24 @@ impl<'a> Shard<'a> {
 
     pub fn count(&self, stop: &Stop) -> Result<Counts> {
         let width = self.axes.contexts.len() + 1;
-        let buffers = || (vec![0u64; width], vec![0u64; width.div_ceil(64)], Vec::new());
-        let rows = self.rows.par_iter().enumerate().map_init(buffers, |(sums, touched, cells), (row, occurrences)| {
+
+        let rows = self.rows.par_iter().enumerate().map_init(RowSums::default, |sums, (row, occurrences)| {
             stop.check()?;
+            sums.widen(width);
             // Touching each window first lets the processor wait for many cache lines at once.
             for windows in occurrences.windows.chunks(64) {
                 let first_columns = windows.iter().filter_map(|&[start, _]| self.columns.get(start as usize));
                 std::hint::black_box(first_columns.fold(0, |all, column| all | column));
                 for &[start, end] in windows {
                     for &column in &self.columns[start as usize..end as usize] {
-                        sums[column as usize] += 1;
-                        touched[column as usize / 64] |= 1 << (column % 64);
+                        *sums.cell(column as usize) += 1;
                     }
                 }
             }
             let own_column = self.places.get(&self.axes.rows.term(row)).map_or(width - 1, |own| own.column as usize);
-            sums[own_column] = sums[own_column].saturating_sub(occurrences.centres);
-            sums[width - 1] = 0;
-            cells.clear();
-            for (word, bits) in touched.iter_mut().enumerate() {
-                while *bits != 0 {
-                    let column = 64 * word + bits.trailing_zeros() as usize;
-                    *bits &= *bits - 1;
-                    if sums[column] > 0 {
-                        cells.push((column as u32, std::mem::take(&mut sums[column])));
-                    }
-                }
-            }
-            Ok((pack(cells)?, cells.len()))
+            *sums.cell(own_column) = sums.cell(own_column).saturating_sub(occurrences.centres);
+            *sums.cell(width - 1) = 0;
+            sums.take()
         });
         Counts::from_packed(rows.collect())
     }

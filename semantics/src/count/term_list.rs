@@ -1,6 +1,7 @@
 use foldhash::{HashMap, HashMapExt};
 use serde::{Deserialize, Serialize};
 
+use super::tally::Triple;
 use crate::term::Strings;
 use crate::{Tag, Word, normalise};
 
@@ -25,6 +26,14 @@ impl TermList {
 
     pub fn term(&self, index: usize) -> (&str, Option<Tag>) {
         (self.words.get(index), self.tags[index])
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = ((&str, Option<Tag>), u64)> {
+        self.frequencies.iter().enumerate().map(|(index, &frequency)| (self.term(index), frequency))
+    }
+
+    pub fn holds(&self, triples: &[Triple]) -> bool {
+        triples.iter().flat_map(|(terms, _)| terms).all(|&term| (term as usize) < self.len())
     }
 
     pub fn select(&self, indices: impl IntoIterator<Item = usize>) -> Self {

@@ -1,4 +1,3 @@
-use std::cmp::Reverse;
 use std::hash::BuildHasher;
 
 use foldhash::HashMap;
@@ -7,8 +6,9 @@ use hashbrown::HashTable;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::Terms;
+use super::tally::Triple;
 use super::term_list::TermList;
+use super::{Tally, Terms};
 use crate::artifact::mismatch;
 use crate::corpus::{Lexicon, Tokens};
 use crate::{Artifact, Result, Tag};
@@ -18,8 +18,8 @@ use crate::{Artifact, Result, Tag};
 pub struct Vocabulary {
     pub(crate) terms: Terms,
     pub(crate) list: TermList,
-    /// Verb, subject and object as places in `list`, in rising order, with the triple's frequency.
-    pub(crate) triples: Vec<([u32; 3], u64)>,
+    /// In rising order.
+    pub(crate) triples: Vec<Triple>,
 }
 
 impl Vocabulary {
@@ -36,8 +36,7 @@ impl Artifact for Vocabulary {
     const KIND: &str = "vocabulary";
 
     fn is_consistent(&self) -> bool {
-        self.list.is_consistent()
-            && self.triples.iter().flat_map(|(terms, _)| terms).all(|&t| (t as usize) < self.size())
+        self.list.is_consistent() && self.list.holds(&self.triples)
     }
 }
 
@@ -112,27 +111,12 @@ impl VocabularyBuilder {
         })
     }
 
+    /// For a part of a corpus, to be merged with the other parts.
+    pub fn into_tally(self) -> Tally {
+        Tally::new(self.terms, &self.list, self.triples.into_iter().collect())
+    }
+
     pub fn finish(self) -> Vocabulary {
-        let list = &self.list;
-        // A word's first eight bytes settle nearly every comparison without a look at the word itself.
-        let prefix = |word: &str| word.bytes().chain([0; 8]).take(8).fold(0u64, |key, byte| key << 8 | u64::from(byte));
-        let mut order: Vec<_> = (0..list.len())
-            .filter(|&place| list.frequencies[place] > 0)
-            .map(|place| ((Reverse(list.frequencies[place]), prefix(list.words.get(place))), place))
-            .collect();
-        order.par_sort_unstable_by(|a, b| a.0.cmp(&b.0).then_with(|| list.term(a.1).cmp(&list.term(b.1))));
-        let mut ranks = vec![u32::MAX; list.len()];
-        for (rank, &(_, place)) in order.iter().enumerate() {
-            ranks[place] = rank as u32;
-        }
-        let sorted_triples = || {
-            let ranked = |(places, &n): (&[u32; 3], &u64)| (places.map(|place| ranks[place as usize]), n);
-            let mut triples: Vec<_> =
-                self.triples.iter().map(ranked).filter(|(ranks, _)| !ranks.contains(&u32::MAX)).collect();
-            triples.par_sort_unstable();
-            triples
-        };
-        let (list, triples) = rayon::join(|| list.select(order.iter().map(|&(_, place)| place)), sorted_triples);
-        Vocabulary { terms: self.terms, list, triples }
+        self.into_tally().into_vocabulary()
     }
 }

@@ -79,6 +79,13 @@ impl<'a> Rows<'a> {
     }
 
     /// The rows of a verb's distinct subject and object pairs that were seen often enough.
+    pub fn size(&self, row: u32) -> usize {
+        match self {
+            Self::Counts(cells) => cells.counts.packed_bytes(row as usize),
+            Self::Dense(_) => 1,
+        }
+    }
+
     pub fn arguments(self, verb: u32, least: u64) -> impl Iterator<Item = [u32; 2]> {
         let arguments = match self {
             Self::Counts(cells) => &cells.axes.arguments,

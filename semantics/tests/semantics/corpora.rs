@@ -98,7 +98,7 @@ fn a_file_that_is_empty_cut_off_or_not_text_is_refused() {
 #[test]
 fn counts_stay_exact_past_32_bits() {
     let half = Counts::from_rows(&[vec![(0, 3 << 31), (7, 1)]]).unwrap();
-    assert_eq!(half.merge(&half).unwrap().row(0).unwrap(), [(0, 3 << 32), (7, 2)]);
+    assert_eq!(Counts::sum(&[half.clone(), half]).unwrap().row(0).unwrap(), [(0, 3 << 32), (7, 2)]);
 }
 
 #[test]
@@ -137,7 +137,7 @@ proptest! {
         max_tokens in prop::option::of(1..60u64),
     ) {
         let text = documents.iter().map(|sentences| sentences.iter().map(|words| words.join(" ")).join("\n")).join("\n\n");
-        let corpus = Corpus::new(chunks(text.as_bytes(), Format::Text, chunk_tokens).unwrap(), FORMS, max_tokens);
+        let corpus = Corpus::new(chunks(text.as_bytes(), Format::Text, chunk_tokens).unwrap(), FORMS, TAGGED, max_tokens);
 
         let (mut segments, mut tokens): (Vec<Vec<String>>, _) = (Vec::new(), 0);
         for document in &documents {
@@ -159,6 +159,21 @@ proptest! {
     }
 
     #[test]
+    fn merged_tallies_give_the_vocabulary_of_one_pass(
+        triples in prop::collection::vec(prop::array::uniform3("(longprefix)?[a-dé]{1,2}"), 1..40),
+        chunk_tokens in 1..30usize,
+    ) {
+        let text = parsed(triples.iter().map(|triple| triple.each_ref().map(String::as_str)));
+        let parts = chunks(text.as_bytes(), Format::Conllu, chunk_tokens).unwrap().into_iter().map(|chunk| {
+            let mut builder = VocabularyBuilder::new(TAGGED, None);
+            builder.add(&chunk.lexicon, || unreachable!()).unwrap();
+            stored(builder.into_tally())
+        });
+        let merged = parts.tree_reduce(|a, b| a.merge(&b).unwrap()).unwrap().into_vocabulary();
+        prop_assert_eq!(merged.to_bytes().unwrap(), Corpus::conllu(&text).vocabulary.to_bytes().unwrap());
+    }
+
+    #[test]
     fn no_bytes_make_a_reader_panic(bytes in prop::collection::vec(prop::sample::select(b"01-.\t\t\t\n\n\r #_aV,\"\xc3\xa9".to_vec()), 0..200)) {
         for &format in <Format as strum::VariantArray>::VARIANTS {
             prop_assert!(chunks(&bytes, format, 3).map_or(true, |chunks| !chunks.is_empty()));
@@ -176,5 +191,6 @@ fn frequencies_stay_exact_past_32_bits_of_tokens() {
     bytes.splice(frequency..=frequency, [0xff, 0xff, 0xff, 0xff, 0x0f]);
     let (lexicon, mut builder) = (Lexicon::from_bytes(&bytes).unwrap(), VocabularyBuilder::new(FORMS, None));
     (0..3).for_each(|_| assert!(builder.add(&lexicon, || unreachable!()).is_ok()));
-    assert_eq!(stored(builder.finish()).tokens(), 3 * u64::from(u32::MAX));
+    let tally = stored(builder.into_tally());
+    assert_eq!(stored(tally.merge(&tally).unwrap().into_vocabulary()).tokens(), 6 * u64::from(u32::MAX));
 }

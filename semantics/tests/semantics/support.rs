@@ -83,7 +83,7 @@ impl Corpus {
             shard.add(chunk, *extent).unwrap();
             stored(shard.count(&Stop::default()).unwrap())
         };
-        let counts = self.chunks.iter().map(count).reduce(|a, b| a.merge(&b).unwrap()).unwrap();
+        let counts = Counts::sum(&self.chunks.iter().map(count).collect::<Vec<_>>()).unwrap();
         (axes, counts)
     }
 

@@ -9,8 +9,7 @@ use semsweep_semantics::count::{Axes, Counts, Extent, Shard, Window};
 use semsweep_semantics::dataset::Dataset;
 
 use super::Context;
-use crate::Reader;
-use crate::failure::{Failure, Result};
+use crate::failure::Result;
 
 impl Context {
     /// The words that need a row, and those among them whose arguments do too.
@@ -54,13 +53,9 @@ impl Context {
         }
         Ok(Output::Counts(self.output.write(&shard.count(&self.stop)?)?))
     }
-}
 
-/// By halves, so that no cell is copied more than a few times.
-pub(super) fn merge(parts: &[Blob], input: &Reader) -> Result<Counts> {
-    match parts.split_at(parts.len() / 2) {
-        ([], [only]) => input.read(only),
-        ([], _) => Err(Failure::Other("there are no counts to merge".into())),
-        (left, right) => Ok(merge(left, input)?.merge(&merge(right, input)?)?),
+    pub(super) fn merge(&mut self, parts: &[Blob]) -> Result<Output> {
+        let parts: Vec<Counts> = parts.iter().map(|part| self.input.read(part)).try_collect()?;
+        Ok(Output::Counts(self.output.write(&Counts::sum(&parts)?)?))
     }
 }

@@ -31,11 +31,17 @@ impl Context {
     pub fn execute(&mut self, work: &Work) -> Result<()> {
         let output = match work {
             Work::Ingest(settings) => self.ingest(settings)?,
-            Work::Vocabulary { chunks, terms, max_tokens } => self.vocabulary(chunks, *terms, *max_tokens)?,
+            Work::Vocabulary { terms, max_tokens, parts, tallied, chunks } => {
+                self.vocabulary(*terms, *max_tokens, parts, *tallied, chunks)?
+            }
+            Work::Tally { terms, parts, chunks } => {
+                let (tally, _) = self.tally(*terms, None, parts, chunks)?;
+                Output::Tally(self.output.write(&tally)?)
+            }
             Work::Prepare { text, preparation, chunk_tokens } => self.prepare(text, preparation, *chunk_tokens)?,
             Work::Axes { vocabulary, dimensionality, rows } => self.axes(vocabulary, *dimensionality, rows)?,
             Work::Count { axes, window, chunks } => self.count(axes, *window, chunks)?,
-            Work::Merge { parts } => Output::Counts(self.output.write(&counts::merge(parts, &self.input)?)?),
+            Work::Merge { parts } => self.merge(parts)?,
             Work::Train { text, sgns } => self.train(text, *sgns)?,
             Work::Reduce { vocabulary, stripes, rows, svd } => self.reduce(vocabulary, stripes, *rows, *svd)?,
             Work::Vectors(gathering) => self.gather(gathering)?,

@@ -1,13 +1,15 @@
 //! From a corpus's files to chunks and their vocabulary.
 
+use semsweep_grid::blob::Blob;
 use semsweep_grid::task::Ingest;
 use semsweep_grid::work::{Output, StoredChunk, StoredText, StoredVocabulary};
 use semsweep_semantics::Error;
 use semsweep_semantics::corpus::{self, Chunk};
-use semsweep_semantics::count::{Extent, Terms, VocabularyBuilder};
+use semsweep_semantics::count::{Extent, Tally, Terms, VocabularyBuilder};
 use semsweep_semantics::prepare::{Preparation, Source};
 
 use super::Context;
+use crate::Reader;
 use crate::failure::Result;
 
 type Emit<'a> = &'a mut dyn FnMut(Chunk) -> Result<(), Error>;
@@ -46,13 +48,17 @@ impl Context {
         self.chunks(|emit| preparation.apply(&source, chunk_tokens as usize, emit).map(|()| Vec::new()))
     }
 
-    pub(super) fn vocabulary(
-        &mut self,
-        chunks: &[StoredChunk],
+    /// Of some parts and then some chunks, with how much of each of those chunks it covers.
+    pub(super) fn tally(
+        &self,
         terms: Terms,
         max_tokens: Option<u64>,
-    ) -> Result<Output> {
-        let (mut builder, mut extents, input) = (VocabularyBuilder::new(terms, max_tokens), Vec::new(), &self.input);
+        parts: &[Blob],
+        chunks: &[StoredChunk],
+    ) -> Result<(Tally, Vec<Extent>)> {
+        let (before, input) = (merge(parts, &self.input)?, &self.input);
+        let tokens_left = max_tokens.map(|most| most.saturating_sub(before.as_ref().map_or(0, Tally::tokens)));
+        let (mut builder, mut extents) = (VocabularyBuilder::new(terms, tokens_left), Vec::new());
         for chunk in chunks {
             let extent = builder.add(&input.read(&chunk.lexicon)?, || input.set_aside(input.read(&chunk.tokens)));
             extents.push(extent.map_err(|error| input.cause(error))?);
@@ -60,8 +66,36 @@ impl Context {
                 break;
             }
         }
-        let vocabulary = builder.finish();
+        let tally = match before {
+            Some(before) if chunks.is_empty() => before,
+            Some(before) => before.merge(&builder.into_tally())?,
+            None => builder.into_tally(),
+        };
+        Ok((tally, extents))
+    }
+
+    pub(super) fn vocabulary(
+        &mut self,
+        terms: Terms,
+        max_tokens: Option<u64>,
+        parts: &[Blob],
+        tallied: usize,
+        chunks: &[StoredChunk],
+    ) -> Result<Output> {
+        let (tally, later) = self.tally(terms, max_tokens, parts, chunks)?;
+        let (vocabulary, extents) = (tally.into_vocabulary(), [vec![Extent::Whole; tallied], later].concat());
         let (terms, tokens) = (vocabulary.size() as u64, vocabulary.tokens());
         Ok(Output::Vocabulary(StoredVocabulary { blob: self.output.write(&vocabulary)?, extents, terms, tokens }))
     }
+}
+
+/// By halves, so that few tallies are in memory at once and no term is copied more than a few times.
+fn merge(parts: &[Blob], input: &Reader) -> Result<Option<Tally>> {
+    let (left, right) = match parts {
+        [] => return Ok(None),
+        [only] => return input.read(only).map(Some),
+        _ => parts.split_at(parts.len() / 2),
+    };
+    let (left, right) = rayon::join(|| merge(left, input), || merge(right, input));
+    Ok(left?.zip(right?).map(|(left, right)| left.merge(&right)).transpose()?)
 }

@@ -76,7 +76,7 @@ impl Spool {
             .par_iter()
             .zip(extents)
             .map(count)
-            .try_reduce_with(|a, b| a.merge(&b))
+            .try_reduce_with(|a, b| Counts::sum(&[a, b]))
             .context("the corpus is empty")??)
     }
 }

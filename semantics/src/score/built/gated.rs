@@ -6,17 +6,18 @@ use super::dense::sum;
 use super::evaluate::Evaluator;
 use super::held::Held;
 use super::panel::{Band, Rows};
-use super::routes::inner_products;
 use super::verb::{OBJECTS, SUBJECTS, Verb};
+use super::{by_cells, by_stars};
 use crate::Result;
 use crate::score::Sparse;
+use crate::simd::prefetch;
 
 /// A and B over the columns where the gates are open, and L.
 pub(super) struct Factors<'a> {
     pub sides: [Rows; 2],
     /// For each side, the space's columns that it has.
     columns: [Vec<u32>; 2],
-    pub links: &'a [[u32; 2]],
+    pub verb: &'a Verb,
 }
 
 /// Some rows over only the columns that have a scale, each multiplied by it.
@@ -38,13 +39,13 @@ fn gather<'r>(
         values: Vec::with_capacity(most),
     };
     let mut open = [0u8; 256];
+    let mut ahead = rows.clone().flat_map(|(columns, values)| columns.chunks(128).zip(values.chunks(128))).skip(2);
     for (columns, values) in rows {
-        for (columns, values) in columns.chunks(255).zip(values.chunks(255)) {
-            // Touching each cache line first lets the processor wait for all of them at once.
-            std::hint::black_box((
-                columns.iter().step_by(16).fold(0, |all, column| all | column),
-                values.iter().step_by(8).fold(0, |all, value| all | value.to_bits()),
-            ));
+        for (columns, values) in columns.chunks(128).zip(values.chunks(128)) {
+            if let Some((columns, values)) = ahead.next() {
+                prefetch(columns.as_ptr().addr(), size_of_val(columns));
+                prefetch(values.as_ptr().addr(), size_of_val(values));
+            }
             // Which cells are open is unpredictable, so every place is written and only the open ones advance.
             let mut count = 0u8;
             for (cell, &column) in columns.iter().enumerate() {
@@ -70,11 +71,7 @@ impl<'a> Factors<'a> {
             let vectors = verb.arguments[side].iter().map(|&row| space.vector(Some(row)));
             gather(vectors.map(|vector| (&vector.columns[..], &vector.values[..])), space.width, gates[side].cells())
         };
-        Self {
-            sides: [SUBJECTS, OBJECTS].map(side),
-            columns: gates.each_ref().map(|gate| gate.columns.clone()),
-            links: &verb.links,
-        }
+        Self { sides: [SUBJECTS, OBJECTS].map(side), columns: gates.each_ref().map(|gate| gate.columns.clone()), verb }
     }
 
     /// Over only the columns that the other has too. `None` if that is all of them.
@@ -96,7 +93,7 @@ impl<'a> Factors<'a> {
         is_narrower.then(|| Self {
             sides: [SUBJECTS, OBJECTS].map(side),
             columns: [SUBJECTS, OBJECTS].map(columns),
-            links: self.links,
+            verb: self.verb,
         })
     }
 
@@ -134,7 +131,8 @@ impl<'a> Factors<'a> {
             }
             [SUBJECTS, OBJECTS].map(|side| {
                 let (rows, mut weights) = (&self.sides[side], vec![0.0; self.sides[side].len()]);
-                self.links
+                self.verb
+                    .links
                     .iter()
                     .for_each(|link| weights[link[side] as usize] += totals[1 - side][link[1 - side] as usize]);
                 let mut values = vec![0.0; ends[side][width]];
@@ -153,5 +151,18 @@ impl<'a> Factors<'a> {
     pub fn bands(&self, widths: &[usize]) -> [Vec<Band>; 2] {
         let ends = self.ends(widths);
         [SUBJECTS, OBJECTS].map(|side| self.sides[side].bands(&ends[side]))
+    }
+}
+
+/// By the cheapest route, for two matrices with the same columns. Each route works on a panel at a time, so its memory
+/// is that of the factors, and gives the product at several widths for the price of the widest.
+fn inner_products(evaluator: &Evaluator, x: &Factors, y: &Factors, widths: &[usize]) -> Result<Vec<f64>> {
+    if [x, y].iter().flat_map(|factors| &factors.sides).any(|rows| rows.values.is_empty()) {
+        return Ok(vec![0.0; widths.len()]);
+    }
+    let [subjects, objects] = [SUBJECTS, OBJECTS].map(|side| (by_cells::cost(x, y, side), side));
+    match subjects.min(objects) {
+        (cost, side) if cost < by_stars::cost(x, y) => by_cells::inner_products(evaluator, x, y, side, widths),
+        _ => by_stars::inner_products(evaluator, x, y, widths),
     }
 }

@@ -1,12 +1,13 @@
 //! Scores the operators that need their words' vectors themselves: convolution, those with a verb matrix, and
 //! all of them on dense vectors.
 
+mod by_cells;
+mod by_stars;
 mod dense;
 mod evaluate;
 mod gated;
 mod held;
 mod panel;
-mod routes;
 mod verb;
 
 use std::sync::OnceLock;

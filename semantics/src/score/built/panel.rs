@@ -1,12 +1,14 @@
 //! A sparse matrix times a narrow dense one, which is where verb matrices spend their time.
 
+use std::ops::Range;
+
 use pulp::{Simd, WithSimd};
 
 use crate::score::SimdLevel;
 use crate::simd::Aligned;
 
-/// A panel's number of columns: four AVX-512 registers, or eight of AVX2.
-pub(super) const WIDTH: usize = 32;
+/// A panel's number of columns: two AVX-512 registers, or four of AVX2. Wider panels outgrow the second-level cache.
+pub(super) const WIDTH: usize = 16;
 
 pub(super) type Line = [f64; WIDTH];
 
@@ -75,52 +77,57 @@ impl Rows {
         ends.iter().map(band).collect()
     }
 
-    /// Sets `product` to a band of this matrix times `panel`, or adds that to it. Rows that are not `wanted` keep
+    /// Sets `product` to a band of this matrix times `panel`, or adds that to it. Rows before `first` keep
     /// whatever they held.
-    pub fn multiply(
-        &self,
-        simd: SimdLevel,
-        band: &Band,
-        panel: &Panel,
-        wanted: impl Fn(usize) -> bool,
-        product: &mut Panel,
-        adds: bool,
-    ) {
-        let product = product.0.reuse(self.len() * WIDTH).as_chunks_mut().0;
-        simd.0.dispatch(Multiply { rows: self, band, panel: panel.lines(), wanted, product, adds });
+    pub fn multiply(&self, simd: SimdLevel, band: &Band, panel: &Panel, first: usize, product: &mut Panel, adds: bool) {
+        let product = &mut product.0.reuse(self.len() * WIDTH).as_chunks_mut().0[first..];
+        simd.0.dispatch(Multiply { rows: self, band: &band[first..], panel: panel.lines(), product, adds });
     }
 }
 
 /// A range of cells in each row.
-pub(super) type Band = Vec<std::ops::Range<usize>>;
+pub(super) type Band = Vec<Range<usize>>;
 
-struct Multiply<'a, F> {
+struct Multiply<'a> {
     rows: &'a Rows,
-    band: &'a Band,
+    band: &'a [Range<usize>],
     adds: bool,
     panel: &'a [Line],
-    wanted: F,
+
     product: &'a mut [Line],
 }
 
-impl<F: Fn(usize) -> bool> WithSimd for Multiply<'_, F> {
+impl WithSimd for Multiply<'_> {
     type Output = ();
 
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) {
-        for (row, (line, cells)) in self.product.iter_mut().zip(self.band).enumerate() {
-            if !(self.wanted)(row) || self.adds && cells.is_empty() {
+        for (line, cells) in self.product.iter_mut().zip(self.band) {
+            if self.adds && cells.is_empty() {
                 continue;
             }
-            let mut sums = if self.adds { *line } else { [0.0; WIDTH] };
-            for (&column, &value) in self.rows.columns[cells.clone()].iter().zip(&self.rows.values[cells.clone()]) {
-                let (value, sums) = (simd.splat_f64s(value), S::as_mut_simd_f64s(&mut sums).0);
-                for (sum, &factor) in sums.iter_mut().zip(S::as_simd_f64s(&self.panel[column as usize]).0) {
-                    *sum = simd.mul_add_e_f64s(value, factor, *sum);
-                }
+            // Two sums, so that no addition waits for the one before.
+            let (mut even, mut odd) = (if self.adds { *line } else { [0.0; WIDTH] }, [0.0; WIDTH]);
+            let (columns, last_column) = self.rows.columns[cells.clone()].as_chunks::<2>();
+            let (values, last_value) = self.rows.values[cells.clone()].as_chunks::<2>();
+            for (columns, values) in columns.iter().zip(values) {
+                add_scaled(simd, &mut even, values[0], &self.panel[columns[0] as usize]);
+                add_scaled(simd, &mut odd, values[1], &self.panel[columns[1] as usize]);
             }
-            *line = sums;
+            if let ([column], [value]) = (last_column, last_value) {
+                add_scaled(simd, &mut even, *value, &self.panel[*column as usize]);
+            }
+            for (lane, sum) in line.iter_mut().enumerate() {
+                *sum = even[lane] + odd[lane];
+            }
         }
+    }
+}
+
+#[inline(always)]
+fn add_scaled<S: Simd>(simd: S, sums: &mut Line, scale: f64, line: &Line) {
+    for (sum, &value) in S::as_mut_simd_f64s(sums).0.iter_mut().zip(S::as_simd_f64s(line).0) {
+        *sum = simd.mul_add_e_f64s(simd.splat_f64s(scale), value, *sum);
     }
 }
 

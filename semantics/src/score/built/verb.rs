@@ -1,5 +1,8 @@
+use std::ops::Range;
+
 use foldhash::HashMap;
 use itertools::Itertools;
+use rayon::prelude::*;
 
 use crate::score::Rows;
 use crate::score::trial::Row;
@@ -7,10 +10,21 @@ use crate::score::trial::Row;
 /// A verb's matrix as its factors: V = Sᵀ L O.
 #[derive(Default)]
 pub(super) struct Verb {
-    /// The rows of its distinct subjects, and those of its distinct objects, most frequent first.
+    /// The rows of its distinct subjects, and those of its distinct objects, in the order of their last stars.
     pub arguments: [Vec<u32>; 2],
-    /// L: each pair as a place among the subjects and one among the objects.
+    /// L: each pair as a place among the subjects and one among the objects, in the order of their stars.
     pub links: Vec<[u32; 2]>,
+    /// Those that leave the least work for the later ones come first.
+    pub stars: Vec<Star>,
+}
+
+/// Links that share one argument, so that they add up to one outer product.
+pub(super) struct Star {
+    /// The shared argument's.
+    pub side: usize,
+    pub links: Range<usize>,
+    /// For each side, the first argument that this star or a later one has.
+    pub first_needed: [usize; 2],
 }
 
 /// Indexes what has a part for the subjects and one for the objects.
@@ -18,12 +32,39 @@ pub(super) const SUBJECTS: usize = 0;
 pub(super) const OBJECTS: usize = 1;
 
 impl Verb {
-    fn new(pairs: &[[u32; 2]]) -> Self {
-        let arguments =
-            [SUBJECTS, OBJECTS].map(|side| pairs.iter().map(|pair| pair[side]).sorted().dedup().collect_vec());
-        let place = |side: usize, row: u32| arguments[side].partition_point(|&other| other < row) as u32;
-        let links = pairs.iter().map(|&[subject, object]| [place(SUBJECTS, subject), place(OBJECTS, object)]).collect();
-        Self { arguments, links }
+    /// `size` is in proportion to the cells of a row.
+    fn new(mut pairs: Vec<[u32; 2]>, size: impl Fn(u32) -> usize) -> Self {
+        let ends = |pair: &[u32; 2]| [SUBJECTS, OBJECTS].map(|side| (side, pair[side]));
+        let degrees = pairs.iter().flat_map(ends).counts();
+        // An argument's star does away with its own cells, and with a share of each partner's.
+        let mut gains: HashMap<(usize, u32), usize> = HashMap::default();
+        for pair in pairs.iter().map(ends) {
+            let share: usize = pair.iter().map(|end| (size(end.1) << 10) / degrees[end]).sum();
+            pair.iter().for_each(|end| *gains.entry(*end).or_default() += share);
+        }
+        let centre = |pair: &[u32; 2]| {
+            let [subject, object] = ends(pair).map(|end| (std::cmp::Reverse(gains[&end]), end));
+            subject.min(object)
+        };
+        pairs.sort_by_cached_key(centre);
+
+        let arguments = [SUBJECTS, OBJECTS].map(|side| {
+            let mut rows = pairs.iter().rev().map(|pair| pair[side]).unique().collect_vec();
+            rows.reverse();
+            rows
+        });
+        let places: [HashMap<u32, u32>; 2] = arguments.each_ref().map(|rows| rows.iter().copied().zip(0..).collect());
+        let links = pairs.iter().map(|pair| ends(pair).map(|(side, row)| places[side][&row])).collect_vec();
+        let (mut stars, mut end, mut first_needed) = (Vec::new(), links.len(), [usize::MAX; 2]);
+        for (size, (_, (side, _))) in pairs.iter().rev().map(centre).dedup_with_count() {
+            for link in &links[end - size..end] {
+                first_needed = [SUBJECTS, OBJECTS].map(|side| first_needed[side].min(link[side] as usize));
+            }
+            stars.push(Star { side, links: end - size..end, first_needed });
+            end -= size;
+        }
+        stars.reverse();
+        Self { arguments, links, stars }
     }
 }
 
@@ -35,8 +76,8 @@ pub(super) struct Verbs {
 
 impl Verbs {
     pub fn new(stored: Rows, rows: impl Iterator<Item = u32>, least: u64) -> Self {
-        let verb = |row| (row, Verb::new(&stored.arguments(row, least).collect_vec()));
-        Self { by_row: rows.unique().map(verb).collect(), without_pairs: Verb::default() }
+        let verb = |row| (row, Verb::new(stored.arguments(row, least).collect(), |row| stored.size(row)));
+        Self { by_row: rows.unique().collect_vec().into_par_iter().map(verb).collect(), without_pairs: Verb::default() }
     }
 
     pub fn get(&self, row: Row) -> &Verb {

@@ -1,0 +1,44 @@
+use serde_bytes::ByteBuf;
+
+use super::counts::pack;
+use crate::Result;
+
+/// Adds up one row's cells at a time, in any order.
+#[derive(Default)]
+pub(super) struct RowSums {
+    sums: Vec<u64>,
+    /// A bit for each column that may not be zero.
+    touched: Vec<u64>,
+    cells: Vec<(u32, u64)>,
+}
+
+impl RowSums {
+    pub fn widen(&mut self, width: usize) {
+        if width > self.sums.len() {
+            self.sums.resize(width, 0);
+            self.touched.resize(width.div_ceil(64), 0);
+        }
+    }
+
+    #[inline]
+    pub fn cell(&mut self, column: usize) -> &mut u64 {
+        self.touched[column / 64] |= 1 << (column % 64);
+        &mut self.sums[column]
+    }
+
+    /// Gives the packed row with its number of cells, and starts the next.
+    pub fn take(&mut self) -> Result<(ByteBuf, usize)> {
+        self.cells.clear();
+        for (word, bits) in self.touched.iter_mut().enumerate().filter(|(_, bits)| **bits != 0) {
+            let mut bits = std::mem::take(bits);
+            while bits != 0 {
+                let column = 64 * word + bits.trailing_zeros() as usize;
+                bits &= bits - 1;
+                if self.sums[column] > 0 {
+                    self.cells.push((column as u32, std::mem::take(&mut self.sums[column])));
+                }
+            }
+        }
+        Ok((pack(&self.cells)?, self.cells.len()))
+    }
+}
