@@ -48,7 +48,7 @@ def run(semsweep: Path, study: Path, millions: int, is_killed: bool) -> Cost:
     parts.append(measure(semsweep, "run", "thesis.toml", cwd=study))
     cost = Cost(sum(part.seconds for part in parts), max(part.peak_megabytes for part in parts))
     found = json.loads(query(study, "SELECT output FROM jobs WHERE stage = 'vocabulary' ORDER BY id")[0][0])["vocabulary"]
-    assert found["tokens"] >= millions * 10**6 and query(study, "SELECT COUNT(score) FROM scores")[0][0] > 61_000
+    assert found["tokens"] >= millions * 10**6 and query(study, "SELECT COUNT(*) FROM scores")[0][0] == 61_236
     sizes = (
         sum(file.stat().st_size for file in (study / "corpus").iterdir()),
         query(study, "SELECT SUM(size) FROM pieces")[0][0],

@@ -4,16 +4,24 @@ use std::path::Path;
 
 use anyhow::Context;
 
-/// The file appears whole or not at all.
+/// A regular file appears whole or not at all. A link is followed, and a pipe or a device is written to.
 pub fn write_file<T>(path: &Path, write: impl FnOnce(&mut BufWriter<&File>) -> io::Result<T>) -> anyhow::Result<T> {
-    let written = || {
-        let create = |path: &Path| File::create_new(path);
-        let file = tempfile::Builder::new().make_in(std::path::absolute(path)?.parent().unwrap_or(path), create)?;
-        let mut out = BufWriter::with_capacity(1 << 16, file.as_file());
+    let write_to = |file: &File| {
+        let mut out = BufWriter::with_capacity(1 << 16, file);
         let value = write(&mut out)?;
         out.into_inner()?;
-        file.persist(path)?;
         io::Result::Ok(value)
+    };
+    let written = || {
+        if path.metadata().is_ok_and(|found| !found.is_file()) {
+            return write_to(&File::options().write(true).open(path)?);
+        }
+        let (path, create) =
+            (path.canonicalize().or_else(|_| std::path::absolute(path))?, |path: &Path| File::create_new(path));
+        let file = tempfile::Builder::new().make_in(path.parent().unwrap_or(&path), create)?;
+        let value = write_to(file.as_file())?;
+        file.persist(path)?;
+        Ok(value)
     };
     let value = written().with_context(|| format!("{} was not written", path.display()))?;
     crate::logging::note(&format!("Wrote {}", path.display()));

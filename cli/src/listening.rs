@@ -72,7 +72,7 @@ impl<'a> Ports<'a> {
         if self.store.is_open().await? {
             steps.push(format!(
                 "Make a token, which closes the store:\n  semsweep token create admin --role admin{}",
-                self.place.flag()
+                self.place.flag(true)
             ));
         }
         if self.tls.is_none() {

@@ -10,6 +10,8 @@ use semsweep_study::output::printable;
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Format {
+    // An empty variable counts as absent.
+    #[value(alias = "")]
     Text,
     Json,
 }

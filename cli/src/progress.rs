@@ -69,7 +69,7 @@ pub async fn follow(
 /// Shows the best models and what went wrong. Success means that every job succeeded.
 pub async fn conclude(session: &Session, place: &Place, revision: &Revision, progress: &Progress) -> Result<ExitCode> {
     progress.warnings.iter().for_each(|warning| logging::warn(warning));
-    let (name, flag) = (shell_word(&revision.name), place.flag());
+    let (name, flag) = (shell_word(&revision.name), place.flag(session.is_in_process()));
     let shown = async {
         if progress.scores_done > 0 {
             let datasets = best::show(session, revision).await?;

@@ -1,6 +1,6 @@
 //! Reaching a store: through a coordinator, or by running one in this process.
 
-use std::path::PathBuf;
+use std::ffi::OsString;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -28,7 +28,7 @@ pub struct Place {
     token: Option<String>,
     /// The certificate of the CA that signed the coordinator's [default: the system's CAs]
     #[arg(long, global = true, env = "SEMSWEEP_TLS_CA", value_name = "FILE.pem")]
-    tls_ca: Option<PathBuf>,
+    tls_ca: Option<OsString>,
 }
 
 impl Place {
@@ -51,7 +51,12 @@ impl Place {
     }
 
     pub fn remote(&self, addresses: &[String], patience: Patience) -> Result<Client> {
-        let authority = self.tls_ca.as_deref().map(read_certificates).transpose()?;
+        let authority = self
+            .tls_ca
+            .as_deref()
+            .filter(|path| !path.is_empty())
+            .map(|path| read_certificates(path.as_ref()))
+            .transpose()?;
         let client = Client::remote(addresses, authority.as_deref(), patience)?;
         Ok(match self.token.as_deref().filter(|token| !token.is_empty()) {
             Some(token) => client.with_token(token)?,
@@ -90,8 +95,9 @@ impl Place {
     }
 
     /// The flag that leads a later command to the same store, if one is needed. It holds no password.
-    pub fn flag(&self) -> String {
-        match (self.db.as_ref().and(self.database().ok()), &self.coordinator[..]) {
+    pub fn flag(&self, is_in_process: bool) -> String {
+        let needs_db = self.db.is_some() || is_in_process && self.coordinators().is_some();
+        match (self.database().ok().filter(|_| needs_db), &self.coordinator[..]) {
             (Some(Location::Postgres(_)), _) => " --db postgres://…".into(),
             (Some(file), _) => format!(" --db {}", shell_word(&file.to_string())),
             (None, []) => String::new(),

@@ -9,14 +9,12 @@ use object_store::aws::AmazonS3Builder;
 use object_store::local::LocalFileSystem;
 use object_store::prefix::PrefixStore;
 use object_store::{ObjectStore, ObjectStoreExt, RetryConfig};
+use semsweep_grid::blob::MARKER;
 use semsweep_grid::blob::piece_path;
 use semsweep_grid::key::PieceHash;
 
 use crate::db::{Database, Lock};
 use crate::{Error, Result};
-
-/// Holds the store's id. A coordinator that does not find it there is looking at other artifacts than its peers.
-const MARKER: &str = "store-id";
 
 pub struct Artifacts {
     objects: Box<dyn ObjectStore>,

@@ -53,8 +53,11 @@ const DATASETS: [&str; 4] = [
 const VECTORS: [&[u8]; 3] =
     [b"a 1 0\nb 3 4\nc 6 0 1\n", b"2 2\na_NOUN 1 0\nb_VERB 1e-3 4\n", b"2 1\na \0\0\x80\x3f\nb \0\0\0\x40\n"];
 const WINDOW: Window = Window { radius: 2, boundary: Boundary::Document };
-const SGNS: Sgns =
-    Sgns { dimensionality: 2, window: WINDOW, min_count: 1, negative: 1, epochs: 1, sample: 0.0, seed: 1 };
+const SGNS: Sgns = {
+    let mut sgns = Sgns::new(2, WINDOW);
+    (sgns.min_count, sgns.negative, sgns.epochs, sgns.sample) = (1, 1, 1, 0.0);
+    sgns
+};
 
 /// The first byte of an input chooses how the others are read.
 fn numbered(seeds: impl IntoIterator<Item = Vec<u8>>) -> Vec<Vec<u8>> {
@@ -93,8 +96,11 @@ fn count(axes: &Axes, chunks: &[Chunk]) -> Outcome<Counts> {
 }
 
 fn score(scorer: &Scorer, dataset: &Dataset, space: Space) -> Outcome {
-    let compositions =
-        [Operator::Add, Operator::Relational].map(|operator| Composition { operator, ..Composition::default() });
+    let compositions = [Operator::Add, Operator::Relational].map(|operator| {
+        let mut composition = Composition::default();
+        composition.operator = operator;
+        composition
+    });
     let measures = compositions.into_iter().filter(|composition| composition.fits(&dataset.roles));
     let measures: Vec<_> =
         measures.map(|composition| Measure { composition, similarity: Similarity::Correlation }).collect();
@@ -153,7 +159,7 @@ fn artifacts() -> Outcome<Vec<Vec<u8>>> {
         (vocabulary(&chunks, None)?, Dataset::read(PHRASES.as_bytes(), &Settings::default())?.0);
     let axes = Axes::whole(&vocabulary, 8);
     let counts = count(&axes, &chunks)?;
-    let factors = Svd { space: space(), radius: 2, rank: 2, seed: 1 }.factorise(&axes, &counts, &Stop::default())?;
+    let factors = Svd::new(space(), 2, 2, 1).factorise(&axes, &counts, &Stop::default())?;
     let (vectors, training) =
         (factors.project(&axes, &counts)?, Trainer::new(&vocabulary, SGNS, None)?.state().clone());
     let stored = [

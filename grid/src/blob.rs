@@ -37,3 +37,6 @@ pub fn piece_path(hash: PieceHash) -> String {
     let hash = hash.to_string();
     format!("{}/{hash}", &hash[..2])
 }
+
+/// The file that holds a store's id. A coordinator that does not find it is looking at other artifacts than its peers.
+pub const MARKER: &str = "store-id";

@@ -8,6 +8,10 @@ pub struct Error(pub String);
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 impl Error {
+    pub(crate) fn at(line: u64, fault: impl Display) -> Self {
+        Self(format!("line {line}: {fault}"))
+    }
+
     /// Names the file, or the place in it, that the fault is about.
     pub fn within(place: impl Display, fault: impl Display) -> Self {
         let fault = fault.to_string();

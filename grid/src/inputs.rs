@@ -55,8 +55,10 @@ impl<'a> Inputs<'a> {
         };
         let datasets = expansion.measures.iter().into_group_map_by(|measure| measure.dataset);
         let counted = expansion.spaces.iter().filter(|space| space.settings.is(ModelKind::Count));
-        let widths =
-            counted.filter_map(|space| Some((text_settings(space), space.settings.get::<u32>(&DIMENSIONALITY)?)));
+        // Two names for the same files share a basis, which must be wide enough for both.
+        let own = counted.clone().filter_map(|space| Some((space.basis, space.settings.get::<u32>(&DIMENSIONALITY)?)));
+        let by_basis = own.into_grouping_map().max();
+        let widths = counted.filter_map(|space| Some((text_settings(space), *by_basis.get(&space.basis)?)));
         Self {
             datasets: datasets.into_iter().map(needed).sorted().dedup().collect(),
             widths: widths.into_grouping_map().max().into_iter().collect(),
@@ -92,7 +94,9 @@ impl<'a> Inputs<'a> {
             None => settings.has(&COLLOCATIONS).then(|| Collocations::Phrases(manifest.phrases.clone())),
         };
         if stopwords.is_some() || collocations.is_some() {
-            let preparation = Preparation { stopwords: stopwords.cloned().unwrap_or_default(), collocations };
+            let mut preparation = Preparation::default();
+            preparation.stopwords = stopwords.cloned().unwrap_or_default();
+            preparation.collocations = collocations;
             let files = vec![self.add(Task::Prepare { text, preparation, chunk_tokens }, space)];
             text = Text {
                 vocabulary: self.add(Task::Vocabulary { files: files.clone(), terms, max_tokens: None }, space),

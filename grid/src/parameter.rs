@@ -120,6 +120,10 @@ pub fn named(name: &str) -> Option<&'static Parameter> {
 }
 
 impl Parameter {
+    pub fn may_be_off(&self) -> bool {
+        matches!(self.default, Fallback::Off)
+    }
+
     /// The one spelling of a value: `1.0` is `1`, and `TRUE` is `true`.
     pub fn canonical(&self, text: &str) -> Result<String> {
         let (name, lower) = (self.name, text.to_lowercase());

@@ -135,13 +135,13 @@ fn score_jobs(
         let kinship = |space: &&&GridSpace| {
             let (settings, is_global) =
                 (&space.settings.0, matches!(space.space, Space::Count(space) if space.weighting.cds == Cds::Global));
-            let is_shared = |name: &str| match name {
+            let separates = |name: &str| match name {
                 _ if name == DIMENSIONALITY.name => !is_global && (is_large || !shares_work),
                 _ => name == CDS.name || !shares_work,
             };
             settings
                 .iter()
-                .filter(|(name, _)| is_shared(name))
+                .filter(|(name, _)| separates(name))
                 .map(|(name, value)| (name.clone(), value.clone()))
                 .collect_vec()
         };

@@ -54,44 +54,35 @@ impl Settings {
     }
 
     pub fn svd(&self) -> Option<Svd> {
-        Some(Svd {
-            rank: self.get(&SVD)?,
-            space: self.count_space()?,
-            radius: self.get(&WINDOW)?,
-            seed: self.get(&SEED)?,
-        })
+        Some(Svd::new(self.count_space()?, self.get(&WINDOW)?, self.get(&SVD)?, self.get(&SEED)?))
     }
 
     pub fn sgns(&self) -> Option<Sgns> {
-        Some(Sgns {
-            epochs: self.get(&EPOCHS)?,
-            dimensionality: self.get(&DIMENSIONALITY)?,
-            window: self.counting()?.window,
-            min_count: self.get(&MIN_COUNT)?,
-            negative: self.get(&NEGATIVE)?,
-            sample: self.get(&SAMPLE)?,
-            seed: self.get(&SEED)?,
-        })
+        let mut sgns = Sgns::new(self.get(&DIMENSIONALITY)?, self.counting()?.window);
+        sgns.epochs = self.get(&EPOCHS)?;
+        sgns.min_count = self.get(&MIN_COUNT)?;
+        sgns.negative = self.get(&NEGATIVE)?;
+        sgns.sample = self.get(&SAMPLE)?;
+        sgns.seed = self.get(&SEED)?;
+        Some(sgns)
     }
 
     pub fn count_space(&self) -> Option<CountSpace> {
-        let weighting = Weighting {
-            discr: self.get(&DISCR)?,
-            freq: self.get(&FREQ)?,
-            neg: self.get(&NEG).unwrap_or(1.0),
-            cds: self.get(&CDS).map_or(Cds::Global, Cds::Smoothed),
-        };
+        let mut weighting = Weighting::default();
+        weighting.discr = self.get(&DISCR)?;
+        weighting.freq = self.get(&FREQ)?;
+        weighting.neg = self.get(&NEG).unwrap_or(1.0);
+        weighting.cds = self.get(&CDS).map_or(Cds::Global, Cds::Smoothed);
         Some(CountSpace { dimensionality: self.get(&DIMENSIONALITY)?, weighting })
     }
 
     pub fn composition(&self) -> Composition {
-        let unused = Composition::default();
-        Composition {
-            operator: self.get(&OPERATOR).unwrap_or(unused.operator),
-            alpha: self.get(&ALPHA).unwrap_or(unused.alpha),
-            verb_as: self.get(&VERB_AS).unwrap_or(unused.verb_as),
-            verb_min_count: self.get(&VERB_MIN_COUNT).unwrap_or(unused.verb_min_count),
-        }
+        let mut composition = Composition::default();
+        composition.operator = self.get(&OPERATOR).unwrap_or(composition.operator);
+        composition.alpha = self.get(&ALPHA).unwrap_or(composition.alpha);
+        composition.verb_as = self.get(&VERB_AS).unwrap_or(composition.verb_as);
+        composition.verb_min_count = self.get(&VERB_MIN_COUNT).unwrap_or(composition.verb_min_count);
+        composition
     }
 
     pub fn measure(&self) -> Option<Measure> {

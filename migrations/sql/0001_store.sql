@@ -5,7 +5,7 @@ CREATE TABLE sweeps (
     id {id},
     owner TEXT NOT NULL,
     name TEXT NOT NULL,
-    -- Outlives a deleted revision, so that its number is not given to other models.
+    -- Outlives a deleted revision while the sweep has another, so that its number is not given to other models.
     last_revision BIGINT NOT NULL,
     UNIQUE (name, owner)
 );
@@ -15,7 +15,7 @@ CREATE TABLE revisions (
     sweep_id BIGINT NOT NULL REFERENCES sweeps,
     number BIGINT NOT NULL,
     key TEXT NOT NULL,
-    state TEXT NOT NULL CHECK (state IN ('active', 'paused', 'cancelled', 'imported')),
+    state TEXT NOT NULL, -- active, paused, cancelled, imported
     scores BIGINT NOT NULL,
     -- A JSON list of the names of its parameters.
     parameters TEXT NOT NULL,
@@ -70,7 +70,7 @@ CREATE TABLE jobs (
     key TEXT NOT NULL UNIQUE,
     stage TEXT NOT NULL,
     version BIGINT NOT NULL,
-    state TEXT NOT NULL CHECK (state IN ('waiting', 'ready', 'running', 'done', 'failed')),
+    state TEXT NOT NULL, -- waiting, ready, running, done, failed
     -- The active revision in whose turn the job is claimed. Without one, it is not claimed.
     sponsor BIGINT,
     -- How many scores it gives the revision that added it.
@@ -172,7 +172,7 @@ CREATE TABLE workers (
 CREATE TABLE tokens (
     id {id},
     name TEXT NOT NULL,
-    role TEXT NOT NULL CHECK (role IN ('admin', 'member', 'viewer', 'worker')),
+    role TEXT NOT NULL, -- admin, member, viewer, worker
     hash TEXT NOT NULL UNIQUE,
     created_at BIGINT NOT NULL,
     revoked_at BIGINT

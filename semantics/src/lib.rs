@@ -3,6 +3,7 @@
 //! The data flows one way: [`corpus`] → [`count`] → [`weighting`] → [`operator`] → [`score`], with the judgements from
 //! [`dataset`]. [`prepare`] removes stop words and joins collocations, [`dense`] has the trained, reduced and downloaded
 //! vectors, and [`model`] puts a chosen space to use. Everything is synchronous, and runs on the current rayon pool.
+//! Items that these pages hide serve the `semsweep` program and its tests, and are not stable.
 //!
 //! ```
 //! use semsweep_semantics::corpus::{self, Format, Reading};
@@ -45,6 +46,7 @@ pub mod prepare;
 pub mod relevance;
 pub mod score;
 mod simd;
+#[doc(hidden)]
 pub mod table;
 mod term;
 mod text;

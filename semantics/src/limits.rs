@@ -3,16 +3,16 @@
 /// The widest window. Chunks repeat this many tokens of their predecessor, so raising it needs a new ingest version.
 pub const WINDOW: u32 = 1_000;
 pub const DIMENSIONALITY: u32 = 10_000_000;
-pub const TOKEN_BYTES: usize = 1 << 20;
+pub(crate) const TOKEN_BYTES: usize = 1 << 20;
 /// A line of a format that has one token a line.
-pub const LINE_BYTES: usize = 4 * TOKEN_BYTES;
+pub(crate) const LINE_BYTES: usize = 4 * TOKEN_BYTES;
 /// A document in JSON Lines or CSV.
-pub const RECORD_BYTES: usize = 64 << 20;
-pub const XML_DEPTH: usize = 1_000;
+pub(crate) const RECORD_BYTES: usize = 64 << 20;
+pub(crate) const XML_DEPTH: usize = 1_000;
 /// A longer sentence still counts, but gives no triples.
-pub const PARSED_SENTENCE_TOKENS: usize = 10_000;
+pub(crate) const PARSED_SENTENCE_TOKENS: usize = 10_000;
 /// Subjects times objects in one sentence.
-pub const SENTENCE_PAIRS: usize = 10_000;
+pub(crate) const SENTENCE_PAIRS: usize = 10_000;
 pub const TABLE_ROWS: usize = 20_000_000;
-pub const TABLE_BYTES: usize = 4 << 30;
+pub(crate) const TABLE_BYTES: usize = 4 << 30;
 pub const PHRASE_WORDS: usize = 32;

@@ -21,6 +21,13 @@ impl Default for SimdLevel {
 }
 
 impl SimdLevel {
+    /// Compiles `work`, which must be `#[inline(always)]`, for this level. Given straight to pulp, a closure that could be
+    /// called twice goes through a shim that is not inlined, and gets the narrowest instructions.
+    #[inline(always)]
+    pub(crate) fn run<T>(self, work: impl FnOnce() -> T) -> T {
+        self.0.dispatch(work)
+    }
+
     /// Every level that this processor has, by name, from the narrowest.
     pub fn available() -> Vec<(&'static str, Self)> {
         #[cfg(target_arch = "x86_64")]

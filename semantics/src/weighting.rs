@@ -17,6 +17,7 @@ choice! {
 /// How a context's probability is found.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Cds {
     /// Its share of the corpus's tokens.
     Global,
@@ -25,6 +26,7 @@ pub enum Cds {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Weighting {
     pub discr: Discr,
     pub freq: Freq,
@@ -48,7 +50,7 @@ pub struct CountSpace {
 
 impl CountSpace {
     /// Whether its columns are the first of the other's, with the same cells. Smoothing makes cells depend on the width.
-    pub fn is_start_of(&self, other: &Self) -> bool {
+    pub(crate) fn is_start_of(&self, other: &Self) -> bool {
         self == other
             || self.weighting == other.weighting
                 && self.weighting.cds == Cds::Global
@@ -61,7 +63,7 @@ pub(crate) const NEGLIGIBLE: f64 = 1e-12;
 
 impl Weighting {
     /// The cell for a count `n` above zero, where `ratio` is P(x, y) / (P(x) · P(y)).
-    pub fn cell(&self, n: f64, ratio: f64) -> f64 {
+    pub(crate) fn cell(&self, n: f64, ratio: f64) -> f64 {
         let discr = match self.discr {
             Discr::Pmi => ratio.ln(),
             Discr::Cpmi => ratio.ln_1p(),

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, anyhow, bail};
 use itertools::Itertools;
-use semsweep_grid::parameter::{self, Fallback, OFF};
+use semsweep_grid::parameter::{self, OFF};
 use semsweep_grid::unknown;
 use semsweep_proto::ResultsPage;
 
@@ -49,8 +49,8 @@ fn canonical(key: &str, value: &str, header: &ResultsPage) -> Result<String> {
     if key == DATASET && !datasets().contains(&value) {
         bail!(unknown(DATASET, value, datasets()));
     }
-    match parameter::named(key).map(|parameter| (parameter.canonical(value), &parameter.default)) {
-        Some((Ok(value), Fallback::Off)) if value == OFF => Ok(String::new()),
+    match parameter::named(key).map(|parameter| (parameter.canonical(value), parameter.may_be_off())) {
+        Some((Ok(value), true)) if value == OFF => Ok(String::new()),
         Some((Ok(value), _)) => Ok(value),
         // An imported sweep may use a known key in a way of its own.
         Some((Err(fault), _)) if !header.revision.as_ref().is_some_and(|revision| revision.imported) => {

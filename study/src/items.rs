@@ -10,7 +10,7 @@ use semsweep_grid::blob::Blob;
 use semsweep_grid::key::{MeasureKey, SpaceKey};
 use semsweep_grid::task::{self, Scoring};
 use semsweep_grid::work::Work;
-use semsweep_proto::{Client, Recipe, ResultsRequest};
+use semsweep_proto::{Client, Recipe, RecipesRequest};
 use semsweep_semantics::Stop;
 use semsweep_semantics::dataset::Dataset;
 use semsweep_semantics::model::Basis;
@@ -38,7 +38,7 @@ impl<'a> Items<'a> {
                 study.revision
             );
         }
-        let request = &ResultsRequest { sweep: Some(sweep_name(&study.revision.to_string())) };
+        let request = &RecipesRequest { sweep: Some(sweep_name(&study.revision.to_string())) };
         let recipes: Vec<Recipe> = client
             .call(|link| async move { link.sweeps().recipes(request.clone()).await?.into_inner().try_collect().await })
             .await?;

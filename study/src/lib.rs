@@ -16,4 +16,4 @@ pub mod stored;
 mod study;
 
 pub use caller::{describe, login_name, status, sweep_name, variable};
-pub use study::{Facts, Study, as_target};
+pub use study::{Study, as_target};

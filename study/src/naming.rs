@@ -5,7 +5,7 @@ use foldhash::HashMap;
 use itertools::Itertools;
 use semsweep_analysis::{Model, Ranking, RowId, Target};
 use semsweep_grid::key::{model_id, model_id_part};
-use semsweep_grid::parameter::{self, Applies, Fallback};
+use semsweep_grid::parameter::{self, Applies};
 use semsweep_grid::settings::Settings;
 
 use crate::filter::{self, Condition};
@@ -106,8 +106,7 @@ impl Study {
         let keys: Vec<_> = conditions.iter().map(|condition| self.scores.key(&condition.key)).try_collect()?;
         // Whether a key applies follows from those before it.
         for (key, condition) in keys.into_iter().zip(conditions).sorted_by_key(|(key, _)| *key) {
-            let may_be_off =
-                parameter::named(&condition.key).is_some_and(|known| matches!(known.default, Fallback::Off));
+            let may_be_off = parameter::named(&condition.key).is_some_and(|known| known.may_be_off());
             if may_be_off || found.iter().any(|(_, model)| !self.scores.value(model, key).is_empty()) {
                 found.retain(|(_, model)| condition.admits(self.scores.value(model, key)));
             }

@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use semsweep_analysis::{Key, Model, Ranking, RowId, Scores, Target};
 use semsweep_grid::key::{model_id, model_id_part};
-use semsweep_grid::parameter::{Fallback, PARAMETERS};
+use semsweep_grid::parameter::PARAMETERS;
 use semsweep_proto::{Client, ResultsPage, Revision};
 
 use crate::filter::{self, Condition};
@@ -53,7 +53,7 @@ impl Study {
             conditions.into_iter().partition(filter::Condition::is_about_a_parameter);
         let (mut scores, mut space_keys, mut facts) =
             (Scores::new(&rows.header.parameters), Vec::<String>::new(), Vec::new());
-        for parameter in PARAMETERS.iter().filter(|parameter| matches!(parameter.default, Fallback::Off)) {
+        for parameter in PARAMETERS.iter().filter(|parameter| parameter.may_be_off()) {
             scores.key(parameter.name).into_iter().for_each(|key| scores.treat_empty_as_off(key));
         }
         for dataset in rows.datasets().filter(|name| {
@@ -128,6 +128,10 @@ impl Study {
 
     pub fn ranking(&self, target: &str) -> Result<Ranking<'_>> {
         Ok(Ranking::new(&self.scores, &self.target(target)?)?)
+    }
+
+    pub fn dataset_ranking(&self, name: &str) -> Result<Ranking<'_>> {
+        Ok(Ranking::new(&self.scores, &Target::dataset(name, &self.scores)?)?)
     }
 
     pub fn keys(&self, names: &[String]) -> Result<Vec<Key>> {

@@ -4,7 +4,7 @@ use anyhow::Result;
 use itertools::Itertools;
 use maud::{Markup, html};
 use rayon::prelude::*;
-use semsweep_analysis::{Key, Model, Ranking, Target};
+use semsweep_analysis::{Key, Model, Ranking};
 use semsweep_study::Study;
 use semsweep_study::output::Cell;
 use semsweep_study::picks::Picks;
@@ -13,7 +13,7 @@ use crate::figures::{Figure, MOST_SERIES};
 use crate::html::{self, advice};
 
 const MOST_PICKS: usize = 300;
-const MOST_TRANSFERRED: usize = 16;
+pub const MOST_TRANSFERRED: usize = 16;
 const MOST_TICKS: usize = 1_000;
 
 /// Makes a model's id into a link, or leaves it as text.
@@ -34,7 +34,7 @@ pub struct Findings {
 
 /// The datasets that have a score, with their rankings.
 pub fn rankings(study: &Study) -> Vec<(&str, Ranking<'_>)> {
-    let ranking = |name| Some((name, Ranking::new(&study.scores, &Target::dataset(name, &study.scores).ok()?).ok()?));
+    let ranking = |name| Some((name, study.dataset_ranking(name).ok()?));
     study.scores.datasets().take(MOST_TRANSFERRED).collect_vec().into_par_iter().filter_map(ranking).collect()
 }
 

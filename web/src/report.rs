@@ -38,7 +38,7 @@ impl Report {
         let (mut sections, mut figures, mut rankings) = (Vec::new(), Vec::new(), Vec::new());
         for (number, &target) in names.iter().enumerate() {
             let ranking = match targets {
-                [] => study.ranking(&semsweep_study::as_target(target)),
+                [] => study.dataset_ranking(target),
                 _ => Ok(study.ranking(target)?),
             };
             sections.push(match ranking {
@@ -59,8 +59,9 @@ impl Report {
             });
         }
         let datasets = if targets.is_empty() { Vec::new() } else { findings::rankings(study) };
-        let transfer =
-            findings::transfer(rankings.iter().take(16).chain(&datasets).map(|(name, ranking)| (*name, ranking)))?;
+        let transfer = findings::transfer(
+            rankings.iter().take(findings::MOST_TRANSFERRED).chain(&datasets).map(|(name, ranking)| (*name, ranking)),
+        )?;
         let page = html! {
             (DOCTYPE)
             html lang="en" {
@@ -74,7 +75,7 @@ impl Report {
                 }
                 body { main {
                     h1 { (study.revision) }
-                    p.note { (study.score_count()) " scores, submitted " (html::date(study.revision.submitted_at)) "." }
+                    p.note { (study.scores.datasets().filter_map(|name| study.scores.rows(name).ok()).flatten().count()) " scores, submitted " (html::date(study.revision.submitted_at)) "." }
                     @if let Some(warning) = &study.unfinished { (advice(warning)) }
                     @if !conditions.is_empty() { p { "Only models with " code { (conditions.join(" and ")) } "." } }
                     nav.tabs {

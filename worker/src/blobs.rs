@@ -1,11 +1,13 @@
 //! Getting and storing pieces: from lent files, the cache or the coordinator, each checked against its hash.
 
+use std::hash::BuildHasher;
 use std::io::{Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use bytes::Bytes;
 use foldhash::HashMap;
+use foldhash::fast::FixedState;
 use semsweep_grid::blob::{Blob, PIECE_BYTES, Piece};
 use semsweep_grid::key::PieceHash;
 use semsweep_proto::{Client, describe};
@@ -68,7 +70,7 @@ impl Blobs {
         if let Some(data) = cached() {
             return Ok(data);
         }
-        let _only_fetch = self.fetching[piece.size as usize % FETCH_LOCKS].lock().await;
+        let _only_fetch = self.fetching[FixedState::default().hash_one(piece.hash) as usize % FETCH_LOCKS].lock().await;
         if let Some(data) = cached() {
             return Ok(data);
         }

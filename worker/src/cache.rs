@@ -6,6 +6,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use itertools::Itertools;
 use lru::LruCache;
+use semsweep_grid::blob::MARKER;
 use semsweep_grid::blob::piece_path;
 use semsweep_grid::key::PieceHash;
 
@@ -26,7 +27,7 @@ impl Cache {
     /// Keeps what an earlier worker left in the folder, as far as it fits.
     pub fn open(folder: &Path, most_bytes: u64) -> std::io::Result<Self> {
         std::fs::create_dir_all(folder)?;
-        if folder.join("store-id").exists() {
+        if folder.join(MARKER).exists() {
             return Err(std::io::Error::other("it holds a store's artifacts, which a cache would delete"));
         }
         let index = Index { sizes: LruCache::unbounded(), bytes: 0, most_bytes, is_failing: false };

@@ -4,7 +4,7 @@ use std::io::Write;
 
 use anyhow::Result;
 use itertools::Itertools;
-use semsweep_analysis::{Ranking, Target};
+use semsweep_analysis::Ranking;
 use semsweep_proto::Revision;
 
 use crate::reading::Reading;
@@ -14,8 +14,8 @@ use semsweep_study::output::{Cell, Format, Table, printable};
 /// Shows the best model for each dataset, and gives the names of those that have one.
 pub async fn show(session: &Session, revision: &Revision) -> Result<Vec<String>> {
     let study = Reading { sweep: revision.to_string(), conditions: Vec::new() }.load(&session.client).await?;
-    let ranking = |name| Ranking::new(&study.scores, &Target::dataset(name, &study.scores).ok()?).ok();
-    let rankings = study.scores.datasets().map(|name| (name, ranking(name))).collect_vec();
+
+    let rankings = study.scores.datasets().map(|name| (name, study.dataset_ranking(name).ok())).collect_vec();
     let keys =
         rankings.iter().flat_map(|(_, ranking)| ranking).flat_map(Ranking::varying_keys).sorted().dedup().collect_vec();
 

@@ -8,7 +8,7 @@ use futures::{StreamExt, TryStreamExt};
 use semsweep_coordinator::{Options, Store};
 use semsweep_grid::blob::PIECE_BYTES;
 use semsweep_proto::progress::State;
-use semsweep_proto::{Client, DumpPart, Link, Patience, Pieces, RestoreReply, ResultsRequest, Revision, StatusRequest};
+use semsweep_proto::{Client, DumpPart, DumpRequest, Link, Patience, Pieces, RestoreReply, Revision, RevisionsRequest};
 use semsweep_study::output::printable;
 use semsweep_study::sweep_name;
 
@@ -46,7 +46,7 @@ impl Copy {
     pub async fn run(self, place: &Place, source: &Client) -> Result<()> {
         let (mut revisions, all) = (Vec::new(), self.sweeps.is_empty().then_some(None));
         for sweep in self.sweeps.iter().map(|name| Some(sweep_name(name))).chain(all) {
-            let request = &StatusRequest { sweep };
+            let request = &RevisionsRequest { sweep };
             revisions.extend(
                 source
                     .call(|link| async move { link.sweeps().revisions(request.clone()).await })
@@ -100,7 +100,7 @@ impl Copy {
     }
 
     async fn copy(&self, source: &Client, target: &Client, revision: &Revision) -> Result<String> {
-        let request = &ResultsRequest { sweep: Some(sweep_name(&revision.to_string())) };
+        let request = &DumpRequest { sweep: Some(sweep_name(&revision.to_string())) };
         let mut parts =
             source.call(|link| async move { link.stores().dump(request.clone()).await }).await?.into_inner();
         let (bar, mut last_parts) = (logging::bar("copying {msg}: {bytes} of artifacts"), Vec::new());

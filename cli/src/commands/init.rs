@@ -5,6 +5,7 @@ use anyhow::{Context, Result};
 use itertools::Itertools;
 use semsweep_grid::file::{CorpusSettings, load_corpus};
 use semsweep_grid::manifest::check_sweep_name;
+use semsweep_semantics::dataset::Dataset;
 
 use crate::session::shell_word;
 use crate::{logging, submission};
@@ -27,7 +28,7 @@ pub struct Init {
     name: Option<String>,
 }
 
-fn quoted(text: &str) -> String {
+pub(super) fn quoted(text: &str) -> String {
     toml::Value::from(text).to_string()
 }
 
@@ -45,6 +46,9 @@ impl Init {
             self.corpus.iter().filter(|path| path.is_file()).map(|path| (path.clone(), &settings)).collect(),
         );
         let has_lemmas = sampled.is_ok_and(|files| files.iter().any(|file| file.sample.has_lemmas));
+        let read = |path| Dataset::read(std::fs::File::open(path).ok()?, &Default::default()).ok();
+        let has_only_words =
+            self.dataset.iter().all(|path| read(path).is_some_and(|(dataset, _)| dataset.roles.len() == 1));
         let text = format!(
             include_str!("init.toml"),
             name = quoted(&name),
@@ -54,6 +58,7 @@ impl Init {
                 .map(|path| self.spell(path).map(|path| format!("    {path},\n")))
                 .collect::<Result<String>>()?,
             datasets = self.dataset_lines()?,
+            no_phrases = if has_only_words { "# " } else { "" },
             unit = if has_lemmas { "# unit = [\"lemma\", \"form\"]\n" } else { "" },
         );
         let shown = self.output.display().to_string();

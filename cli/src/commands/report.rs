@@ -2,7 +2,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use semsweep_proto::{Client, ResultsRequest};
+use semsweep_proto::{Client, ProvenanceRequest};
 use semsweep_study::sweep_name;
 
 use crate::files::write_file;
@@ -31,7 +31,7 @@ pub struct Report {
 impl Report {
     pub async fn run(self, client: &Client) -> Result<()> {
         let study = self.reading.load(client).await?;
-        let request = &ResultsRequest { sweep: Some(sweep_name(&study.revision.to_string())) };
+        let request = &ProvenanceRequest { sweep: Some(sweep_name(&study.revision.to_string())) };
         let provenance =
             client.call(|link| async move { link.sweeps().provenance(request.clone()).await }).await?.into_inner();
         let report = semsweep_web::Report::new(

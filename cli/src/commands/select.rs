@@ -6,8 +6,8 @@ use semsweep_analysis::{Model, Ranking, Target};
 use semsweep_grid::parameter::{self, OPERATOR};
 use semsweep_proto::Client;
 
-use crate::reading::Grouping;
-use crate::reading::Reading;
+use super::init::quoted;
+use crate::reading::{Grouping, Reading};
 use semsweep_study::Study;
 use semsweep_study::output::{Cell, Format, Table, printable};
 use semsweep_study::picks::{Method, Picks};
@@ -113,7 +113,6 @@ impl Select {
     }
 
     fn write_blocks(&self, study: &Study, target: &Target, picks: &Picks) -> Result<()> {
-        let quoted = |text: &str| toml::Value::from(text).to_string();
         let operators =
             target.parts(&study.scores).filter_map(|(_, operator)| operator).unique().map(quoted).join(", ");
         let line = |model: &Model, key| match (study.scores.name(key), study.scores.value(model, key)) {

@@ -23,7 +23,7 @@ pub struct Worker {
     #[arg(long, value_name = "SIZE", default_value = "10GiB")]
     cache_size: ByteSize,
     /// Exit after so long without a job
-    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    #[arg(long, value_name = "DURATION", value_parser = seconds)]
     idle_timeout: Option<Duration>,
 }
 

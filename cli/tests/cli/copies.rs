@@ -109,3 +109,20 @@ fn check_finds_damage_and_its_advice_mends_it() {
     lab.count("DELETE FROM scores WHERE space_id = 1");
     has(&lab.output("check", false).0, &["a score is stored if and only if its job is done", "backup"]);
 }
+
+#[test]
+fn a_sweep_that_reuses_another_sweeps_work_holds_all_of_it() {
+    let lab = Lab::new();
+    let sweep = |name: &str, grid: &str| {
+        lab.write(&format!("{name}.toml"), data::sweep(DATASETS, grid));
+        lab.ok(&format!("run {name}.toml"));
+    };
+    // Both name more rows than there are terms, so they share their counts.
+    sweep("a", "svd = 3");
+    sweep("b", "svd = 3\nsvd_rows = 60000");
+    sweep("trained", "model = 'sgns'\ndimensionality = 4");
+    for command in ["check", "delete a", "delete trained", "gc", "run trained.toml", "check", "copy --to c.db"] {
+        lab.ok(command);
+    }
+    ["results b", "results trained"].into_iter().for_each(|command| same(&lab, command, "c.db"));
+}

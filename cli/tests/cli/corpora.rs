@@ -121,4 +121,21 @@ fn a_vocabulary_that_many_jobs_add_up_scores_as_that_of_one_job() {
     };
     assert!(jobs(&whole) == 2 && jobs(&split) > 20);
     assert_eq!(split.results("s"), whole.results("s"));
+    split.ok("copy s --to b.db");
+    has(&split.ok("check --db b.db"), &["Faults: 0"]);
+}
+
+#[test]
+fn two_names_for_the_same_files_each_get_all_their_dimensions() {
+    let scores = |blocks: &str| {
+        let lab = Lab::new();
+        lab.write("s.toml", sweep("files = 'corpus'\n[corpora.again]\nfiles = 'corpus'", blocks));
+        lab.ok("run s.toml");
+        lab.rows("results s --where dimensionality=50").iter().map(|row| row["score"].clone()).collect_vec()
+    };
+    let wide = "corpus = 'again'\ndimensionality = 50";
+    let narrow = "corpus = 'c'\ndimensionality = 3";
+    let alone = scores(&format!("{wide}\n[[grid]]\n{narrow}"));
+    assert!(!alone.is_empty());
+    assert_eq!(scores(&format!("{narrow}\n[[grid]]\n{wide}")), alone);
 }

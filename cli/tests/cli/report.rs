@@ -59,3 +59,16 @@ fn a_single_model_gets_a_report_that_says_what_to_do() {
     lab.ok("report s -o r.html");
     has(&lab.read("r.html"), &["There is one model"]);
 }
+
+#[test]
+fn a_report_follows_a_link_or_a_pipe_and_counts_the_scores_that_it_shows() {
+    let lab = Lab::new();
+    lab.write("scores.csv", "dataset,score,k\nmen,0.5,1\nmen,0.6,2\nmen,0.7,3\n");
+    lab.ok("import scores.csv --name i");
+    has(&lab.fails("import /dev/stdin --name j"), &["not a regular file"]);
+    lab.write("real.html", "old");
+    std::os::unix::fs::symlink("real.html", lab.path("link.html")).unwrap();
+    lab.ok("SEMSWEEP_TLS_CA= SEMSWEEP_LOG_FORMAT= report i --where k=1,2 -o link.html");
+    has(&lab.read("real.html"), &[">2 scores"]);
+    has(&lab.ok("report i -o /proc/self/fd/1"), &[">3 scores"]);
+}

@@ -91,6 +91,7 @@ impl Database {
             AnyPoolOptions::new()
                 .max_connections(size)
                 .acquire_timeout(Duration::from_secs(wait))
+                .acquire_slow_threshold(Duration::from_secs(wait))
                 .after_connect(move |connection, _| {
                     Box::pin(async move { sqlx::raw_sql(setup).execute(connection).await.map(drop) })
                 })

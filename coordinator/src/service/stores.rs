@@ -3,7 +3,7 @@ use std::sync::Arc;
 use futures::StreamExt;
 use futures::stream::{self, BoxStream};
 use semsweep_proto::stores_server::Stores;
-use semsweep_proto::{CheckReply, CheckRequest, DumpPart, RestoreReply, ResultsRequest};
+use semsweep_proto::{CheckReply, CheckRequest, DumpPart, DumpRequest, RestoreReply};
 use tonic::{Request, Response, Status, Streaming};
 
 use super::{Reply, Service, detached, signed};
@@ -12,7 +12,7 @@ use super::{Reply, Service, detached, signed};
 impl Stores for Service {
     type DumpStream = BoxStream<'static, Result<DumpPart, Status>>;
 
-    async fn dump(self: Arc<Self>, request: Request<ResultsRequest>) -> Reply<Self::DumpStream> {
+    async fn dump(self: Arc<Self>, request: Request<DumpRequest>) -> Reply<Self::DumpStream> {
         let (_, request) = signed(request, |request| &mut request.sweep)?;
         let outline = Arc::new(self.store.outline(request.sweep.as_ref()).await?);
         let parts = stream::iter(0..outline.parts()).then(move |number| {

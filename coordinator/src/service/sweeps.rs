@@ -5,9 +5,9 @@ use futures::stream::{self, BoxStream};
 use futures::{StreamExt, TryStreamExt};
 use semsweep_proto::sweeps_server::Sweeps;
 use semsweep_proto::{
-    ActivityReply, GcReply, GcRequest, ImportRequest, ManageReply, ManageRequest, ModelReply, ModelRequest,
-    ProvenanceReply, Recipe, ResultsPage, ResultsRequest, Revision, RevisionsReply, StatusReply, StatusRequest,
-    SubmitReply, SubmitRequest, WaitReply, WaitRequest,
+    ActivityReply, ActivityRequest, GcReply, GcRequest, ImportReply, ImportRequest, ManageReply, ManageRequest,
+    ModelReply, ModelRequest, ProvenanceReply, ProvenanceRequest, Recipe, RecipesRequest, ResultsPage, ResultsRequest,
+    RevisionsReply, RevisionsRequest, StatusReply, StatusRequest, SubmitReply, SubmitRequest, WaitReply, WaitRequest,
 };
 use tonic::{Request, Response, Status, Streaming};
 
@@ -31,7 +31,7 @@ impl Sweeps for Service {
         detached(async move { self.store.submit(request).await }).await
     }
 
-    async fn import(self: Arc<Self>, request: Request<Streaming<ImportRequest>>) -> Reply<Revision> {
+    async fn import(self: Arc<Self>, request: Request<Streaming<ImportRequest>>) -> Reply<ImportReply> {
         let caller = caller(&request)?;
         let (mut messages, mut import, mut scores, mut announced) = (request.into_inner(), Import::default(), 0, None);
         while let Some(ImportRequest { mut owner, name, page, file }) = messages.message().await? {
@@ -60,7 +60,7 @@ impl Sweeps for Service {
                 "the first page's revision.scores must be the number of scores that are sent",
             ));
         }
-        detached(async move { self.store.import(&import).await }).await
+        detached(async move { Ok(ImportReply { revision: Some(self.store.import(&import).await?) }) }).await
     }
 
     async fn status(self: Arc<Self>, request: Request<StatusRequest>) -> Reply<StatusReply> {
@@ -68,17 +68,17 @@ impl Sweeps for Service {
         Ok(Response::new(self.store.status(request.sweep.as_ref()).await?))
     }
 
-    async fn revisions(self: Arc<Self>, request: Request<StatusRequest>) -> Reply<RevisionsReply> {
+    async fn revisions(self: Arc<Self>, request: Request<RevisionsRequest>) -> Reply<RevisionsReply> {
         let (_, request) = signed(request, |request| &mut request.sweep)?;
         Ok(Response::new(RevisionsReply { revisions: self.store.revisions(request.sweep.as_ref()).await? }))
     }
 
-    async fn activity(self: Arc<Self>, request: Request<StatusRequest>) -> Reply<ActivityReply> {
+    async fn activity(self: Arc<Self>, request: Request<ActivityRequest>) -> Reply<ActivityReply> {
         let (_, request) = signed(request, |request| &mut request.sweep)?;
         Ok(Response::new(self.store.activity(request.sweep.as_ref()).await?))
     }
 
-    async fn provenance(self: Arc<Self>, request: Request<ResultsRequest>) -> Reply<ProvenanceReply> {
+    async fn provenance(self: Arc<Self>, request: Request<ProvenanceRequest>) -> Reply<ProvenanceReply> {
         let (_, request) = signed(request, |request| &mut request.sweep)?;
         Ok(Response::new(self.store.provenance(request.sweep.as_ref()).await?))
     }
@@ -94,7 +94,7 @@ impl Sweeps for Service {
         Ok(Response::new(stream::iter([Ok(first)]).chain(rest.buffered(PAGES_AHEAD)).boxed()))
     }
 
-    async fn recipes(self: Arc<Self>, request: Request<ResultsRequest>) -> Reply<Self::RecipesStream> {
+    async fn recipes(self: Arc<Self>, request: Request<RecipesRequest>) -> Reply<Self::RecipesStream> {
         let (_, request) = signed(request, |request| &mut request.sweep)?;
         let batches = self.store.score_jobs(request.sweep.as_ref()).await?;
         let recipes = stream::iter(batches).then(move |jobs| {
@@ -123,7 +123,15 @@ impl Sweeps for Service {
         let epoch = if for_progress { &self.store.progress } else { &self.store.db.work };
         let longest =
             if matches!(self.store.db.location, Location::Sqlite(_)) { SQLITE_WAIT } else { self.store.options.lease };
-        let _timed_out = tokio::time::timeout(longest, epoch.after(seen)).await;
+        let change = async {
+            if for_progress {
+                epoch.after(seen).await;
+            } else {
+                // The claim that follows reports a fault of the database.
+                drop(self.store.wait_for_work(seen).await);
+            }
+        };
+        let _timed_out = tokio::time::timeout(longest, change).await;
         Ok(Response::new(WaitReply { epoch: epoch.now() }))
     }
 }

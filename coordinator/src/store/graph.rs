@@ -63,6 +63,11 @@ pub(super) async fn add_jobs(
         sql.insert("job_measures (job_id, place, measure_id)", measures, "").await?;
         sql.add_work();
     }
+    // `gc` keeps a trained model without its inputs.
+    let trainings = jobs.iter().filter(|job| matches!(job.task, Task::Train { .. }));
+    let inputs = trainings.flat_map(|job| job.task.inputs().into_iter().unique().map(|input| (job.key, input)));
+    let inputs = inputs.map(|(job, input)| args![known.get(&job).copied(), known.get(&input).copied()]).collect();
+    sql.insert("job_inputs (job_id, input_id)", inputs, "ON CONFLICT DO NOTHING").await?;
     Ok(jobs.iter().filter_map(|job| known.get(&job.key).copied()).collect())
 }
 
@@ -83,6 +88,10 @@ pub(super) async fn choose_sponsors(sql: &mut Sql<'_>, condition: &str, arg: Arg
     }
     Ok(())
 }
+
+/// A table `needed` of the jobs `$1` with all that they depend on.
+pub(super) const NEEDED: &str = "WITH RECURSIVE needed (id) AS (
+    SELECT id FROM jobs WHERE id IN $1 UNION SELECT input_id FROM needed JOIN job_inputs ON job_id = needed.id)";
 
 /// A condition on `jobs`: held by one of the revisions `$1`.
 pub(super) const HELD: &str = "id IN (SELECT job_id FROM revision_jobs WHERE revision_id IN $1)";
@@ -144,10 +153,12 @@ async fn grow(sql: &mut Sql<'_>, parent: JobId, jobs: &[Job]) -> Result<Vec<JobI
     let ids = add_jobs(sql, &jobs.iter().collect_vec(), None, None).await?;
     let inputs = ids.iter().map(|&id| args![parent, id]).collect();
     sql.insert("job_inputs (job_id, input_id)", inputs, "ON CONFLICT DO NOTHING").await?;
+    // One of them may have been here before, and have grown itself.
+    let needed: Vec<JobId> = sql.rows(&format!("{NEEDED} SELECT id FROM needed"), args![&ids[..]]).await?;
     let hold = "INSERT INTO revision_jobs (revision_id, job_id, scores)
-        SELECT held.revision_id, i.input_id, 0 FROM revision_jobs held JOIN job_inputs i ON i.job_id = held.job_id
-        WHERE held.job_id = $1 ON CONFLICT DO NOTHING";
-    sql.execute(hold, args![parent]).await?;
-    choose_sponsors(sql, "id IN $1", ids.as_slice().into()).await?;
+        SELECT held.revision_id, j.id, 0 FROM revision_jobs held CROSS JOIN jobs j
+        WHERE held.job_id = $1 AND j.id IN $2 ON CONFLICT DO NOTHING";
+    sql.execute(hold, args![parent, &needed[..]]).await?;
+    choose_sponsors(sql, "id IN $1", needed.as_slice().into()).await?;
     Ok(ids)
 }

@@ -19,6 +19,7 @@ mod shares;
 mod status;
 mod submit;
 mod tokens;
+mod waking;
 mod whole;
 
 use std::time::Duration;
@@ -70,6 +71,7 @@ pub struct Store {
     pub(crate) metrics: Metrics,
     pub(crate) keyring: Keyring,
     turns: shares::Turns,
+    waking: waking::Waking,
 }
 
 impl Store {
@@ -83,6 +85,7 @@ impl Store {
             metrics: Metrics::default(),
             keyring: Keyring::default(),
             turns: Default::default(),
+            waking: Default::default(),
         })
     }
 

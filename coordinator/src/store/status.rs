@@ -14,7 +14,7 @@ use crate::db::{JobId, JobState, Json, RevisionState, Sql, args};
 const MOST_LISTED: u32 = 50;
 
 /// A revision's jobs of one stage, version and state.
-struct Tally {
+struct JobGroup {
     stage: Stage,
     version: u32,
     state: JobState,
@@ -24,8 +24,8 @@ struct Tally {
     most_memory: u64,
 }
 
-impl Tally {
-    fn group(&self) -> (Stage, u32, JobState) {
+impl JobGroup {
+    fn key(&self) -> (Stage, u32, JobState) {
         (self.stage, self.version, self.state)
     }
 
@@ -57,8 +57,8 @@ impl Store {
         };
         let mut sweeps = Vec::new();
         for stored in revisions {
-            let tallies = tallies(&mut sql, &stored).await?;
-            let mut progress = summarise(&stored, &tallies);
+            let groups = job_groups(&mut sql, &stored).await?;
+            let mut progress = summarise(&stored, &groups);
             if progress.stages.iter().any(|stage| stage.failed > 0) {
                 add_failures(&mut sql, &stored, &mut progress).await?;
             }
@@ -67,7 +67,7 @@ impl Store {
                 progress.long_jobs = long_jobs(&mut sql, &stored).await?;
             }
             if progress.state() == State::Running {
-                explain_waiting(&mut sql, &stored, &tallies, &workers, &mut progress).await?;
+                explain_waiting(&mut sql, &stored, &groups, &workers, &mut progress).await?;
             }
             sweeps.push(progress);
         }
@@ -99,7 +99,7 @@ async fn workers(sql: &mut Sql<'_>) -> Result<Vec<WorkerStatus>> {
     Ok(workers.sorted_by_key(|worker| worker.info.as_ref().map(|info| info.name.clone())).collect())
 }
 
-async fn tallies(sql: &mut Sql<'_>, stored: &Stored) -> Result<Vec<Tally>> {
+async fn job_groups(sql: &mut Sql<'_>, stored: &Stored) -> Result<Vec<JobGroup>> {
     let own = sql.row("SELECT first_job, last_job FROM revisions WHERE id = $1", args![stored.id]).await?;
     let (first, last): (JobId, JobId) = own.unwrap_or((JobId(1), JobId(0)));
     let part = |scores: &str, from: &str| {
@@ -112,7 +112,7 @@ async fn tallies(sql: &mut Sql<'_>, stored: &Stored) -> Result<Vec<Tally>> {
         part("scores", &format!("revision_jobs JOIN jobs ON id = job_id WHERE revision_id = $1 AND job_id {range}"))
     };
     let query = [part("own_scores", "jobs WHERE id BETWEEN $2 AND $3"), held("< $2"), held("> $3")].join(" UNION ALL ");
-    let tally = |(stage, version, state, jobs, scores, milliseconds, most_memory)| Tally {
+    let group = |(stage, version, state, jobs, scores, milliseconds, most_memory)| JobGroup {
         stage,
         version,
         state,
@@ -125,32 +125,32 @@ async fn tallies(sql: &mut Sql<'_>, stored: &Stored) -> Result<Vec<Tally>> {
         .rows(&query, args![stored.id, first, last])
         .await?
         .into_iter()
-        .map(tally)
-        .sorted_by_key(Tally::group)
-        .coalesce(|a, b| if a.group() == b.group() { Ok(a.plus(&b)) } else { Err((a, b)) })
+        .map(group)
+        .sorted_by_key(JobGroup::key)
+        .coalesce(|a, b| if a.key() == b.key() { Ok(a.plus(&b)) } else { Err((a, b)) })
         .collect())
 }
 
-fn summarise(stored: &Stored, tallies: &[Tally]) -> Progress {
-    let sum = |tallies: &[Tally], state, field: fn(&Tally) -> u64| {
-        tallies.iter().filter(|tally| tally.state == state).map(field).sum::<u64>()
+fn summarise(stored: &Stored, groups: &[JobGroup]) -> Progress {
+    let sum = |groups: &[JobGroup], state, field: fn(&JobGroup) -> u64| {
+        groups.iter().filter(|group| group.state == state).map(field).sum::<u64>()
     };
-    let jobs = |tallies: &[Tally], state| sum(tallies, state, |tally| tally.jobs);
-    let stage = |tallies: &[Tally]| StageProgress {
-        stage: tallies[0].stage.to_string(),
-        waiting: jobs(tallies, JobState::Waiting),
-        ready: jobs(tallies, JobState::Ready),
-        running: jobs(tallies, JobState::Running),
-        done: jobs(tallies, JobState::Done),
-        failed: jobs(tallies, JobState::Failed),
+    let jobs = |groups: &[JobGroup], state| sum(groups, state, |group| group.jobs);
+    let stage = |groups: &[JobGroup]| StageProgress {
+        stage: groups[0].stage.to_string(),
+        waiting: jobs(groups, JobState::Waiting),
+        ready: jobs(groups, JobState::Ready),
+        running: jobs(groups, JobState::Running),
+        done: jobs(groups, JobState::Done),
+        failed: jobs(groups, JobState::Failed),
         blocked: 0,
-        seconds: sum(tallies, JobState::Done, |tally| tally.milliseconds) as f64 / 1000.0,
+        seconds: sum(groups, JobState::Done, |group| group.milliseconds) as f64 / 1000.0,
     };
     let state = match stored.state {
-        _ if tallies.iter().all(|tally| tally.state == JobState::Done) => State::Done,
+        _ if groups.iter().all(|group| group.state == JobState::Done) => State::Done,
         RevisionState::Paused => State::Paused,
         RevisionState::Cancelled => State::Cancelled,
-        _ if jobs(tallies, JobState::Ready) + jobs(tallies, JobState::Running) == 0 => State::Failed,
+        _ if jobs(groups, JobState::Ready) + jobs(groups, JobState::Running) == 0 => State::Failed,
         _ => State::Running,
     };
     Progress {
@@ -159,9 +159,9 @@ fn summarise(stored: &Stored, tallies: &[Tally]) -> Progress {
         scores_done: if stored.public.imported {
             stored.public.scores
         } else {
-            sum(tallies, JobState::Done, |tally| tally.scores)
+            sum(groups, JobState::Done, |group| group.scores)
         },
-        stages: tallies.chunk_by(|a, b| a.stage == b.stage).map(stage).collect(),
+        stages: groups.chunk_by(|a, b| a.stage == b.stage).map(stage).collect(),
         ..Progress::default()
     }
 }
@@ -214,7 +214,7 @@ async fn warnings(sql: &mut Sql<'_>, stored: &Stored) -> Result<Vec<String>> {
 async fn explain_waiting(
     sql: &mut Sql<'_>,
     stored: &Stored,
-    tallies: &[Tally],
+    groups: &[JobGroup],
     workers: &[WorkerStatus],
     progress: &mut Progress,
 ) -> Result<()> {
@@ -224,8 +224,8 @@ async fn explain_waiting(
             worker.info.as_ref().map(|info| format!("the worker {} cannot go on: {}", info.name, worker.trouble)),
         );
     }
-    for &Tally { stage, version, jobs, most_memory, .. } in
-        tallies.iter().filter(|tally| tally.state == JobState::Ready)
+    for &JobGroup { stage, version, jobs, most_memory, .. } in
+        groups.iter().filter(|group| group.state == JobState::Ready)
     {
         let version_of = |info: &WorkerInfo| info.stages.get(&stage.to_string()).copied();
         let (unservable, reason) = match infos()

@@ -12,6 +12,7 @@ use semsweep_grid::plan::{Covering, Plan};
 use semsweep_grid::task::Job;
 use semsweep_proto::{SubmitReply, SubmitRequest};
 
+use super::graph::NEEDED;
 use super::graph::{self, HELD};
 use super::revision::{self, Draft, DraftMeasure, LIST_LENGTH, Stored, look_up};
 use super::{Store, manage, pieces};
@@ -118,10 +119,6 @@ pub(super) async fn coverings(sql: &mut Sql<'_>, keys: &[SpaceKey]) -> Result<BT
     Ok(coverings)
 }
 
-/// A table `needed` of the jobs `$1` with all that they depend on.
-const NEEDED: &str = "WITH RECURSIVE needed (id) AS (
-    SELECT id FROM jobs WHERE id IN $1 UNION SELECT input_id FROM needed JOIN job_inputs ON job_id = needed.id)";
-
 impl Store {
     pub async fn submit(&self, request: SubmitRequest) -> Result<SubmitReply> {
         let (sweep, request) = tokio::task::spawn_blocking(|| (Sweep::parse(&request.manifest), request)).await?;
@@ -160,10 +157,10 @@ impl Store {
         }
         manage::set_state(&mut sql, ids, RevisionState::Active).await?;
         manage::retry(&mut sql, ids, false).await?;
-        let tally = "SELECT COUNT(*), COUNT(CASE WHEN state = 'done' THEN 1 END),
+        let counts = "SELECT COUNT(*), COUNT(CASE WHEN state = 'done' THEN 1 END),
             CAST(COALESCE(SUM(CASE WHEN state = 'done' THEN scores END), 0) AS BIGINT)
             FROM revision_jobs JOIN jobs ON id = job_id WHERE revision_id = $1";
-        let (jobs, jobs_done, scores_done) = sql.row(tally, args![stored.id]).await?.unwrap_or_default();
+        let (jobs, jobs_done, scores_done) = sql.row(counts, args![stored.id]).await?.unwrap_or_default();
         sql.commit().await?;
         if added > MANY {
             self.db.refresh_statistics().await?;

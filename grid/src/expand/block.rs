@@ -9,10 +9,6 @@ use crate::parameter::*;
 use crate::settings::Settings;
 use crate::{Error, Result, unknown};
 
-pub(super) fn at(line: u64, fault: impl std::fmt::Display) -> Error {
-    Error(format!("line {line}: {fault}"))
-}
-
 /// What a block's spaces are made from.
 pub(super) fn sources<'a>(
     block: &'a Block,
@@ -43,7 +39,7 @@ pub(super) fn check_size(blocks: &[Block], manifest: &Manifest) -> Result<()> {
 }
 
 pub(super) fn too_large(block: &Block) -> Error {
-    at(
+    Error::at(
         block.line,
         format!(
             "the grid is past the limit of {MOST_SPACES} spaces, {MOST_MEASURES} ways to score one, or {MOST_SCORES} scores"
@@ -55,21 +51,22 @@ pub(super) fn canonical(block: &Block, manifest: &Manifest) -> Result<Block> {
     let mut block = block.clone();
     for (name, key) in &mut block.keys {
         let names = PARAMETERS.iter().map(|parameter| parameter.name);
-        let parameter = named(name).ok_or_else(|| at(key.line, unknown("key", name, names)))?;
-        let values = key.values.iter().map(|value| parameter.canonical(value).map_err(|fault| at(key.line, fault)));
+        let parameter = named(name).ok_or_else(|| Error::at(key.line, unknown("key", name, names)))?;
+        let values =
+            key.values.iter().map(|value| parameter.canonical(value).map_err(|fault| Error::at(key.line, fault)));
         key.values = values.collect::<Result<Vec<_>>>()?.into_iter().unique().collect();
         if key.values.is_empty() {
-            return Err(at(key.line, format!("{name} has no value")));
+            return Err(Error::at(key.line, format!("{name} has no value")));
         }
         let corpora = || manifest.corpora.iter().map(|corpus| &corpus.name);
         if let Some(value) = key.values.iter().find(|value| name == CORPUS.name && !corpora().contains(value)) {
-            return Err(at(key.line, unknown("corpus", value, corpora())));
+            return Err(Error::at(key.line, unknown("corpus", value, corpora())));
         }
         if name == COLLOCATIONS.name
             && key.values.iter().any(|value| value == OF_DATASETS)
             && manifest.phrases.is_empty()
         {
-            return Err(at(
+            return Err(Error::at(
                 key.line,
                 "collocations = \"datasets\" joins phrases of two words, and no dataset has such",
             ));
@@ -122,13 +119,13 @@ pub(super) fn check_corpus(
         block.keys.get(parameter.name).filter(|key| key.values.contains(&value)).map(|key| key.line)
     };
     if let Some(line) = line_with(&POS, true.to_string()).filter(|_| !corpus.has_tags) {
-        return Err(at(
+        return Err(Error::at(
             line,
             format!("pos = true needs tags, and the corpus {name} has none. Use pos = false, or a tagged corpus"),
         ));
     }
     if let Some(line) = line_with(&UNIT, Unit::Lemma.to_string()).filter(|_| !corpus.has_lemmas) {
-        return Err(at(
+        return Err(Error::at(
             line,
             format!("unit = \"lemma\" needs lemmas, and the corpus {name} has none. Use unit = \"form\""),
         ));
@@ -137,7 +134,7 @@ pub(super) fn check_corpus(
         Some((_, settings)) if !(corpus.has_dependencies && corpus.has_tags) => {
             let key = if settings.0.contains_key(OPERATOR.name) { OPERATOR.name } else { VERB_AS.name };
             let value = settings.0.get(key).cloned().unwrap_or_default();
-            Err(at(
+            Err(Error::at(
                 block.keys.get(key).map_or(block.line, |key| key.line),
                 format!(
                     "{key} = {value:?} needs verb matrices, which are made from a parsed corpus, and {name} has no \
@@ -199,7 +196,10 @@ fn combinations(
                 continue;
             }
             (None, Fallback::Required, _) if all.iter().any(|(settings, _)| applies(settings)) => {
-                return Err(at(block.line, format!("this block needs a key {0}, as in {0} = \"…\"", parameter.name)));
+                return Err(Error::at(
+                    block.line,
+                    format!("this block needs a key {0}, as in {0} = \"…\"", parameter.name),
+                ));
             }
             (None, ..) => continue,
         };
@@ -208,7 +208,7 @@ fn combinations(
         }
         let values = choose(parameter, values);
         let with = |((mut settings, before), (value, more)): ((Settings, u64), &(String, u64))| {
-            if !(value == OFF && matches!(parameter.default, Fallback::Off)) {
+            if !(value == OFF && parameter.may_be_off()) {
                 settings.0.insert(parameter.name.into(), value.clone());
             }
             (settings, before.saturating_mul(*more))

@@ -75,7 +75,7 @@ pub fn load_corpus(paths: Vec<(PathBuf, &CorpusSettings)>) -> Result<Vec<LoadedF
     Ok(files)
 }
 
-/// The first file's of each kind, and one about a file that differs from the others, as a folder's README does.
+/// The files' first two, and one about a file that differs from the others, as a folder's README does.
 pub(super) fn warnings(files: &[LoadedFile]) -> impl Iterator<Item = String> {
     let own = files
         .iter()

@@ -41,14 +41,12 @@ pub(super) fn load(node: Node, folder: &Path) -> Result<(DatasetEntry, LoadedDat
 fn table(node: Node) -> Result<(Node, Settings)> {
     let [file, part, only, columns, roles, judgements, relevant, missing] =
         node.fields(["file", "part", "where", "columns", "roles", "judgements", "relevant", "missing"])?;
-    let mut settings = Settings {
-        part: part.map(Node::text).transpose()?,
-        roles: roles.map(Node::list).unwrap_or_default().into_iter().map(Node::choice).collect::<Result<_>>()?,
-        judgements: judgements.map(Node::choice).transpose()?,
-        relevant: relevant.map(Node::choice).transpose()?,
-        missing: missing.map(Node::choice).transpose()?,
-        ..Settings::default()
-    };
+    let mut settings = Settings::default();
+    settings.part = part.map(Node::text).transpose()?;
+    settings.roles = roles.map(Node::list).unwrap_or_default().into_iter().map(Node::choice).collect::<Result<_>>()?;
+    settings.judgements = judgements.map(Node::choice).transpose()?;
+    settings.relevant = relevant.map(Node::choice).transpose()?;
+    settings.missing = missing.map(Node::choice).transpose()?;
     for entry in only.map(Node::entries).transpose()?.unwrap_or_default() {
         settings.only.insert(entry.name.into(), entry.texts()?);
     }

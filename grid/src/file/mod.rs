@@ -106,9 +106,8 @@ fn contents<T>(
     let keys = blocks.iter().filter_map(|block| block.keys.get(parameter.name));
     let values =
         keys.flat_map(|key| key.values.iter().map(|value| (value, key.line))).filter(|(value, _)| *value != OFF);
-    let content = |(value, line): (&String, u64)| {
-        Ok((value.clone(), load(value).map_err(|fault| Error(format!("line {line}: {fault}")))?))
-    };
+    let content =
+        |(value, line): (&String, u64)| Ok((value.clone(), load(value).map_err(|fault| Error::at(line, fault))?));
     values.unique_by(|(value, _)| *value).map(content).collect()
 }
 

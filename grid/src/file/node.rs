@@ -27,7 +27,7 @@ impl<'a> Document<'a> {
         let table = DeTable::parse(text).map_err(|error| {
             let line = line_starts.partition_point(|&start| start <= error.span().map_or(0, |span| span.start));
             let shown: String = text.lines().nth(line - 1).unwrap_or_default().chars().take(120).collect();
-            Error(format!("line {line}: this is not valid TOML: {}\n    {shown}", error.message()))
+            Error::at(line as u64, format!("this is not valid TOML: {}\n    {shown}", error.message()))
         })?;
         Ok(Self { root: Spanned::new(0..0, DeValue::Table(table.into_inner())), line_starts })
     }
@@ -43,7 +43,7 @@ impl<'a> Node<'a> {
     }
 
     pub fn fault(self, message: impl Display) -> Error {
-        Error(format!("line {}: {message}", self.line()))
+        Error::at(self.line(), message)
     }
 
     pub fn is_table(self) -> bool {

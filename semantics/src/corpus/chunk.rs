@@ -50,7 +50,7 @@ pub(crate) struct Triple {
 }
 
 impl Lexicon {
-    pub fn entries(&self) -> usize {
+    pub(crate) fn entries(&self) -> usize {
         self.tags.len()
     }
 

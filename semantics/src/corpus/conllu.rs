@@ -42,7 +42,7 @@ struct Parser<'a, S> {
 }
 
 impl<S: Sink> LineParser for Parser<'_, S> {
-    #[inline]
+    #[inline(always)]
     fn first_line(&mut self, number: u64, rest: &str) -> Result<Option<usize>> {
         let Some((end, tabs)) = split_short_line(rest.as_bytes()).or_else(|| split_line(rest.as_bytes())) else {
             return Ok(None);

@@ -20,7 +20,7 @@ impl<'a> Dependencies<'a> {
     }
 
     /// Takes each of a sentence's tokens in turn.
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, id: u32, head: &[u8], relation: &[u8], sink: &mut impl Sink) {
         let position = self.ids.len();
         if position > limits::PARSED_SENTENCE_TOKENS {

@@ -6,6 +6,7 @@ use itertools::Itertools;
 
 use super::vertical::tag_name;
 use super::{Column, Format, Reading};
+use crate::table::most_usual;
 use crate::text::line_ends;
 use crate::{Error, Result};
 
@@ -96,13 +97,7 @@ impl Start {
             .take(LINES)
             .map(|line| line.split('\t').map(str::trim_ascii).collect_vec())
             .collect_vec();
-        let width = rows
-            .iter()
-            .map(Vec::len)
-            .counts()
-            .into_iter()
-            .max_by_key(|&(width, rows)| (rows, width))
-            .map_or(1, |(width, _)| width);
+        let width = most_usual(rows.iter().map(Vec::len)).unwrap_or(1);
         let rows = rows.iter().filter(|row| row.len() == width).collect_vec();
         let words = rows.iter().filter(|row| row[0].contains(char::is_lowercase)).collect_vec();
         let is_tags = |column: usize| {

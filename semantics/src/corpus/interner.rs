@@ -81,7 +81,7 @@ impl Interner {
     }
 
     /// Appends the number of the token in the first `length` bytes of `rest`. It is right after the next `settle`.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, rest: &str, length: usize, numbers: &mut Vec<u32>) {
         let Some(short) = Short::new(rest, length) else { return numbers.push(self.intern_long(&rest[..length])) };
         self.queue.push(short.with_number(numbers.len() as u32));
@@ -115,6 +115,7 @@ impl Interner {
         number
     }
 
+    #[inline(never)]
     fn intern_long(&mut self, token: &str) -> u32 {
         let hash = self.hasher.hash_one(token);
         if let Some(&number) = self.long.find(hash, |&number| self.tokens.get(number as usize) == token) {

@@ -14,12 +14,15 @@ pub(super) trait LineParser {
 pub(super) fn parse(mut text: Text, parser: &mut impl LineParser) -> Result<()> {
     let (mut number, mut buffer) = (1, String::new());
     loop {
+        let searched = buffer.len();
         let more = text.append_to(&mut buffer).map_err(|fault| Error::at(number + line_ends(&buffer), fault))?;
         if !more {
             buffer.push('\n');
         }
         let mut rest = buffer.as_str();
-        while let Some(end) = parser.first_line(number, rest)? {
+        // Replacing bad bytes makes blocks tiny, and a long line must not be searched again for each.
+        let has_line = buffer[searched..].contains('\n');
+        while has_line && let Some(end) = parser.first_line(number, rest)? {
             (number, rest) = (number + 1, &rest[end + 1..]);
         }
         if rest.len() > limits::LINE_BYTES {

@@ -119,7 +119,7 @@ fn split_usual_line(text: &[u8], columns: usize) -> Option<[usize; QUICK_COLUMNS
 }
 
 impl<S: Sink> LineParser for Parser<'_, S> {
-    #[inline]
+    #[inline(always)]
     fn first_line(&mut self, number: u64, rest: &str) -> Result<Option<usize>> {
         match self.usual_columns {
             // With constant places, the largest corpora's fields are found without a look at the layout.

@@ -100,7 +100,7 @@ impl<F: FnMut(Chunk) -> Result<()>> ChunkWriter<F> {
 }
 
 impl<F: FnMut(Chunk) -> Result<()>> Sink for ChunkWriter<F> {
-    #[inline]
+    #[inline(always)]
     fn token(&mut self, rest: &str, length: usize) -> Result<()> {
         if self.own() > self.chunk_tokens + limits::PARSED_SENTENCE_TOKENS || self.interner.bytes > 2 * LEXICON_BYTES {
             self.flush()?;

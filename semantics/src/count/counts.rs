@@ -10,7 +10,6 @@ use crate::{Artifact, Result, limits};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Counts {
     pub(super) rows: Vec<ByteBuf>,
-    pub(super) cells: u64,
 }
 
 /// Packs a row's columns, as gaps, and counts into variable-length integers.
@@ -22,21 +21,12 @@ pub(super) fn pack(cells: &[(u32, u64)]) -> Result<ByteBuf> {
 
 impl Counts {
     /// Counts from rows of (column, count), each in rising order of column.
+    #[doc(hidden)]
     pub fn from_rows(rows: &[Vec<(u32, u64)>]) -> Result<Self> {
         if !rows.iter().all(|row| row.is_sorted_by(|a, b| a.0 < b.0)) {
             return Err(mismatch("counts"));
         }
-        Self::from_packed(rows.iter().map(|row| Ok((pack(row)?, row.len()))).collect())
-    }
-
-    pub(super) fn from_packed(rows: Result<Vec<(ByteBuf, usize)>>) -> Result<Self> {
-        let (rows, sizes): (_, Vec<_>) = rows?.into_iter().unzip();
-        Ok(Self { rows, cells: sizes.into_iter().sum::<usize>() as u64 })
-    }
-
-    /// The number of non-zero cells.
-    pub fn cells(&self) -> u64 {
-        self.cells
+        Ok(Self { rows: rows.iter().map(|row| pack(row)).collect::<Result<_>>()? })
     }
 
     pub(crate) fn packed_bytes(&self, row: usize) -> usize {
@@ -57,9 +47,8 @@ impl Counts {
 
     /// The counts over some [`Stripe`](super::Stripe)s as one matrix, with its rows in the vocabulary's order.
     pub fn from_stripes(stripes: Vec<Self>) -> Self {
-        let cells = stripes.iter().fold(0, |all, stripe| stripe.cells.saturating_add(all));
         let mut stripes: Vec<_> = stripes.into_iter().map(|stripe| stripe.rows.into_iter()).collect();
-        Self { rows: (0..stripes.len()).cycle().map_while(|stripe| stripes[stripe].next()).collect(), cells }
+        Self { rows: (0..stripes.len()).cycle().map_while(|stripe| stripes[stripe].next()).collect() }
     }
 
     /// The counts of some parts of a corpus together.
@@ -80,7 +69,7 @@ impl Counts {
             sums.take()
         };
         let rows = parts.iter().map(|part| part.rows.len()).max().unwrap_or(0);
-        Self::from_packed((0..rows).into_par_iter().map_init(RowSums::default, sum_row).collect())
+        Ok(Self { rows: (0..rows).into_par_iter().map_init(RowSums::default, sum_row).collect::<Result<_>>()? })
     }
 }
 

@@ -26,8 +26,8 @@ impl RowSums {
         &mut self.sums[column]
     }
 
-    /// Gives the packed row with its number of cells, and starts the next.
-    pub fn take(&mut self) -> Result<(ByteBuf, usize)> {
+    /// Gives the packed row, and starts the next.
+    pub fn take(&mut self) -> Result<ByteBuf> {
         self.cells.clear();
         for (word, bits) in self.touched.iter_mut().enumerate().filter(|(_, bits)| **bits != 0) {
             let mut bits = std::mem::take(bits);
@@ -39,6 +39,6 @@ impl RowSums {
                 }
             }
         }
-        Ok((pack(&self.cells)?, self.cells.len()))
+        pack(&self.cells)
     }
 }

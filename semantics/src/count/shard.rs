@@ -109,6 +109,6 @@ impl<'a> Shard<'a> {
             *sums.cell(width - 1) = 0;
             sums.take()
         });
-        Counts::from_packed(rows.collect())
+        Ok(Counts { rows: rows.collect::<Result<_>>()? })
     }
 }

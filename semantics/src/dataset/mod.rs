@@ -59,6 +59,7 @@ pub enum Column {
 
 /// How to read a dataset file. The default suits a file that its header or shape explains.
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct Settings {
     /// Keeps the rows with this `type`.
     pub part: Option<String>,
@@ -101,6 +102,7 @@ pub struct Dataset {
 
 /// What the reader made of a file.
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct Understood {
     pub layout: &'static str,
     pub columns: String,

@@ -22,6 +22,7 @@ const MOST_ITERATIONS: usize = 50;
 const NOISE: f64 = 1e-6;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Svd {
     pub space: CountSpace,
     /// The window with which the counts were made.
@@ -48,6 +49,10 @@ impl Artifact for Factors {
 }
 
 impl Svd {
+    pub fn new(space: CountSpace, radius: u32, rank: u32, seed: u64) -> Self {
+        Self { space, radius, rank, seed }
+    }
+
     /// Factorises all rows of the counts. A matrix of lower rank gives fewer dimensions than were asked for.
     pub fn factorise(self, axes: &Axes, counts: &Counts, stop: &Stop) -> Result<Factors> {
         let weigher = Weigher::counts(Cells { axes, counts, radius: self.radius }, &self.space, SimdLevel::default());
@@ -90,7 +95,7 @@ fn gram_times(rows: &[Sparse], basis: &Mat<f64>, stop: &Stop) -> Result<Mat<f64>
         let lines: Vec<[f64; PANEL]> =
             (0..basis.nrows()).map(|row| std::array::from_fn(|lane| cell(row, panel * PANEL + lane))).collect();
         let mut product = vec![[0.0; PANEL]; lines.len()];
-        SimdLevel::default().0.dispatch(
+        SimdLevel::default().run(
             #[inline(always)]
             || {
                 for row in rows {

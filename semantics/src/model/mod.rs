@@ -17,6 +17,7 @@ const SPELLINGS_OFFERED: usize = 5;
 
 /// The stored rows that some spaces share.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub enum Basis {
     /// With the window with which they were counted.
     Counts(Box<Axes>, Counts, u32),

@@ -70,6 +70,7 @@ impl Phrase<'_> {
 
 /// An operator with its settings. A setting that does not apply to a dataset is ignored.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Composition {
     pub operator: Operator,
     pub alpha: f64,

@@ -12,6 +12,7 @@ use crate::{Error, Result, Tag, normalise};
 
 /// What is done to a corpus before it is counted or trained on.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Preparation {
     pub stopwords: Vec<String>,
     pub collocations: Option<Collocations>,
@@ -20,6 +21,7 @@ pub struct Preparation {
 /// Which neighbours in a sentence become one token.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Collocations {
     /// Those whose score is above this threshold, which is not negative.
     Above(f64),

@@ -4,6 +4,7 @@ mod built;
 mod cells;
 mod judge;
 mod moments;
+#[doc(hidden)]
 pub mod plain;
 mod products;
 mod rows;
@@ -28,6 +29,7 @@ use crate::count::{Axes, Counts};
 use crate::dataset::Dataset;
 use crate::dense::Vectors;
 use crate::operator::{Composition, Formula, Operator};
+#[doc(hidden)]
 pub use crate::simd::SimdLevel;
 use crate::{Error, Result, Stop, choice};
 
@@ -74,6 +76,7 @@ impl<'a> Scorer<'a> {
         Ok(Self { trial: Trial::new(dataset, &rows.find(dataset.words()))?, rows, simd: SimdLevel::default() })
     }
 
+    #[doc(hidden)]
     pub fn with_simd(self, simd: SimdLevel) -> Self {
         Self { simd, ..self }
     }

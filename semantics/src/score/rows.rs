@@ -78,7 +78,7 @@ impl<'a> Rows<'a> {
         }
     }
 
-    /// The rows of a verb's distinct subject and object pairs that were seen often enough.
+    /// In proportion to a row's cells.
     pub fn size(&self, row: u32) -> usize {
         match self {
             Self::Counts(cells) => cells.counts.packed_bytes(row as usize),
@@ -86,6 +86,7 @@ impl<'a> Rows<'a> {
         }
     }
 
+    /// The rows of a verb's distinct subject and object pairs that were seen often enough.
     pub fn arguments(self, verb: u32, least: u64) -> impl Iterator<Item = [u32; 2]> {
         let arguments = match self {
             Self::Counts(cells) => &cells.axes.arguments,

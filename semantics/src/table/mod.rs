@@ -89,8 +89,7 @@ impl Table {
             line += line_ends(&rest[..rest.len() - next.len()]);
             rest = next;
         }
-        let widths = table.rows.iter().map(Row::width).counts();
-        table.width = widths.into_iter().max_by_key(|&(width, rows)| (rows, width)).map_or(0, |(width, _)| width);
+        table.width = most_usual(table.rows.iter().map(Row::width)).unwrap_or(0);
         table.mend_rows()?;
         Ok(table)
     }
@@ -164,4 +163,9 @@ pub fn needs_guard(text: &str) -> bool {
 /// A cell's text without the apostrophe that kept it from being a formula.
 pub fn without_guard(cell: &str) -> &str {
     cell.strip_prefix('\'').filter(|text| needs_guard(text)).unwrap_or(cell)
+}
+
+/// A tie goes to the wider.
+pub(crate) fn most_usual(widths: impl Iterator<Item = usize>) -> Option<usize> {
+    widths.counts().into_iter().max_by_key(|&(width, rows)| (rows, width)).map(|(width, _)| width)
 }

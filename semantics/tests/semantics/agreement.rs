@@ -67,10 +67,13 @@ fn check(seed: u64, roles: &[Role], nouns: u32, sentences: usize) -> Result<(), 
             [0.2, 0.5, 1.0, 1.4][random.random_range(0..4)],
             [Cds::Global, Cds::Smoothed(0.75)][random.random_range(0..2)],
         );
-        CountSpace { dimensionality: widths[random.random_range(0..2)], weighting: Weighting { discr, freq, neg, cds } }
+        CountSpace {
+            dimensionality: widths[random.random_range(0..2)],
+            weighting: with!(Weighting::default(), discr, freq, neg, cds),
+        }
     };
     let mut spaces = (0..if sentences > 100 { 1 } else { 5 }).map(space).collect_vec();
-    let weighting = Weighting { cds: Cds::Global, ..spaces[0].weighting };
+    let weighting = with!(spaces[0].weighting, cds: Cds::Global);
     spaces.extend(
         [widths[0], widths[1] / 2 + 7, widths[1]].map(|dimensionality| CountSpace { dimensionality, weighting }),
     );
@@ -82,7 +85,7 @@ fn check(seed: u64, roles: &[Role], nouns: u32, sentences: usize) -> Result<(), 
     let (alpha, verb_min_count) = (random.random_range(0.0..1.0), random.random_range(1..3));
     let measures = iproduct!(operators, ways, Similarity::VARIANTS)
         .map(|(&operator, &verb_as, &similarity)| Measure {
-            composition: Composition { operator, alpha, verb_as, verb_min_count },
+            composition: with!(Composition::default(), operator, alpha, verb_as, verb_min_count),
             similarity,
         })
         .filter(|measure| measure.composition.fits(roles) && !measure.composition.joins(roles))
@@ -90,7 +93,7 @@ fn check(seed: u64, roles: &[Role], nouns: u32, sentences: usize) -> Result<(), 
 
     let scorer = || Scorer::new(&dataset, &axes, &counts, window.radius).unwrap();
     agree(scorer, &dataset, &spaces.iter().copied().map(Space::from).collect_vec(), &measures)?;
-    let svd = Svd { space: spaces[0], radius: window.radius, rank: 5, seed };
+    let svd = Svd::new(spaces[0], window.radius, 5, seed);
     let Ok(factors) = svd.factorise(&axes, &counts, &Stop::default()) else { return Ok(()) };
     let vectors = factors.project(&axes, &counts).unwrap();
     agree(|| Scorer::dense(&dataset, &vectors).unwrap(), &dataset, &[Space::Dense, Space::Reduced(alpha)], &measures)

@@ -137,7 +137,7 @@ proptest! {
         max_tokens in prop::option::of(1..60u64),
     ) {
         let text = documents.iter().map(|sentences| sentences.iter().map(|words| words.join(" ")).join("\n")).join("\n\n");
-        let corpus = Corpus::new(chunks(text.as_bytes(), Format::Text, chunk_tokens).unwrap(), FORMS, TAGGED, max_tokens);
+        let corpus = Corpus::new(chunks(text.as_bytes(), Format::Text, chunk_tokens).unwrap(), FORMS, max_tokens);
 
         let (mut segments, mut tokens): (Vec<Vec<String>>, _) = (Vec::new(), 0);
         for document in &documents {

@@ -41,7 +41,7 @@ fn tags_come_from_a_column_or_a_suffix() {
     let simlex =
         "word1\tword2\tPOS\tSimLex999\tSimAssoc333\tSD(SimLex)\nold\tnew\tA\t1.5\t1\t0.4\ngo\tcome\tV\t2\t0\t1.1\n";
     assert_eq!(plain(simlex), ["old/J | new/J | 1.5", "go/V | come/V | 2"]);
-    let verbs = Settings { only: [("pos".into(), vec!["v".into()])].into(), ..Settings::default() };
+    let verbs = with!(Settings::default(), only: [("pos".into(), vec!["v".into()])].into());
     assert_eq!(items(simlex, &verbs), ["go/V | come/V | 2"]);
     assert_eq!(plain("sun-n hot-j 40\nавария_NOUN x-ray 3\n"), ["sun/N | hot/J | 40", "авария/N | x-ray | 3"]);
     assert!(dataset("take\tgive\tV\t2\tANTONYMS\nrun\tjog\tV\t8\tSYNONYMS\n").is_verb_pairs());
@@ -58,13 +58,13 @@ fn repeats_are_items_among_words_and_judgements_among_phrases() {
             "child/N draw/V picture/N | child/N pull/V picture/N | 1"
         ]
     );
-    assert_eq!(items(gs11, &Settings { judgements: Some(Judgements::Each), ..Settings::default() }).len(), 3);
+    assert_eq!(items(gs11, &with!(Settings::default(), judgements: Some(Judgements::Each))).len(), 3);
 }
 
 #[test]
 fn a_part_is_chosen_and_verb_objects_are_swapped() {
     let file = "participant type group s1lemma1 s1lemma2 s2lemma1 s2lemma2 rating\np verbobjects 0 tea drink bread eat 3\np adjectivenouns 0 hot tea old bread 2\n";
-    let part = |part: &str| items(file, &Settings { part: Some(part.into()), ..Settings::default() });
+    let part = |part: &str| items(file, &with!(Settings::default(), part: Some(part.into())));
     assert_eq!(part("verbobjects"), ["drink/V tea/N | eat/V bread/N | 3"]);
     assert_eq!(part("adjectivenouns"), ["hot/J tea/N | old/J bread/N | 2"]);
     assert!(fault(file).contains("part = \"verbobjects\""));
@@ -75,7 +75,7 @@ fn relevance_can_be_narrowed_to_strict() {
     let file = "query_subject,query_verb,query_object,document_subject,document_verb,document_object,relevance_type,relevance_mean\n\
         a,b,c,d,e,f,strict,3\na,b,c,d,e,g,loose,1\na,b,c,d,e,h,,-2\n";
     let relevant = |relevant| {
-        let (dataset, _) = Dataset::read(file.as_bytes(), &Settings { relevant, ..Settings::default() }).unwrap();
+        let (dataset, _) = Dataset::read(file.as_bytes(), &with!(Settings::default(), relevant)).unwrap();
         assert_eq!(dataset.metric, Metric::RelevantAt3);
         dataset.items.iter().map(|item| item.relevant).collect_vec()
     };
@@ -86,7 +86,7 @@ fn relevance_can_be_narrowed_to_strict() {
 fn an_unclear_rating_must_be_named() {
     let file = "word1,word2,first,second\na,b,1,2\nc,d,3,4\n";
     assert!(fault(file).contains("any of first, second"));
-    let second = Settings { renames: vec![("rating".into(), Column::Named("second".into()))], ..Settings::default() };
+    let second = with!(Settings::default(), renames: vec![("rating".into(), Column::Named("second".into()))]);
     assert_eq!(items(file, &second), ["a | b | 2", "c | d | 4"]);
 }
 
@@ -116,6 +116,6 @@ fn excels_unicode_text_with_its_columns_in_any_order_reads_the_same() {
 #[test]
 fn phrases_in_one_cell_need_their_roles() {
     let (file, roles) = ("black hair;dark eye;4\nold cat;new car;1\n", vec![Role::Adjective, Role::Noun]);
-    assert_eq!(items(file, &Settings { roles, ..Settings::default() })[0], "black/J hair/N | dark/J eye/N | 4");
+    assert_eq!(items(file, &with!(Settings::default(), roles))[0], "black/J hair/N | dark/J eye/N | 4");
     assert!(fault(file).contains("roles = "));
 }

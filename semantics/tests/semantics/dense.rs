@@ -15,7 +15,7 @@ use semsweep_semantics::{Artifact, Stop, Word};
 use crate::support::*;
 
 fn sgns() -> Sgns {
-    Sgns { dimensionality: 20, window: within(3, Sentence), min_count: 1, negative: 5, epochs: 3, sample: 0.0, seed: 1 }
+    with!(Sgns::new(20, within(3, Sentence)), min_count: 1, epochs: 3, sample: 0.0)
 }
 
 /// Each line has only words of one of eight topics, which their first letter names.
@@ -56,7 +56,7 @@ fn training_finds_the_topics_at_every_simd_level_and_on_several_threads() {
     for ((_, simd), (threads, negative)) in
         SimdLevel::available().into_iter().cartesian_product([(1, 2), (3, 5), (2, 13)])
     {
-        let vectors = train(&corpus, Sgns { negative, ..sgns() }, simd, threads, false);
+        let vectors = train(&corpus, with!(sgns(), negative), simd, threads, false);
         assert_knows_topics(&Model { basis: Basis::Dense(vectors), space: Space::Dense });
     }
 }
@@ -65,7 +65,7 @@ fn training_finds_the_topics_at_every_simd_level_and_on_several_threads() {
 fn on_one_thread_a_seed_gives_the_same_bytes_however_often_it_is_resumed() {
     let corpus = topics();
     let bytes = |seed, resumes| {
-        train(&corpus, Sgns { seed, sample: 0.005, ..sgns() }, SimdLevel::default(), 1, resumes).to_bytes().unwrap()
+        train(&corpus, with!(sgns(), seed, sample: 0.005), SimdLevel::default(), 1, resumes).to_bytes().unwrap()
     };
     assert_eq!(bytes(1, false), bytes(1, true));
     assert_ne!(bytes(1, false), bytes(2, false));
@@ -86,7 +86,7 @@ fn the_end_of_a_long_sentence_is_trained_too() {
 
 #[test]
 fn a_min_count_that_no_term_reaches_is_an_error() {
-    let error = Trainer::new(&Corpus::text("a b a").vocabulary, Sgns { min_count: 3, ..sgns() }, None).err().unwrap();
+    let error = Trainer::new(&Corpus::text("a b a").vocabulary, with!(sgns(), min_count: 3), None).err().unwrap();
     assert_eq!(error.to_string(), "no term reaches min_count = 3: the most frequent occurs 2 times");
 }
 
@@ -101,8 +101,8 @@ fn whole(corpus: &Corpus, dimensionality: u32, stripes: u32) -> (Axes, Counts) {
 }
 
 fn svd(dimensionality: u32, rank: u32) -> Svd {
-    let weighting = Weighting { discr: Discr::None, freq: Freq::N, ..Weighting::default() };
-    Svd { space: CountSpace { dimensionality, weighting }, radius: 2, rank, seed: 1 }
+    let weighting = with!(Weighting::default(), discr: Discr::None, freq: Freq::N);
+    Svd::new(CountSpace { dimensionality, weighting }, 2, rank, 1)
 }
 
 #[test]

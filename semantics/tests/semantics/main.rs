@@ -1,5 +1,16 @@
 #![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
 
+/// A copy with some fields set, for structs that are not exhaustive.
+macro_rules! with {
+    (@value $field:ident) => { $field };
+    (@value $field:ident $value:expr) => { $value };
+    ($base:expr, $($field:ident $(: $value:expr)?),+) => {{
+        let mut copy = $base;
+        $(copy.$field = with!(@value $field $($value)?);)+
+        copy
+    }};
+}
+
 mod agreement;
 mod corpora;
 mod datasets;

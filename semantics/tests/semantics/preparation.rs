@@ -22,7 +22,8 @@ fn prepared(
         extents: &extents,
         chunk: &|place| Ok(corpus.chunks[place].0.clone()),
     };
-    let preparation = Preparation { stopwords: stopwords.iter().map(|&word| word.into()).collect(), collocations };
+    let preparation =
+        with!(Preparation::default(), stopwords: stopwords.iter().map(|&word| word.into()).collect(), collocations);
     preparation.apply(&source, chunk_tokens, |chunk| {
         chunks.push(chunk);
         Ok(())

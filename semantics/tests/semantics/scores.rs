@@ -10,7 +10,9 @@ use semsweep_semantics::weighting::{Cds, CountSpace, Discr, Freq, Weighting};
 
 use crate::support::*;
 
-const RAW_COUNTS: Weighting = Weighting { discr: Discr::None, freq: Freq::N, neg: 1.0, cds: Cds::Global };
+fn raw_counts() -> Weighting {
+    with!(Weighting::default(), discr: Discr::None, freq: Freq::N, neg: 1.0, cds: Cds::Global)
+}
 
 /// The items' similarities with window 1, the score, and the number of items covered.
 fn score(
@@ -44,7 +46,7 @@ fn each_weighting_gives_its_formula() {
         let (similarities, ..) = score(
             &corpus,
             &pair,
-            Weighting { discr, freq, neg, cds },
+            with!(Weighting::default(), discr, freq, neg, cds),
             Composition::default(),
             Similarity::InnerProduct,
         );
@@ -58,15 +60,15 @@ fn a_missing_word_has_the_zero_vector_unless_its_items_are_skipped() {
     let lines = [("a x", 1), ("b x", 3), ("b y", 4), ("c x", 4), ("c y", 3), ("d y", 1)];
     let corpus = Corpus::text(&lines.iter().map(|(line, n)| format!("{line}\n").repeat(*n)).join(""));
     let mut pairs = dataset("a c 4\na b 3\na zzz 2\na d 1");
-    let (similarities, rho, covered) = score(&corpus, &pairs, RAW_COUNTS, Composition::default(), Similarity::Cos);
+    let (similarities, rho, covered) = score(&corpus, &pairs, raw_counts(), Composition::default(), Similarity::Cos);
     assert_eq!((similarities, covered), ([0.8f32, 0.6, 0.0, 0.0].map(f64::from).to_vec(), 3));
     assert!((rho.unwrap() - 0.9f64.sqrt()).abs() < 1e-12);
 
     pairs.missing = Missing::Skip;
-    assert_eq!(score(&corpus, &pairs, RAW_COUNTS, Composition::default(), Similarity::Cos).1, Some(1.0));
+    assert_eq!(score(&corpus, &pairs, raw_counts(), Composition::default(), Similarity::Cos).1, Some(1.0));
     for missing in [Missing::Skip, Missing::Zero] {
         let strangers = Dataset { missing, ..dataset("p q 1\nr s 2") };
-        assert_eq!(score(&corpus, &strangers, RAW_COUNTS, Composition::default(), Similarity::Cos).1, None);
+        assert_eq!(score(&corpus, &strangers, raw_counts(), Composition::default(), Similarity::Cos).1, None);
     }
 }
 
@@ -82,7 +84,7 @@ fn ties_at_the_cut_of_relevant_at_3_count_by_expectation() {
     let (_, share, _) = score(
         &Corpus::text("a b c"),
         &dataset(&format!("{header}\n{rows}")),
-        RAW_COUNTS,
+        raw_counts(),
         Composition::default(),
         Similarity::Cos,
     );
@@ -96,8 +98,8 @@ fn each_operator_gives_its_formula() {
     let corpus = Corpus::conllu(&parsed([["s", "v", "o"], ["s", "v", "o"], ["t", "v", "o"]]));
     let phrases = dataset("subject1,verb1,object1,subject2,verb2,object2,score\ns,v,o,s,v,o,1\nt,v,o,t,v,o,2");
     let square = |operator, verb_min_count| {
-        let composition = Composition { operator, verb_min_count, ..Composition::default() };
-        score(&corpus, &phrases, RAW_COUNTS, composition, Similarity::InnerProduct).0[0]
+        let composition = with!(Composition::default(), operator, verb_min_count);
+        score(&corpus, &phrases, raw_counts(), composition, Similarity::InnerProduct).0[0]
     };
     let copy = 2.0 * 9.0 * 3.0f64;
     let expected = [
@@ -118,12 +120,12 @@ fn each_operator_gives_its_formula() {
     }
     assert_eq!([square(Operator::Relational, 2), square(Operator::Relational, 3)], [36.0 * 36.0, 0.0]);
 
-    let as_matrix = Composition { verb_as: VerbAs::Matrix, ..Composition::default() };
+    let as_matrix = with!(Composition::default(), verb_as: VerbAs::Matrix);
     assert_eq!(
-        score(&corpus, &dataset("v-v v-v 1\nv-v w-v 2"), RAW_COUNTS, as_matrix, Similarity::InnerProduct).0,
+        score(&corpus, &dataset("v-v v-v 1\nv-v w-v 2"), raw_counts(), as_matrix, Similarity::InnerProduct).0,
         [81.0, 0.0]
     );
     let two_words = dataset("noun,verb,landmark,input\ns,v,v,1\nt,v,v,2");
-    let weighted = Composition { operator: Operator::WeightedAdd, alpha: 0.25, ..Composition::default() };
-    assert_eq!(score(&corpus, &two_words, RAW_COUNTS, weighted, Similarity::InnerProduct).0[0], 0.25 + 14.0 * 0.5625);
+    let weighted = with!(Composition::default(), operator: Operator::WeightedAdd, alpha: 0.25);
+    assert_eq!(score(&corpus, &two_words, raw_counts(), weighted, Similarity::InnerProduct).0[0], 0.25 + 14.0 * 0.5625);
 }

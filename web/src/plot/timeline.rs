@@ -37,7 +37,7 @@ pub fn timeline(title: &str, stages: &[(String, Pen)], spans: &[Span]) -> Markup
         .unwrap_or((1.0, "seconds"));
     let axis = Axis::linear(&format!("{name} since the first of these jobs"), [0.0, longest / unit]);
     let (left, row) = (
-        bands.iter().map(|band| width_of(&label(band.0))).fold(0.0, f64::max) + 10.0,
+        bands.iter().map(|band| width_of(&label(band.0))).fold(0.0, f64::max) + 16.0,
         (HEIGHT / rows as f64).min(14.0),
     );
     let (legend, top) = legend("stage", stages, left + 820.0);

@@ -36,6 +36,10 @@ impl Import {
     pub async fn run(self, place: &Place) -> Result<()> {
         check_sweep_name(&self.name)?;
         let within = |fault: &dyn std::fmt::Display| semsweep_grid::Error::within(self.file.display(), fault);
+        // It is read twice: for its scores and for its hash.
+        if self.file.metadata().is_ok_and(|found| !found.is_file()) {
+            return Err(within(&"this is not a regular file; save the scores to one first").into());
+        }
         let whole = sheet::read(std::fs::File::open(&self.file).map_err(|error| within(&error))?)
             .map_err(|fault| within(&fault))?;
         with_session!(place.open_or_create(), |session| self.send(&session.client, whole))
@@ -58,7 +62,7 @@ impl Import {
             let messages: Vec<_> = [header.clone()].into_iter().chain(pages.clone()).map(message).collect();
             async move { link.sweeps().import(futures::stream::iter(messages)).await }
         };
-        let revision = client.call(send).await?.into_inner();
+        let revision = client.call(send).await?.into_inner().revision.unwrap_or_default();
         let datasets: Vec<_> = header.measures.iter().map(|measure| measure.dataset.as_str()).collect();
         let line = format!(
             "Imported {revision}: {} scores on {}; parameters: {}",

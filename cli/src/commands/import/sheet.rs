@@ -7,7 +7,7 @@ use foldhash::fast::RandomState;
 use indexmap::IndexMap;
 use itertools::Itertools;
 use semsweep_grid::manifest::check_name;
-use semsweep_grid::parameter::{self, Fallback, OFF};
+use semsweep_grid::parameter::{self, OFF};
 use semsweep_proto::{Measure, ResultsPage, Revision, Score, Space};
 use semsweep_semantics::table::{Numbers, Row, Table, number, without_guard};
 use semsweep_semantics::{Error, Result};
@@ -207,7 +207,7 @@ impl Column {
                 .canonical(cell)
                 .ok()
                 .or_else(|| known.canonical(&cell.replacen(',', ".", 1)).ok().filter(|_| !cell.ends_with(",000")))?;
-            Some(if value == OFF && matches!(known.default, Fallback::Off) { String::new() } else { value })
+            Some(if value == OFF && known.may_be_off() { String::new() } else { value })
         });
         let value = canonical.unwrap_or_else(|| cell.nfc().collect());
         if let Some(number) = number(&value) {

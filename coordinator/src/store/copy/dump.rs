@@ -35,7 +35,7 @@ fn deleted() -> Error {
     Error::NotFound("the sweep was deleted while it was being copied".into())
 }
 
-/// The graph is only as deep as it has stages.
+/// The graph is only as deep as its stages and their trees of merges.
 fn after_inputs(job: JobId, inputs: &HashMap<JobId, Vec<JobId>>, seen: &mut HashSet<JobId>, order: &mut Vec<JobId>) {
     if seen.insert(job) {
         inputs.get(&job).into_iter().flatten().for_each(|&input| after_inputs(input, inputs, seen, order));

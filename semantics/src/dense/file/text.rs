@@ -7,6 +7,7 @@ use itertools::Itertools;
 use super::{Header, Rows};
 use crate::error::excerpt;
 use crate::limits::LINE_BYTES;
+use crate::table::most_usual;
 use crate::text::{Lines, Text};
 use crate::{Error, Result};
 
@@ -27,13 +28,7 @@ pub(super) fn read(source: impl Read, rows: &mut Rows) -> Result<Option<Header>>
     };
     let width = match header {
         Some(header) => header.check_width()?,
-        None => first
-            .iter()
-            .map(numbers)
-            .counts()
-            .into_iter()
-            .max_by_key(|&(width, rows)| (rows, width))
-            .map_or(1, |(width, _)| width),
+        None => most_usual(first.iter().map(numbers)).unwrap_or(1),
     };
     let (mut values, mut has_warned) = (Vec::new(), false);
     let mut take = |number: u64, line: &str| {

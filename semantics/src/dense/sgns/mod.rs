@@ -30,6 +30,7 @@ const MOST_CENTRES_A_BLOCK: usize = 4096;
 const LANES: usize = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Sgns {
     pub dimensionality: u32,
     pub window: Window,
@@ -39,6 +40,13 @@ pub struct Sgns {
     /// Words that are more frequent than this share are left out at random. Zero leaves out none.
     pub sample: f64,
     pub seed: u64,
+}
+
+impl Sgns {
+    /// With word2vec's defaults for the other settings.
+    pub const fn new(dimensionality: u32, window: Window) -> Self {
+        Self { dimensionality, window, min_count: 5, negative: 5, epochs: 5, sample: 0.001, seed: 1 }
+    }
 }
 
 /// All that a training has to remember between two chunks.
@@ -112,6 +120,7 @@ impl<'a> Trainer<'a> {
         })
     }
 
+    #[doc(hidden)]
     pub fn with_simd(self, simd: SimdLevel) -> Self {
         Self { simd, ..self }
     }

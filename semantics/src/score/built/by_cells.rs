@@ -34,7 +34,7 @@ pub(super) fn inner_products(
                 by_column[side].row(column).for_each(|(argument, value)| slice[argument][lane] = value);
             }
             let lines = linked.zeroed(factors.sides[1 - side].len());
-            evaluator.simd.0.dispatch(
+            evaluator.simd.run(
                 #[inline(always)]
                 || {
                     for link in &factors.verb.links {

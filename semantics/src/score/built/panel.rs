@@ -133,7 +133,7 @@ fn add_scaled<S: Simd>(simd: S, sums: &mut Line, scale: f64, line: &Line) {
 
 /// For each column of a panel, the sum of the products of some pairs of lines.
 pub(super) fn column_dots<'a>(simd: SimdLevel, pairs: impl Iterator<Item = (&'a Line, &'a Line)>) -> Line {
-    simd.0.dispatch(
+    simd.run(
         #[inline(always)]
         || {
             let mut sums = [0.0; WIDTH];

@@ -48,7 +48,7 @@ pub(super) fn score(
             let items = scorer.trial.len();
             for (recipe, expansion) in recipes.iter().zip(&expansions) {
                 similarities.resize(recipe.measures.len() * LANES * items, 0.0);
-                scorer.simd.0.dispatch(
+                scorer.simd.run(
                     #[inline(always)]
                     || {
                         for item in 0..items {

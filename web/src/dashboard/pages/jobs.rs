@@ -3,7 +3,7 @@
 use bytesize::ByteSize;
 use itertools::Itertools;
 use maud::{Markup, html};
-use semsweep_proto::{ActivityReply, JobRun, LongJob, StatusRequest, SweepName};
+use semsweep_proto::{ActivityReply, ActivityRequest, JobRun, LongJob, SweepName};
 
 use super::Page;
 use crate::dashboard::fault::Fault;
@@ -16,7 +16,7 @@ use crate::plot::{self, Pen, Span};
 const STAGES: [&str; 7] = ["score", "ingest", "count", "train", "vocabulary", "merge", "other"];
 
 pub async fn activity(visit: &Visit, sweep: Option<SweepName>) -> Result<ActivityReply, Fault> {
-    let request = &StatusRequest { sweep };
+    let request = &ActivityRequest { sweep };
     Ok(visit.client.call(|link| async move { link.sweeps().activity(request.clone()).await }).await?.into_inner())
 }
 

@@ -137,8 +137,7 @@ fn agreement(dataset: &Dataset, lines: &[Line]) -> Markup {
 }
 
 fn comparison(study: &Study, items: &Items, dataset: &Dataset, shown: Scored, name: &str) -> anyhow::Result<Markup> {
-    let (other, model) =
-        study.named_row(name, shown.dataset, &study.ranking(&semsweep_study::as_target(shown.dataset))?)?;
+    let (other, model) = study.named_row(name, shown.dataset, &study.dataset_ranking(shown.dataset)?)?;
     let verdict = verdicts(items, dataset, shown.row, &[other])?[&other];
     let row = html! { tr { @for cell in [shown.score.into(), study.facts(other).score.into()].into_iter().chain(verdict.cells()) { (html::cell(&cell)) } } };
     let differences = study

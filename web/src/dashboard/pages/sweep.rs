@@ -4,7 +4,7 @@ use axum::response::{IntoResponse, Redirect};
 use maud::{Markup, html};
 use semsweep_proto::manage_request::Action;
 use semsweep_proto::progress::State;
-use semsweep_proto::{ManageRequest, Progress, ResultsRequest, Revision, StageProgress, StatusRequest};
+use semsweep_proto::{ManageRequest, Progress, ProvenanceRequest, Revision, RevisionsRequest, StageProgress};
 use semsweep_study::sweep_name;
 
 use super::sweeps::{best_scores, time_left};
@@ -39,7 +39,7 @@ pub async fn page(visit: Visit) -> Page {
     let (this, all) =
         (Some(sweep_name(&revision.to_string())), Some(sweep_name(&format!("{}/{}", revision.owner, revision.name))));
     let activity = jobs::activity(&visit, this.clone()).await?;
-    let (this, all) = (&ResultsRequest { sweep: this }, &StatusRequest { sweep: all });
+    let (this, all) = (&ProvenanceRequest { sweep: this }, &RevisionsRequest { sweep: all });
     let provenance =
         visit.client.call(|link| async move { link.sweeps().provenance(this.clone()).await }).await?.into_inner();
     let revisions = visit
