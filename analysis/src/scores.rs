@@ -48,6 +48,10 @@ pub(crate) struct Row {
 
 impl Parameter {
     fn level(&mut self, value: &str) -> Level {
+        // Most values are empty, and comparing two empty strings stalls some processors on their dangling pointers.
+        if value.is_empty() {
+            return EMPTY;
+        }
         if self.values[self.last as usize] != value {
             self.last =
                 self.values.get_index_of(value).unwrap_or_else(|| self.values.insert_full(value.into()).0) as Level;

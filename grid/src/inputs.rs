@@ -2,6 +2,8 @@
 //!
 //! They follow from the whole sweep and not from what is lacking, so that a grid that grows finds its counts again.
 
+use std::cmp::Reverse;
+
 use foldhash::HashMap;
 use foldhash::fast::RandomState;
 use indexmap::IndexMap;
@@ -81,8 +83,16 @@ impl<'a> Inputs<'a> {
         }
         let (manifest, settings, counting) = (self.manifest, &space.settings, space.settings.counting()?);
         let (terms, max_tokens, chunk_tokens) = (counting.terms, counting.max_tokens, manifest.chunk_tokens);
-        let ingests = manifest.corpora[space.corpus?].files.iter().map(|file| Job::ingest(file, chunk_tokens));
-        let mut files = ingests.map(|job| self.jobs.entry(job.key).or_insert(job).key).collect_vec();
+        let ingests = manifest.corpora[space.corpus?]
+            .files
+            .iter()
+            .map(|file| (file.blob.size(), Job::ingest(file, chunk_tokens)))
+            .collect_vec();
+        let mut files = ingests.iter().map(|(_, job)| job.key).collect_vec();
+        // The longest go first, so that no thread ends up alone with one.
+        for (_, job) in ingests.into_iter().sorted_by_key(|(size, _)| Reverse(*size)) {
+            self.jobs.entry(job.key).or_insert(job);
+        }
         if max_tokens.is_none() {
             files.sort_unstable();
         }

@@ -111,6 +111,10 @@ fn grouped<T, K: Hash + Eq>(
     groups
 }
 
+fn is_global(space: &GridSpace) -> bool {
+    matches!(space.space, Space::Count(space) if space.weighting.cds == Cds::Global)
+}
+
 /// Jobs for some spaces over one basis and some measures of one dataset, each with its cost and its scores.
 fn score_jobs(
     manifest: &Manifest,
@@ -133,13 +137,13 @@ fn score_jobs(
         let most = if shares_work { (MOST_SUMS_A_JOB / sums).clamp(8, MOST_SPACES_A_JOB) } else { MOST_WIDTHS_A_JOB };
         // Operators that need the vectors themselves share work only among spaces that start with the same columns.
         let kinship = |space: &&&GridSpace| {
-            let (settings, is_global) =
-                (&space.settings.0, matches!(space.space, Space::Count(space) if space.weighting.cds == Cds::Global));
             let separates = |name: &str| match name {
-                _ if name == DIMENSIONALITY.name => !is_global && (is_large || !shares_work),
+                _ if name == DIMENSIONALITY.name => !is_global(space) && (is_large || !shares_work),
                 _ => name == CDS.name || !shares_work,
             };
-            settings
+            space
+                .settings
+                .0
                 .iter()
                 .filter(|(name, _)| separates(name))
                 .map(|(name, value)| (name.clone(), value.clone()))
@@ -153,7 +157,9 @@ fn score_jobs(
                     spaces: spaces.iter().map(|space| (space.key, space.space)).collect(),
                     measures: measures.iter().map(|(measure, _)| (measure.key, measure.measure)).collect(),
                 };
-                let width: u64 = spaces.iter().map(|space| space.settings.get(&DIMENSIONALITY).unwrap_or(1u64)).sum();
+                let widths = spaces.iter().map(|space| space.settings.get(&DIMENSIONALITY).unwrap_or(1u64));
+                // With a global `cds`, the narrower spaces come with the widest.
+                let width: u64 = if is_global(spaces[0]) { widths.max_set().iter().sum() } else { widths.sum() };
                 let cost = width.saturating_mul(sums as u64 * if shares_work { 1 } else { 1000 });
                 let scores = spaces.len() as u64 * measures.iter().map(|(_, copies)| copies).sum::<u64>();
                 jobs.push((cost, Job::new(Task::Score { basis: basis.clone(), scoring }, &label), scores));

@@ -26,10 +26,11 @@ pub async fn show(session: &Session, revision: &Revision) -> Result<Vec<String>>
     )?;
     for (name, ranking) in &rankings {
         let pick = ranking.as_ref().and_then(|ranking| ranking.by_max(&[]).pop());
-        let is_pick = |model: &&_| {
-            pick.as_ref().is_none_or(|pick| study.scores.values(model).eq(study.scores.values(&pick.model)))
+        let is_pick = |(_, model, score): &(_, _, Option<f64>)| {
+            let values = |model| study.scores.values(model);
+            pick.as_ref().is_none_or(|pick| *score == Some(pick.score) && values(*model).eq(values(&pick.model)))
         };
-        let facts = study.scores.rows(name)?.find(|(_, model, _)| is_pick(model)).map(|(row, ..)| study.facts(row));
+        let facts = study.scores.rows(name)?.find(is_pick).map(|(row, ..)| study.facts(row));
         let coverage = facts.and_then(|facts| Some(format!("{} of {}", facts.covered?, facts.items?)));
         let mut cells: Vec<Cell> = vec![
             (*name).into(),
