@@ -130,7 +130,7 @@ impl Bench {
     pub async fn manifest(&self, sweep: &str, files: usize, dimensionalities: &[u32], windows: &[u32]) -> Manifest {
         let mut corpus =
             Corpus { name: "c".into(), files: Vec::new(), has_lemmas: false, has_tags: false, has_dependencies: false };
-        for name in (0..files).map(|file| format!("file {file}")) {
+        for name in (0..files).map(|file| format!("file {file:02}")) {
             corpus.files.push(CorpusFile { blob: self.put(&name).await, name, reading: Reading::new(Format::Text) });
         }
         let blob = self.put("pairs").await;
@@ -184,6 +184,7 @@ impl Bench {
                 let (blob, extents) = (self.put(&job.work).await, vec![Extent::Whole; tallied + chunks.len()]);
                 Output::Vocabulary(StoredVocabulary { blob, extents, terms: 9, tokens: 40 })
             }
+            Work::Tally { .. } => Output::Tally(self.put(&job.work).await),
             Work::Axes { .. } => Output::Axes(self.put(&job.work).await),
             Work::Score { basis: Basis::Counts { radius, .. }, scoring } => {
                 let score = |(_, space): &(_, score::Space)| match space {
