@@ -75,7 +75,7 @@ pub async fn failures_and_losses_have_their_own_limits(site: &Site) {
         bench.report(&mut worker, attempts.last().unwrap(), fault(false)).await;
     }
     let progress = bench.progress("a").await;
-    assert_eq!((progress.state(), progress.failures[0].error.as_str()), (State::Failed, "file 0: it broke\u{fffd}"));
+    assert_eq!((progress.state(), progress.failures[0].error.as_str()), (State::Failed, "file 00: it broke\u{fffd}"));
     assert_eq!(progress.stages.iter().map(|stage| stage.blocked).sum::<u64>(), 4);
 
     assert_eq!(bench.manage("a", Action::Retry).await.unwrap().jobs, 1);
