@@ -47,7 +47,8 @@ def run(semsweep: Path, study: Path, millions: int, is_killed: bool) -> Cost:
     parts = [killed_halfway(semsweep, study)] if is_killed else []
     parts.append(measure(semsweep, "run", "thesis.toml", cwd=study))
     cost = Cost(sum(part.seconds for part in parts), max(part.peak_megabytes for part in parts))
-    found = json.loads(query(study, "SELECT output FROM jobs WHERE stage = 'vocabulary' ORDER BY id")[0][0])["vocabulary"]
+    outputs = query(study, "SELECT output FROM jobs WHERE stage = 'vocabulary' ORDER BY id")
+    found = json.loads(outputs[0][0])["vocabulary"]
     assert found["tokens"] >= millions * 10**6 and query(study, "SELECT COUNT(*) FROM scores")[0][0] == 61_236
     sizes = (
         sum(file.stat().st_size for file in (study / "corpus").iterdir()),
