@@ -1,9 +1,10 @@
 """Ten times the grid, the dataset items and the stored sweeps, and two workers beside one."""
 
 import random
+import sqlite3
 import sys
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 from harness import SHARED, Cost, build, folder, free_port, measure, median, output, service, shared_sweep, verdict
@@ -60,7 +61,12 @@ def cluster_seconds(semsweep: Path, workers: int) -> float:
                 service(semsweep, "worker", "--coordinator", address, "--threads", 1, "--cache", cache, cwd=study)
             )
         output(semsweep, "submit", "long.toml", "--wait", "--coordinator", address, cwd=study)
-        return time.perf_counter() - start
+        seconds = time.perf_counter() - start
+        with closing(sqlite3.connect(study / "semsweep.db")) as store:
+            (busy,) = store.execute("SELECT SUM(milliseconds) / 1000.0 FROM jobs").fetchone()
+    # Jobs that take longer side by side show the machine's limit, and idle workers the scheduler's.
+    print(f"workers: {workers}; their jobs took {busy:.1f} s, which is {busy / workers / seconds:.0%} of their time")
+    return seconds
 
 
 def main() -> bool:
