@@ -1,6 +1,6 @@
 //! Matrices V ⊙ (s ⊗ o) = Aᵀ L B, where A is S diag(s) and B is O diag(o).
 
-use itertools::Itertools;
+use itertools::{EitherOrBoth, Itertools};
 
 use super::dense::sum;
 use super::evaluate::Evaluator;
@@ -18,6 +18,23 @@ pub(super) struct Factors<'a> {
     /// For each side, the space's columns that it has.
     columns: [Vec<u32>; 2],
     pub verb: &'a Verb,
+}
+
+/// A bit for each of up to 64 cells. Which are open is unpredictable, so it must not be a branch.
+#[inline(never)]
+fn open_cells(columns: &[u32], is_open: &[bool]) -> u64 {
+    let bits =
+        |columns: &[u32]| columns.iter().rfold(0, |open, &column| 2 * open + u64::from(is_open[column as usize]));
+    let (eights, rest) = columns.as_chunks::<8>();
+    eights.iter().rfold(bits(rest), |open, eight| open << 8 | bits(eight))
+}
+
+fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
+    (0..bits.count_ones()).map(move |_| {
+        let place = bits.trailing_zeros() as usize;
+        bits &= bits - 1;
+        place
+    })
 }
 
 /// Some rows over only the columns that have a scale, each multiplied by it.
@@ -38,27 +55,18 @@ fn gather<'r>(
         columns: Vec::with_capacity(most),
         values: Vec::with_capacity(most),
     };
-    let mut open = [0u8; 256];
-    let mut ahead = rows.clone().flat_map(|(columns, values)| columns.chunks(128).zip(values.chunks(128))).skip(2);
+    let mut ahead = rows.clone().flat_map(|(columns, values)| columns.chunks(64).zip(values.chunks(64))).skip(4);
     for (columns, values) in rows {
-        for (columns, values) in columns.chunks(128).zip(values.chunks(128)) {
+        for (columns, values) in columns.chunks(64).zip(values.chunks(64)) {
             if let Some((columns, values)) = ahead.next() {
                 prefetch(columns.as_ptr().addr(), size_of_val(columns));
                 prefetch(values.as_ptr().addr(), size_of_val(values));
             }
-            // Which cells are open is unpredictable, so every place is written and only the open ones advance.
-            let mut count = 0u8;
-            for (cell, &column) in columns.iter().enumerate() {
-                open[usize::from(count)] = cell as u8;
-                count = count.wrapping_add(u8::from(is_open[column as usize]));
-            }
-            let (open, start) = (&open[..count.into()], kept.columns.len());
-            kept.columns.extend(open.iter().map(|&cell| places[columns[usize::from(cell)] as usize]));
-            kept.values.extend(
-                open.iter()
-                    .zip(&kept.columns[start..])
-                    .map(|(&cell, &place)| values[usize::from(cell)] * factors[place as usize]),
-            );
+            let open = open_cells(columns, &is_open);
+            let start = kept.columns.len();
+            kept.columns.extend(set_bits(open).map(|cell| places[columns[cell] as usize]));
+            let cells = set_bits(open).zip(&kept.columns[start..]);
+            kept.values.extend(cells.map(|(cell, &place)| values[cell] * factors[place as usize]));
         }
         kept.starts.push(kept.columns.len());
     }
@@ -77,10 +85,8 @@ impl<'a> Factors<'a> {
     /// Over only the columns that the other has too. `None` if that is all of them.
     fn within(&self, other: &Self) -> Option<Self> {
         let shared = [SUBJECTS, OBJECTS].map(|side| {
-            self.columns[side]
-                .iter()
-                .positions(|column| other.columns[side].binary_search(column).is_ok())
-                .collect_vec()
+            let merged = self.columns[side].iter().merge_join_by(&other.columns[side], Ord::cmp);
+            merged.filter(EitherOrBoth::has_left).positions(|column| column.is_both()).collect_vec()
         });
         let side = |side: usize| {
             let rows = &self.sides[side];

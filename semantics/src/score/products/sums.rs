@@ -1,5 +1,7 @@
 //! Each product's column sum in every space of a family.
 
+use std::ops::Range;
+
 use pulp::{Simd, WithSimd};
 use rayon::prelude::*;
 
@@ -54,13 +56,14 @@ pub(super) fn column_sums(
     Ok(ColumnSums { sums, products })
 }
 
-/// Arrays over a support's columns. Each width's columns are padded to whole vectors, with a `freq` factor of zero.
+/// Arrays over a support's columns. Each width's columns are padded to whole vectors.
 #[derive(Default)]
 struct Scratch {
     columns: Vec<u32>,
     /// Where each width's columns end, with padding.
     ends: Vec<usize>,
-    ones: Aligned,
+    /// Their base values are −∞, which every level cuts off.
+    paddings: Vec<Range<usize>>,
     inverse_contexts: Aligned,
     words: Vec<WordScratch>,
     /// For each product, that of its words' counts and that of their logarithms.
@@ -97,7 +100,7 @@ impl WithSimd for Work<'_> {
             let length = self.scratch.ends[pass.widths.end - 1];
             for tiles in family.tiles.chunk_by(|a, b| a.base == b.base).filter(|_| length > 0) {
                 for word in &mut self.scratch.words[..self.words.len()] {
-                    word.set_values::<S>(tiles[0].base, pass.scale, length);
+                    word.set_values::<S>(tiles[0].base, pass.scale, length, &self.scratch.paddings);
                 }
                 for product in 0..self.support.products.len() {
                     match self.support.products[product].1[1..] {
@@ -117,17 +120,19 @@ impl WithSimd for Work<'_> {
 impl Work<'_> {
     #[inline(always)]
     fn gather<S: Simd>(&mut self) {
-        let Scratch { columns, ends, ones, inverse_contexts, words, factors } = &mut *self.scratch;
+        let Scratch { columns, ends, paddings, inverse_contexts, words, factors } = &mut *self.scratch;
         let (mut segments, mut rest) = (Vec::with_capacity(self.family.widths.len()), columns.as_slice());
         ends.clear();
+        paddings.clear();
         for &width in &self.family.widths {
             let (segment, later) = rest.split_at(rest.partition_point(|&column| (column as usize) < width));
-            ends.push(ends.last().unwrap_or(&0) + segment.len().next_multiple_of(LANES));
+            let filled = ends.last().unwrap_or(&0) + segment.len();
+            ends.push(filled.next_multiple_of(LANES));
+            paddings.push(filled..filled.next_multiple_of(LANES));
             segments.push(segment);
             rest = later;
         }
         let length = ends.last().copied().unwrap_or(0);
-        spread(ones.reuse(length), &segments, 0.0, |_| 1.0);
         spread(inverse_contexts.reuse(length), &segments, 1.0, |column| self.family.inverse_contexts[column as usize]);
 
         words.resize_with(words.len().max(self.words.len()), Default::default);
@@ -155,9 +160,9 @@ impl Work<'_> {
         factors.resize_with(factors.len().max(self.support.products.len()), Default::default);
         for ([counts, logs], (_, places)) in factors.iter_mut().zip(&self.support.products) {
             let (counts, logs) = (counts.reuse(length), logs.reuse(length));
-            counts.copy_from_slice(ones.get());
-            logs.copy_from_slice(ones.get());
-            for &place in places {
+            counts.copy_from_slice(words[places[0]].counts.get());
+            logs.copy_from_slice(words[places[0]].log_counts.get());
+            for &place in &places[1..] {
                 for (product, factors) in [(&mut *counts, &words[place].counts), (&mut *logs, &words[place].log_counts)]
                 {
                     for (product, factor) in product.iter_mut().zip(factors.get()) {
@@ -188,7 +193,7 @@ impl Work<'_> {
                 let part = |values: &'s Aligned| S::as_simd_f64s(&values.get()[start..end]).0;
                 let word = |place: usize| part(&scratch.words[place].values);
                 let [counts, logs] = &scratch.factors[product];
-                let factors = [part(&scratch.ones), part(counts), part(logs)];
+                let factors = [part(counts), part(logs)];
                 let first = word(self.support.products[product].1[0]);
                 kernel::accumulate(simd, first, others(&word).as_ref(), factors, &tile.levels, &mut sums);
                 for (member, sum) in tile.members[width].as_flattened().iter().zip(sums.as_flattened()) {
@@ -204,7 +209,7 @@ impl Work<'_> {
 
 impl WordScratch {
     #[inline(always)]
-    fn set_values<S: Simd>(&mut self, base: Base, scale: f64, length: usize) {
+    fn set_values<S: Simd>(&mut self, base: Base, scale: f64, length: usize, paddings: &[Range<usize>]) {
         let (values, log_scale) = (self.values.reuse(length), ln::<S>(scale));
         match base {
             Base::One => values.fill(1.0),
@@ -222,6 +227,9 @@ impl WordScratch {
                     if (log_ratio + log_scale).abs() > NEGLIGIBLE { log_ratio + log_scale } else { 0.0 }
                 },
             ),
+        }
+        for padding in paddings {
+            values.get_mut(padding.clone()).unwrap_or_default().fill(f64::NEG_INFINITY);
         }
     }
 }
