@@ -78,8 +78,8 @@ impl Aligned {
 pub(crate) fn prefetch(address: usize, bytes: usize) {
     #[cfg(target_arch = "x86_64")]
     if let Some(sse) = pulp::core_arch::x86::Sse::try_new() {
-        for line in (address..address + bytes).step_by(64) {
-            sse._mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T1 }>(std::ptr::without_provenance(line));
+        for offset in (0..bytes).step_by(64) {
+            sse._mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T1 }>(std::ptr::without_provenance(address + offset));
         }
     }
     #[cfg(not(target_arch = "x86_64"))]

@@ -4,36 +4,31 @@ use itertools::Itertools;
 
 use super::evaluate::Evaluator;
 use super::gated::Factors;
-use super::panel::{Panel, Rows, WIDTH, column_dots};
+use super::panel::{Panel, WIDTH, column_dots};
 use crate::Result;
 
 /// In lines of a panel that are read or written.
 pub(super) fn cost(x: &Factors, y: &Factors, side: usize) -> usize {
-    let one = |f: &Factors| f.sides[1 - side].values.len() + 2 * f.verb.links.len() + f.sides[1 - side].width;
-    x.sides[side].width.div_ceil(WIDTH) * (one(x) + if std::ptr::eq(x, y) { 0 } else { one(y) })
+    let one = |f: &Factors| f.sides[1 - side].rows.values.len() + 2 * f.verb.links.len() + f.sides[1 - side].rows.width;
+    x.sides[side].rows.width.div_ceil(WIDTH) * (one(x) + if std::ptr::eq(x, y) { 0 } else { one(y) })
 }
 
 /// Goes through the columns of `side`, a panel at a time.
-pub(super) fn inner_products(
-    evaluator: &Evaluator,
-    x: &Factors,
-    y: &Factors,
-    side: usize,
-    widths: &[usize],
-) -> Result<Vec<f64>> {
+pub(super) fn inner_products(evaluator: &Evaluator, x: &Factors, y: &Factors, side: usize) -> Result<Vec<f64>> {
     let both = if std::ptr::eq(x, y) { vec![x] } else { vec![x, y] };
-    let transposed = both.iter().map(|factors| factors.sides.each_ref().map(Rows::transposed)).collect_vec();
-    let whole_rows = transposed.iter().map(|by_column| by_column[1 - side].bands(&[usize::MAX]).concat()).collect_vec();
-    let (mut slice, mut linked, ends) = (Panel::default(), Panel::default(), x.ends(widths));
-    let (mut cells, mut sums) = (both.iter().map(|_| Panel::default()).collect_vec(), vec![0.0; widths.len()]);
-    for first in (0..x.sides[side].width).step_by(WIDTH) {
+    let transposed = both.iter().map(|factors| factors.sides.map(|side| side.rows.transposed())).collect_vec();
+    let whole_rows = transposed.iter().map(|by_column| by_column[1 - side].all_cells()).collect_vec();
+    let (mut slice, mut linked, ends) = (Panel::default(), Panel::default(), x.sides.map(|side| &side.ends));
+    let (mut cells, mut sums) =
+        (both.iter().map(|_| Panel::default()).collect_vec(), vec![0.0; evaluator.widths.len()]);
+    for first in (0..x.sides[side].rows.width).step_by(WIDTH) {
         evaluator.stop.check()?;
         for (factors, by_column, whole_rows, cells) in itertools::izip!(&both, &transposed, &whole_rows, &mut cells) {
-            let slice = slice.zeroed(factors.sides[side].len());
+            let slice = slice.zeroed(factors.sides[side].rows.len());
             for (lane, column) in (first..by_column[side].len()).take(WIDTH).enumerate() {
                 by_column[side].row(column).for_each(|(argument, value)| slice[argument][lane] = value);
             }
-            let lines = linked.zeroed(factors.sides[1 - side].len());
+            let lines = linked.zeroed(factors.sides[1 - side].rows.len());
             evaluator.simd.run(
                 #[inline(always)]
                 || {
@@ -46,7 +41,7 @@ pub(super) fn inner_products(
             by_column[1 - side].multiply(evaluator.simd, whole_rows, &linked, 0, cells, false);
         }
         let (mut dots, mut start) = ([0.0; WIDTH], 0);
-        for (sum, &lanes, &end) in itertools::izip!(&mut sums, &ends[side], &ends[1 - side]) {
+        for (sum, &lanes, &end) in itertools::izip!(&mut sums, ends[side], ends[1 - side]) {
             let [x, y] = [0, cells.len() - 1].map(|matrix| &cells[matrix].lines()[start..end]);
             dots.iter_mut().zip(column_dots(evaluator.simd, x.iter().zip(y))).for_each(|(dot, more)| *dot += more);
             *sum += dots.iter().take(lanes.saturating_sub(first)).sum::<f64>();

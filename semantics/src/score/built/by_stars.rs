@@ -6,6 +6,7 @@
 use super::evaluate::Evaluator;
 use super::gated::Factors;
 use super::panel::{Panel, WIDTH, column_dots};
+use super::side::Side;
 use super::verb::{OBJECTS, SUBJECTS};
 use crate::Result;
 
@@ -32,10 +33,10 @@ impl Rest<'_> {
 
     /// Of meeting a panel, in lines that are read or written.
     fn cost(self) -> usize {
-        let Factors { sides, verb, .. } = self.factors;
+        let Factors { sides, verb } = self.factors;
         let Some(star) = verb.stars.get(self.first) else { return 0 };
         let side = |side: usize| {
-            let rows = &sides[side];
+            let rows = &sides[side].rows;
             rows.values.len() - rows.starts[star.first_needed[side]] + rows.width
         };
         side(SUBJECTS) + side(OBJECTS) + 4 * (verb.links.len() - star.links.start)
@@ -43,14 +44,14 @@ impl Rest<'_> {
 
     /// Writes the two factors of each of its first stars into a lane.
     fn fill(self, panels: &mut [Panel; 2]) {
-        let (Factors { sides, verb, .. }, [subjects, objects]) = (self.factors, panels);
-        let lines = [subjects.zeroed(sides[SUBJECTS].width), objects.zeroed(sides[OBJECTS].width)];
+        let (Factors { sides, verb }, [subjects, objects]) = (self.factors, panels);
+        let lines = [subjects.zeroed(sides[SUBJECTS].rows.width), objects.zeroed(sides[OBJECTS].rows.width)];
         for (lane, star) in verb.stars[self.first..].iter().take(WIDTH).enumerate() {
             let links = &verb.links[star.links.clone()];
             for (side, links) in [(star.side, &links[..1]), (1 - star.side, links)] {
                 let lines = &mut *lines[side];
                 for link in links {
-                    sides[side].row(link[side] as usize).for_each(|(column, value)| lines[column][lane] += value);
+                    sides[side].rows.row(link[side] as usize).for_each(|(column, value)| lines[column][lane] += value);
                 }
             }
         }
@@ -76,22 +77,20 @@ pub(super) fn cost(x: &Factors, y: &Factors) -> usize {
     steps(x, y).map(|[_, other]| other.cost()).sum()
 }
 
-pub(super) fn inner_products(evaluator: &Evaluator, x: &Factors, y: &Factors, widths: &[usize]) -> Result<Vec<f64>> {
+pub(super) fn inner_products(evaluator: &Evaluator, x: &Factors, y: &Factors) -> Result<Vec<f64>> {
     let (is_square, simd) = (std::ptr::eq(x, y), evaluator.simd);
-    let bands =
-        [Some(x), (!is_square).then_some(y)].map(|factors| factors.map(|f| f.bands(widths)).unwrap_or_default());
     let [mut panels, mut products]: [[Panel; 2]; 2] = Default::default();
-    let mut sums = vec![0.0; widths.len()];
+    let mut sums = vec![0.0; evaluator.widths.len()];
     for [giver, other] in steps(x, y) {
         evaluator.stop.check()?;
         giver.fill(&mut panels);
-        let (Factors { sides, verb, .. }, bands) =
-            (other.factors, &bands[usize::from(!std::ptr::eq(other.factors, x))]);
+        let Factors { sides, verb } = other.factors;
         // A square is symmetric: its later stars count twice, and never meet this panel's again.
         let doubled = if is_square { other.after_panel().first_link() } else { verb.links.len() };
         for (step, sum) in sums.iter_mut().enumerate() {
             for (side, first) in verb.stars[other.first].first_needed.into_iter().enumerate() {
-                sides[side].multiply(simd, &bands[side][step], &panels[side], first, &mut products[side], step > 0);
+                let Side { rows, bands, .. } = sides[side];
+                rows.multiply(simd, &bands[step], &panels[side], first, &mut products[side], step > 0);
             }
             let [subjects, objects] = products.each_ref().map(Panel::lines);
             for (links, weight) in [(&verb.links[other.first_link()..doubled], 1.0), (&verb.links[doubled..], 2.0)] {

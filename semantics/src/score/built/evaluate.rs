@@ -1,13 +1,12 @@
 //! Evaluates formulas for one phrase, at each of some widths of a space.
 
-use std::cell::OnceCell;
 use std::rc::Rc;
 use std::sync::{Arc, OnceLock};
 
 use realfft::{ComplexToReal, RealFftPlanner, RealToComplex};
 
 use super::dense::dot;
-use super::gated::Factors;
+use super::gated::Gated;
 use super::held::Held;
 use super::verb::{OBJECTS, SUBJECTS, Verbs};
 use crate::operator::Formula;
@@ -31,27 +30,13 @@ pub(super) struct Evaluator<'a> {
     transforms: Vec<OnceLock<Transforms>>,
 }
 
-/// A phrase's verb matrix, with its rows and columns scaled by two vectors.
-pub(super) struct Gated<'a> {
-    pub factors: Factors<'a>,
-    margins: OnceCell<Vec<[Sparse; 2]>>,
-    widths: &'a [usize],
-}
-
-impl Gated<'_> {
-    /// The sums of its rows, or of its columns.
-    pub fn margin(&self, step: usize, side: usize) -> &Sparse {
-        &self.margins.get_or_init(|| self.factors.margins(self.widths))[step][side]
-    }
-}
-
 /// The place of a verb in its phrase, and the formulas of its matrix's gates.
 pub(super) type Gating<'f> = (usize, Option<[&'f Formula; 2]>);
 
 /// Keeps its matrices, as most operators with a verb matrix need the same one.
 pub(super) struct Phrase<'a> {
     evaluator: &'a Evaluator<'a>,
-    words: &'a [Row],
+    pub words: &'a [Row],
     matrices: Vec<(Gating<'a>, Rc<Gated<'a>>)>,
 }
 
@@ -75,11 +60,7 @@ impl<'a> Phrase<'a> {
             Some(_) => Err(unfactored()),
         };
         let gates = [gate(SUBJECTS)?, gate(OBJECTS)?];
-        let matrix = Rc::new(Gated {
-            factors: Factors::new(space, verbs.get(self.words[verb]), &gates),
-            margins: OnceCell::new(),
-            widths,
-        });
+        let matrix = Rc::new(Gated::new(space, verbs.get(self.words[verb]), &gates, widths));
         self.matrices.push((gating, matrix.clone()));
         Ok(matrix)
     }

@@ -8,13 +8,16 @@ mod evaluate;
 mod gated;
 mod held;
 mod panel;
+mod runs;
+mod side;
 mod verb;
 
 use std::sync::OnceLock;
 
 use dense::Pair;
-use evaluate::{Evaluator, Gated, Phrase};
+use evaluate::{Evaluator, Phrase};
 use foldhash::HashMap;
+use gated::Gated;
 use held::Held;
 use itertools::Itertools;
 use rayon::prelude::*;
@@ -25,9 +28,6 @@ use super::trial::Row;
 use super::{Recipe, Report, Scorer, Space};
 use crate::operator::{Formula, Shape};
 use crate::{Error, Result, Stop};
-
-/// Few enough that every thread has work, however many pairs share a phrase.
-const PAIRS_A_RUN: usize = 8;
 
 pub(super) fn score(scorer: &Scorer, spaces: &[Space], recipes: &[Recipe], stop: &Stop, report: Report) -> Result<()> {
     let pairs: Vec<[&[Row]; 2]> = scorer.trial.pairs().collect();
@@ -91,16 +91,15 @@ fn compare<'a>(evaluator: &'a Evaluator, shapes: &'a [Shape], pairs: &[[&'a [Row
     // A matrix's norm is most of the work, and a phrase is often in several pairs.
     let squares: HashMap<&[Row], Vec<OnceLock<Vec<f64>>>> =
         pairs.iter().flatten().map(|&words| (words, vec![OnceLock::new(); shapes.len()])).collect();
-    let compare_pair = |words: &[&'a [Row]; 2], left: &mut Phrase<'a>| {
-        let mut right = Phrase::new(evaluator, words[1]);
-        let mut by_shape = Vec::new();
+    let compare_pair = |left: &mut Phrase<'a>, right: &mut Phrase<'a>| -> Result<Vec<Vec<Pair>>> {
+        let (words, mut by_shape) = ([left.words, right.words], Vec::new());
         for (place, shape) in shapes.iter().enumerate() {
             by_shape.push(match shape {
                 Shape::Factors(factors) => {
                     let at_step = |step| {
-                        let pairs = factors
-                            .iter()
-                            .map(|factor| Ok(Pair::of(&left.vector(factor, step)?, &right.vector(factor, step)?)));
+                        let pairs = factors.iter().map(|factor| {
+                            Ok(Pair::of(evaluator.simd, &left.vector(factor, step)?, &right.vector(factor, step)?))
+                        });
                         pairs.process_results(|pairs| pairs.reduce(Pair::outer).unwrap_or_default())
                     };
                     (0..widths.len()).map(at_step).collect::<Result<_>>()?
@@ -108,7 +107,7 @@ fn compare<'a>(evaluator: &'a Evaluator, shapes: &'a [Shape], pairs: &[[&'a [Row
                 Shape::Matrix { verb, gates } => {
                     let gating = (*verb, gates.as_ref().map(|gates| gates.each_ref()));
                     let (x, y) = (left.matrix(gating)?, right.matrix(gating)?);
-                    let product = |x: &Gated, y: &Gated| x.factors.inner_products(&y.factors, evaluator, widths);
+                    let product = |x: &Gated, y: &Gated| x.inner_products(y, evaluator);
                     let square = |words: &[Row], matrix: &Gated| match squares[words][place].get() {
                         Some(known) => Ok(known),
                         None => product(matrix, matrix).map(|found| squares[words][place].get_or_init(|| found)),
@@ -133,16 +132,21 @@ fn compare<'a>(evaluator: &'a Evaluator, shapes: &'a [Shape], pairs: &[[&'a [Row
         }
         Ok(by_shape)
     };
-    // Pairs with the same left phrase share its matrix, and those with the same verb find its arguments in the cache.
-    let order = (0..pairs.len())
-        .sorted_by_key(|&pair| (pairs[pair][0].get(pairs[pair][0].len() / 2), pairs[pair][0]))
-        .collect_vec();
-    let runs =
-        order.chunk_by(|&a, &b| pairs[a][0] == pairs[b][0]).flat_map(|run| run.chunks(PAIRS_A_RUN)).collect_vec();
-    let compare_run = |run: &[usize]| {
-        let mut left = Phrase::new(evaluator, pairs[run[0]][0]);
-        run.iter().map(|&pair| Ok((pair, compare_pair(&pairs[pair], &mut left)?))).collect::<Result<Vec<_>>>()
+    let compare_run = |run: Vec<usize>| {
+        let mut built: Vec<Phrase> = Vec::new();
+        let compare_next = |pair: usize| {
+            let reused = pairs[pair].map(|words| {
+                let place = built.iter().position(|phrase| phrase.words == words);
+                place.map_or_else(|| Phrase::new(evaluator, words), |place| built.swap_remove(place))
+            });
+            built.clear();
+            let [mut left, mut right] = reused;
+            let found = compare_pair(&mut left, &mut right)?;
+            built.extend([left, right]);
+            Ok((pair, found))
+        };
+        run.into_iter().map(compare_next).collect::<Result<Vec<_>>>()
     };
-    let found = runs.into_par_iter().map(compare_run).collect::<Result<Vec<_>>>()?;
+    let found = runs::runs(pairs).into_par_iter().map(compare_run).collect::<Result<Vec<_>>>()?;
     Ok(found.into_iter().flatten().sorted_by_key(|(pair, _)| *pair).map(|(_, found)| found).collect())
 }

@@ -5,10 +5,12 @@ use std::ops::Range;
 use pulp::{Simd, WithSimd};
 
 use crate::score::SimdLevel;
-use crate::simd::Aligned;
+use crate::simd::{Aligned, prefetch};
 
 /// A panel's number of columns: two AVX-512 registers, or four of AVX2. Wider panels outgrow the second-level cache.
 pub(super) const WIDTH: usize = 16;
+
+const CELLS_AHEAD: usize = 64;
 
 pub(super) type Line = [f64; WIDTH];
 
@@ -64,17 +66,8 @@ impl Rows {
         Self { width: self.len(), starts, columns, values }
     }
 
-    /// For each of some rising numbers of columns, each row's cells that lie within it and not within the one before.
-    pub fn bands(&self, ends: &[usize]) -> Vec<Band> {
-        let mut starts = self.starts[..self.len()].to_vec();
-        let band = |&end: &usize| {
-            let cells = |(start, &row_end): (&mut usize, &usize)| {
-                let length = self.columns[*start..row_end].partition_point(|&column| (column as usize) < end);
-                std::mem::replace(start, *start + length)..*start
-            };
-            starts.iter_mut().zip(&self.starts[1..]).map(cells).collect()
-        };
-        ends.iter().map(band).collect()
+    pub fn all_cells(&self) -> Band {
+        self.starts.windows(2).map(|ends| ends[0]..ends[1]).collect()
     }
 
     /// Sets `product` to a band of this matrix times `panel`, or adds that to it. Rows before `first` keep
@@ -93,7 +86,6 @@ struct Multiply<'a> {
     band: &'a [Range<usize>],
     adds: bool,
     panel: &'a [Line],
-
     product: &'a mut [Line],
 }
 
@@ -111,6 +103,8 @@ impl WithSimd for Multiply<'_> {
             let (columns, last_column) = self.rows.columns[cells.clone()].as_chunks::<2>();
             let (values, last_value) = self.rows.values[cells.clone()].as_chunks::<2>();
             for (columns, values) in columns.iter().zip(values) {
+                prefetch(columns.as_ptr().addr() + CELLS_AHEAD * size_of::<u32>(), 1);
+                prefetch(values.as_ptr().addr() + CELLS_AHEAD * size_of::<f64>(), 1);
                 add_scaled(simd, &mut even, values[0], &self.panel[columns[0] as usize]);
                 add_scaled(simd, &mut odd, values[1], &self.panel[columns[1] as usize]);
             }
