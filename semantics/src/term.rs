@@ -148,6 +148,7 @@ impl Strings {
         self.ends.len()
     }
 
+    #[inline]
     pub fn get(&self, index: usize) -> &str {
         let start = index.checked_sub(1).and_then(|before| self.ends.get(before)).map_or(0, |&end| end);
         self.ends.get(index).and_then(|&end| self.text.get(start..end)).unwrap_or_default()

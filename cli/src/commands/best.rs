@@ -4,6 +4,7 @@ use std::io::Write;
 
 use anyhow::Result;
 use itertools::Itertools;
+use rayon::prelude::*;
 use semsweep_analysis::Ranking;
 use semsweep_proto::Revision;
 
@@ -15,7 +16,8 @@ use semsweep_study::output::{Cell, Format, Table, printable};
 pub async fn show(session: &Session, revision: &Revision) -> Result<Vec<String>> {
     let study = Reading { sweep: revision.to_string(), conditions: Vec::new() }.load(&session.client).await?;
 
-    let rankings = study.scores.datasets().map(|name| (name, study.dataset_ranking(name).ok())).collect_vec();
+    let datasets = study.scores.datasets().collect_vec().into_par_iter();
+    let rankings: Vec<_> = datasets.map(|name| (name, study.dataset_ranking(name).ok())).collect();
     let keys =
         rankings.iter().flat_map(|(_, ranking)| ranking).flat_map(Ranking::varying_keys).sorted().dedup().collect_vec();
 

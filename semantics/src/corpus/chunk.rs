@@ -59,6 +59,7 @@ impl Lexicon {
         self.frequencies.iter().map(|&frequency| u64::from(frequency)).sum()
     }
 
+    #[inline]
     pub(crate) fn term(&self, entry: usize, terms: Terms) -> (&str, Option<Tag>) {
         let words = match terms.unit {
             Unit::Form => &self.forms,

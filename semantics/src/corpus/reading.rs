@@ -87,7 +87,7 @@ impl Reading {
         named.copied().unwrap_or_else(|| Tag::coarse(tag))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn relation(&self, name: &[u8]) -> Relation {
         match self.relations.iter().find(|(other, _)| other.as_bytes() == name) {
             Some((_, &relation)) => relation,

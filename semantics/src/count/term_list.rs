@@ -24,6 +24,7 @@ impl TermList {
         self.tags.len()
     }
 
+    #[inline]
     pub fn term(&self, index: usize) -> (&str, Option<Tag>) {
         (self.words.get(index), self.tags[index])
     }
