@@ -86,6 +86,16 @@ pub(crate) fn prefetch(address: usize, bytes: usize) {
     let _ = (address, bytes);
 }
 
+/// The places of a mask's ones, in rising order.
+#[inline]
+pub(crate) fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
+    (0..bits.count_ones()).map(move |_| {
+        let place = bits.trailing_zeros() as usize;
+        bits &= bits - 1;
+        place
+    })
+}
+
 /// The natural logarithm of a positive, normal number, in steps that the compiler can vectorise.
 #[inline(always)]
 pub(crate) fn ln<S: Simd>(x: f64) -> f64 {

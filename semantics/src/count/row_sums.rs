@@ -2,6 +2,7 @@ use serde_bytes::ByteBuf;
 
 use super::counts::pack;
 use crate::Result;
+use crate::simd::set_bits;
 
 /// Adds up one row's cells at a time, in any order.
 #[derive(Default)]
@@ -30,10 +31,7 @@ impl RowSums {
     pub fn take(&mut self) -> Result<ByteBuf> {
         self.cells.clear();
         for (word, bits) in self.touched.iter_mut().enumerate().filter(|(_, bits)| **bits != 0) {
-            let mut bits = std::mem::take(bits);
-            while bits != 0 {
-                let column = 64 * word + bits.trailing_zeros() as usize;
-                bits &= bits - 1;
+            for column in set_bits(std::mem::take(bits)).map(|place| 64 * word + place) {
                 if self.sums[column] > 0 {
                     self.cells.push((column as u32, std::mem::take(&mut self.sums[column])));
                 }

@@ -17,7 +17,7 @@ pub(super) fn cost(x: &Factors, y: &Factors, side: usize) -> usize {
 pub(super) fn inner_products(evaluator: &Evaluator, x: &Factors, y: &Factors, side: usize) -> Result<Vec<f64>> {
     let both = if std::ptr::eq(x, y) { vec![x] } else { vec![x, y] };
     let transposed = both.iter().map(|factors| factors.sides.map(|side| side.rows.transposed())).collect_vec();
-    let whole_rows = transposed.iter().map(|by_column| by_column[1 - side].all_cells()).collect_vec();
+    let whole_rows = transposed.iter().map(|by_column| by_column[1 - side].all_cells().collect_vec()).collect_vec();
     let (mut slice, mut linked, ends) = (Panel::default(), Panel::default(), x.sides.map(|side| &side.ends));
     let (mut cells, mut sums) =
         (both.iter().map(|_| Panel::default()).collect_vec(), vec![0.0; evaluator.widths.len()]);

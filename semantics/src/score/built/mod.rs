@@ -107,13 +107,14 @@ fn compare<'a>(evaluator: &'a Evaluator, shapes: &'a [Shape], pairs: &[[&'a [Row
                 Shape::Matrix { verb, gates } => {
                     let gating = (*verb, gates.as_ref().map(|gates| gates.each_ref()));
                     let (x, y) = (left.matrix(gating)?, right.matrix(gating)?);
-                    let product = |x: &Gated, y: &Gated| x.inner_products(y, evaluator);
                     let square = |words: &[Row], matrix: &Gated| match squares[words][place].get() {
                         Some(known) => Ok(known),
-                        None => product(matrix, matrix).map(|found| squares[words][place].get_or_init(|| found)),
+                        None => matrix
+                            .inner_products(matrix, evaluator)
+                            .map(|found| squares[words][place].get_or_init(|| found)),
                     };
                     let (xx, yy) = (square(words[0], &x)?, square(words[1], &y)?);
-                    let xy = if words[0] == words[1] { xx.clone() } else { product(&x, &y)? };
+                    let xy = if words[0] == words[1] { xx.clone() } else { x.inner_products(&y, evaluator)? };
                     let at_step = |step: usize| {
                         let [x, y] = [&x, &y].map(|matrix| dense::sum(&matrix.margin(step, SUBJECTS).values));
                         Moments {

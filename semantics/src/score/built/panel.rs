@@ -66,8 +66,8 @@ impl Rows {
         Self { width: self.len(), starts, columns, values }
     }
 
-    pub fn all_cells(&self) -> Band {
-        self.starts.windows(2).map(|ends| ends[0]..ends[1]).collect()
+    pub fn all_cells(&self) -> impl Iterator<Item = Range<usize>> + Clone {
+        self.starts.windows(2).map(|ends| ends[0]..ends[1])
     }
 
     /// Sets `product` to a band of this matrix times `panel`, or adds that to it. Rows before `first` keep

@@ -3,7 +3,7 @@
 use itertools::{EitherOrBoth, Itertools};
 
 use super::panel::{Band, Rows};
-use crate::simd::prefetch;
+use crate::simd::{prefetch, set_bits};
 
 pub(super) struct Side {
     pub rows: Rows,
@@ -44,7 +44,7 @@ impl Side {
             columns: Vec::with_capacity(most),
             values: Vec::with_capacity(most),
         };
-        let mut bands = vec![Band::with_capacity(rows.size_hint().0); widths.len()];
+        let mut bands = widths.iter().map(|_| Band::with_capacity(rows.size_hint().0)).collect_vec();
         let mut ahead = rows.clone().flat_map(|(columns, values)| columns.chunks(64).zip(values.chunks(64))).skip(4);
         for (columns, values) in rows {
             let mut band_start = kept.columns.len();
@@ -74,8 +74,8 @@ impl Side {
     pub fn within(&self, other: &Self, widths: &[usize]) -> Option<Self> {
         let merged = self.columns.iter().merge_join_by(&other.columns, Ord::cmp);
         let shared = merged.filter(EitherOrBoth::has_left).positions(|column| column.is_both()).collect_vec();
-        let Rows { width, starts, columns, values } = &self.rows;
-        let rows = starts.windows(2).map(|ends| (&columns[ends[0]..ends[1]], &values[ends[0]..ends[1]]));
+        let Rows { width, columns, values, .. } = &self.rows;
+        let rows = self.rows.all_cells().map(|cells| (&columns[cells.clone()], &values[cells]));
         let openings = shared.iter().map(|&from| Opening { from, column: self.columns[from], scale: 1.0 });
         (shared.len() < *width).then(|| Self::gather(rows, *width, openings, widths))
     }
@@ -96,12 +96,4 @@ fn open_cells(columns: &[u32], is_open: &[bool]) -> u64 {
         |columns: &[u32]| columns.iter().rfold(0, |open, &column| 2 * open + u64::from(is_open[column as usize]));
     let (eights, rest) = columns.as_chunks::<8>();
     eights.iter().rfold(bits(rest), |open, eight| open << 8 | bits(eight))
-}
-
-fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
-    (0..bits.count_ones()).map(move |_| {
-        let place = bits.trailing_zeros() as usize;
-        bits &= bits - 1;
-        place
-    })
 }
