@@ -10,7 +10,9 @@ mod plain;
 mod reading;
 mod records;
 mod sample;
+mod summary;
 mod tabbed;
+mod tagsets;
 mod vertical;
 mod writer;
 
@@ -22,6 +24,8 @@ pub use chunk::{Chunk, Lexicon, Tokens};
 pub use detect::Start;
 pub use reading::{Column, Format, Invalid, Reading, Relation, Tokenizer};
 pub use sample::{Sample, sample};
+#[doc(hidden)]
+pub use summary::{Segments, Summary};
 pub(crate) use writer::ChunkWriter;
 
 use crate::text::Text;

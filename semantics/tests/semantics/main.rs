@@ -18,5 +18,6 @@ mod dense;
 mod formats;
 mod preparation;
 mod scores;
+mod summaries;
 mod support;
 mod vector_files;
