@@ -17,7 +17,6 @@ use crate::{Artifact, Error, Result, Stop};
 const PANEL: usize = 16;
 /// The iteration ends when no singular value grows by more than this share, which leaves them well within 1%.
 const SETTLED: f64 = 5e-4;
-const MOST_ITERATIONS: usize = 50;
 /// The iteration squares the matrix, so singular values below this share of the first are rounding noise.
 const NOISE: f64 = 1e-6;
 
@@ -49,12 +48,28 @@ impl Artifact for Factors {
 }
 
 impl Svd {
+    #[doc(hidden)]
+    pub const MOST_ITERATIONS: usize = 50;
+
     pub fn new(space: CountSpace, radius: u32, rank: u32, seed: u64) -> Self {
         Self { space, radius, rank, seed }
     }
 
     /// Factorises all rows of the counts. A matrix of lower rank gives fewer dimensions than were asked for.
     pub fn factorise(self, axes: &Axes, counts: &Counts, stop: &Stop) -> Result<Factors> {
+        let (factors, _) = self.factorise_within(axes, counts, stop, Self::MOST_ITERATIONS)?;
+        Ok(factors)
+    }
+
+    /// Also tells whether the iteration converged. There is at least one iteration.
+    #[doc(hidden)]
+    pub fn factorise_within(
+        self,
+        axes: &Axes,
+        counts: &Counts,
+        stop: &Stop,
+        most_iterations: usize,
+    ) -> Result<(Factors, bool)> {
         let weigher = Weigher::counts(Cells { axes, counts, radius: self.radius }, &self.space, SimdLevel::default());
         let rows: Vec<Sparse> =
             (0..axes.row_count() as u32).into_par_iter().map(|row| weigher.row(row)).collect::<Result<_>>()?;
@@ -76,10 +91,11 @@ impl Svd {
             values.truncate(values.partition_point(|&value| value > NOISE * values[0]));
             let has_settled =
                 values.len() == last.len() && values.iter().zip(&last).all(|(new, old)| new - old < SETTLED * new);
-            if has_settled || iteration == MOST_ITERATIONS {
+            if has_settled || iteration >= most_iterations {
                 let rotation =
                     Mat::from_fn(columns, values.len(), |row, column| small.U()[(row, columns - 1 - column)]);
-                return Ok(Factors { svd: self, singular_values: values, basis: by_rows(&(basis * rotation)) });
+                let factors = Factors { svd: self, singular_values: values, basis: by_rows(&(basis * rotation)) };
+                return Ok((factors, has_settled));
             }
             last = values;
         }

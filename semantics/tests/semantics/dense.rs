@@ -142,3 +142,16 @@ fn a_space_of_low_rank_gives_fewer_dimensions() {
     let (axes, counts) = whole(&Corpus::text("a x\nb x\nc x"), 10, 1);
     assert_eq!(svd(10, 4).factorise(&axes, &counts, &Stop::default()).unwrap().singular_values().len(), 2);
 }
+
+#[test]
+fn a_factorisation_tells_whether_it_converged() {
+    let ((axes, counts), stop) = (whole(&topics(), 48, 1), Stop::default());
+    let within = |iterations| svd(48, 8).factorise_within(&axes, &counts, &stop, iterations).unwrap();
+    for too_few in [0, 1] {
+        let (factors, converged) = within(too_few);
+        assert_eq!((factors.singular_values().len(), converged), (8, false));
+    }
+    let (factors, converged) = within(Svd::MOST_ITERATIONS);
+    assert!(converged);
+    assert_eq!(factors.singular_values(), svd(48, 8).factorise(&axes, &counts, &stop).unwrap().singular_values());
+}
