@@ -3,6 +3,7 @@
 import contextlib
 import os
 import random
+import shutil
 import signal
 import subprocess
 import time
@@ -14,7 +15,8 @@ from harness import ROOT, SHARED, Word, output
 
 LEASE = 2
 PORTS = [7070, 7071]
-DATABASE = "postgres://semsweep@127.0.0.1:5432/semsweep"
+DATABASE_PORTS = [5432, 5433]
+DATABASE = "postgres://semsweep@127.0.0.1:5432,127.0.0.1:5433/semsweep"
 
 Heal = Callable[[], object]
 
@@ -62,7 +64,7 @@ class Node:
 class Cluster:
     def __init__(self, semsweep: Path, study: Path, chance: random.Random) -> None:
         self.semsweep, self.study, self.chance = semsweep, study, chance
-        self.artifacts, self.data = study / "artifacts", study / "postgres"
+        self.artifacts, self.failovers = study / "artifacts", 0
         study.chmod(0o755)
         self.artifacts.mkdir()
         output("sh", "-c", f"ip link set lo up && mount -t tmpfs -o size=1g none {self.artifacts}")
@@ -74,15 +76,20 @@ class Cluster:
         ]
         self.nodes = [Node(number, semsweep, study) for number in range(4)]
 
-    def postgres(self, action: str) -> None:
-        output(ROOT / "scripts/postgres", action, self.data, 5432)
+    def postgres(self, action: str, last: Word | None = None, ahead: int = 0) -> None:
+        """Acts on the primary, or with `ahead` on the next. They take turns on two ports."""
+        number = self.failovers + ahead
+        output(ROOT / "scripts/postgres", action, self.study / f"postgres-{number}", last or DATABASE_PORTS[number % 2])
+
+    def url(self, database: str) -> str:
+        return f"postgres://semsweep@127.0.0.1:{DATABASE_PORTS[self.failovers % 2]}/{database}"
 
     def keep_alive(self) -> None:
         for service in [*self.coordinators, *(node.worker for node in self.nodes)]:
             service.keep_alive()
 
     def query(self, sql: str) -> list[tuple[object, ...]]:
-        with contextlib.closing(psycopg2.connect(DATABASE)) as database:
+        with contextlib.closing(psycopg2.connect(self.url("semsweep"))) as database:
             cursor = database.cursor()
             cursor.execute(sql)
             return list(cursor.fetchall())
@@ -115,6 +122,48 @@ class Cluster:
     def crash_postgres(self) -> Heal:
         self.postgres("stop")
         return lambda: self.postgres("start")
+
+    def silence_postgres(self) -> Heal:
+        chain = "chain input { type filter hook input priority 0; tcp dport { 5432, 5433 } drop; }"
+        output("nft", f"table ip silence {{ {chain}; }}")
+        return lambda: output("nft", "delete table ip silence")
+
+    def fail_over(self) -> Heal:
+        """The standby has none of the commits since it was made, so those are lost."""
+        self.postgres("follow", self.url("postgres"), ahead=1)
+        time.sleep(self.chance.uniform(0, 0.5))
+        self.postgres("stop")
+        shutil.rmtree(self.study / f"postgres-{self.failovers}")
+        self.failovers += 1
+        (self.study / f"postgres-{self.failovers}/data/postgresql.auto.conf").write_text("")
+        self.postgres("start")
+        return lambda: self.postgres("promote")
+
+    def hide_artifacts(self) -> Heal:
+        """An empty folder takes their place, as under a mount that has not come."""
+        output("mount", "-t", "tmpfs", "none", self.artifacts)
+        return lambda: output("umount", "--lazy", self.artifacts)
+
+    def collect(self) -> Heal:
+        self.ask("gc", "--now")
+        return lambda: None
+
+    def collect_on_copy(self) -> Heal:
+        """A restored dump has all its sweeps deleted and its garbage collected. No file may go."""
+        copy, before = self.url("copy"), set(self.artifacts.glob("??/" + "?" * 64))
+        output("psql", self.url("postgres"), "-c", "DROP DATABASE IF EXISTS copy", "-c", "CREATE DATABASE copy")
+        output("sh", "-c", 'pg_dump "$0" --exclude-table-data "revision*" | psql -q "$1"', self.url("semsweep"), copy)
+        assert "is a copy" in output(self.semsweep, "gc", "--now", "--db", copy, cwd=self.study)
+        assert all(piece.exists() for piece in before)
+        return lambda: None
+
+    def break_submission(self, sweep: str) -> Heal:
+        """Someone else submits the same sweep in many short steps, and dies between two of them."""
+        drills = {"LOGNAME": "other", "SEMSWEEP_DRILL_SHORT_STEPS": "1", "SEMSWEEP_DRILL_WAIT": "step"}
+        (self.study / "step").touch()
+        command, quiet = [str(self.semsweep), "submit", f"{sweep}.toml", "--db", DATABASE], subprocess.DEVNULL
+        process = subprocess.Popen(command, cwd=self.study, env=os.environ | drills, stdout=quiet, stderr=quiet)
+        return lambda: (process.kill(), process.wait())
 
     def fill_disk(self) -> Heal:
         filler, room = self.artifacts / "filler", os.statvfs(self.artifacts)

@@ -21,7 +21,8 @@ async fn main() -> Result<()> {
     let (workers, connect) =
         (workers.parse()?, || Client::remote(std::slice::from_ref(address), None, Patience::Endless));
     for _ in 0..workers {
-        let (client, options) = (connect()?, Options { threads: 1, memory: 16 << 30, idle_timeout: None });
+        let (client, options) =
+            (connect()?, Options { threads: 1, memory: 16 << 30, resident_limit: None, idle_timeout: None });
         tokio::spawn(
             Worker::new(client.clone(), Blobs::new(client, None, LentFiles::default()), &options)
                 .run(None, std::future::pending()),

@@ -7,12 +7,14 @@ mod commands;
 #[cfg(feature = "drills")]
 mod drills;
 mod files;
+mod limits;
 mod listening;
 mod local_worker;
 mod logging;
 mod progress;
 mod reading;
 mod session;
+mod shell;
 mod submission;
 
 use std::process::ExitCode;
@@ -22,6 +24,7 @@ use semsweep_study::describe;
 
 /// These threads only move bytes and wait. Jobs have their own.
 const MOST_RUNTIME_THREADS: u32 = 8;
+const SIGNAL_DELAY: std::time::Duration = std::time::Duration::from_millis(10);
 
 /// Sweeps over models of word and phrase meaning, on a laptop or a cluster.
 #[derive(Parser)]
@@ -48,9 +51,10 @@ pub fn main() -> ExitCode {
     logging::start(cli.log_format, cli.command.is_service());
     let threads = semsweep_worker::allowed_threads().clamp(2, MOST_RUNTIME_THREADS);
     let run = || {
+        limits::raise_open_files(cli.command.is_server())?;
         let runtime =
             tokio::runtime::Builder::new_multi_thread().worker_threads(threads as usize).enable_all().build()?;
-        let outcome = runtime.block_on(cli.command.run(&cli.place));
+        let outcome = runtime.block_on(run_within_limits(cli));
         // A job that is slow to stop, or a write to a disk that hangs, must not keep the process.
         runtime.shutdown_background();
         outcome
@@ -63,4 +67,17 @@ pub fn main() -> ExitCode {
         logging::fatal(&describe(&error));
         ExitCode::FAILURE
     })
+}
+
+async fn run_within_limits(cli: Cli) -> anyhow::Result<ExitCode> {
+    let mut too_large = std::pin::pin!(limits::file_too_large()?);
+    let outcome = tokio::select! {
+        outcome = cli.command.run(&cli.place) => outcome,
+        error = &mut too_large => return Err(error),
+    };
+    match outcome {
+        Ok(code) if code == ExitCode::SUCCESS => outcome,
+        // The write's own error may arrive before the signal, and does not name the limit.
+        _ => tokio::time::timeout(SIGNAL_DELAY, too_large).await.map_or(outcome, Err),
+    }
 }

@@ -22,7 +22,7 @@ impl LocalWorker {
     pub async fn new(session: &Session, store: &Store, files: LentFiles, options: &Options) -> Result<Self> {
         let (folder, client) = (store.artifacts().await?.folder(), session.client.with_patience(Patience::Endless));
         let worker = Worker::new(client.clone(), Blobs::new(client, folder.map(Cache::of_store), files), options);
-        let locks = match folder.filter(|_| store.is_private()) {
+        let locks = match store.private_folder().await? {
             Some(folder) => folder.join("runs"),
             None => std::env::temp_dir().join(format!("semsweep-runs-{}-{}", login_name(), store.id().await?)),
         };

@@ -6,7 +6,7 @@ use std::sync::{LazyLock, OnceLock};
 use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
 use tracing_subscriber::EnvFilter;
 
-use semsweep_study::output::printable;
+use semsweep_study::output::{in_order, printable};
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Format {
@@ -24,7 +24,7 @@ struct Stderr;
 
 impl Write for Stderr {
     fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
-        drop(BARS.suspend(|| std::io::stderr().write_all(bytes)));
+        drop(BARS.suspend(|| std::io::stderr().write_all(in_order(&String::from_utf8_lossy(bytes)).as_bytes())));
         Ok(bytes.len())
     }
 

@@ -8,10 +8,11 @@ use anyhow::Result;
 use itertools::Itertools;
 use semsweep_proto::progress::State;
 use semsweep_proto::{Patience, Progress, Revision, StageProgress, WaitRequest, WorkerStatus};
+use semsweep_study::output::printable;
 
 use crate::commands::best;
-use crate::logging;
-use crate::session::{Place, Session, shell_word};
+use crate::session::{Place, Session};
+use crate::{logging, shell};
 
 const LONGEST_PAUSE: Duration = Duration::from_secs(1);
 /// Keeps the asking to a small share of the database's time, however large the sweep.
@@ -48,7 +49,7 @@ pub async fn follow(
             // What an earlier run did says nothing about this one's pace.
             bar.reset_eta();
         }
-        bar.set_message(line.clone());
+        bar.set_message(printable(&line).into_owned());
         if logged.elapsed() >= LOG_INTERVAL && line != last_line {
             tracing::info!("{} of {} jobs, {line}", bar.position(), sum(StageProgress::jobs));
             (logged, last_line) = (Instant::now(), line);
@@ -68,27 +69,9 @@ pub async fn follow(
 
 /// Shows the best models and what went wrong. Success means that every job succeeded.
 pub async fn conclude(session: &Session, place: &Place, revision: &Revision, progress: &Progress) -> Result<ExitCode> {
+    progress.summaries.iter().for_each(|summary| logging::note(&format!("corpus {}", summary.replace('\n', "\n  "))));
     progress.warnings.iter().for_each(|warning| logging::warn(warning));
-    let (name, flag) = (shell_word(&revision.name), place.flag(session.is_in_process()));
-    let shown = async {
-        if progress.scores_done > 0 {
-            let datasets = best::show(session, revision).await?;
-            let mut out = std::io::stdout().lock();
-            writeln!(out, "\nGo on with:\n  semsweep results {name}{flag} --format csv")?;
-            datasets
-                .first()
-                .map(|dataset| {
-                    writeln!(
-                        out,
-                        "  semsweep select {name}{flag} --on {}",
-                        shell_word(&semsweep_study::as_target(dataset))
-                    )
-                })
-                .transpose()?;
-        }
-        anyhow::Ok(())
-    };
-    let shown = shown.await;
+    let shown = if progress.scores_done > 0 { show_best(session, place, revision).await } else { Ok(()) };
     if progress.state() == State::Done {
         return shown.map(|()| ExitCode::SUCCESS);
     }
@@ -107,4 +90,15 @@ pub async fn conclude(session: &Session, place: &Place, revision: &Revision, pro
         progress.scores_done, revision.scores
     ));
     Ok(ExitCode::FAILURE)
+}
+
+async fn show_best(session: &Session, place: &Place, revision: &Revision) -> Result<()> {
+    let (datasets, store) = (best::show(session, revision).await?, place.flag(session.is_in_process()));
+    let mut out = std::io::stdout().lock();
+    writeln!(out, "\nGo on with:\n  {}", shell::command("results", &revision.name, &format!("{store} --format csv")))?;
+    if let Some(dataset) = datasets.first() {
+        let target = shell::flag("on", &semsweep_study::as_target(dataset));
+        writeln!(out, "  {}", shell::command("select", &revision.name, &format!("{store}{target}")))?;
+    }
+    Ok(())
 }

@@ -1,13 +1,16 @@
 //! Reaching a store: through a coordinator, or by running one in this process.
 
 use std::ffi::OsString;
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
-use semsweep_coordinator::{InProcess, Location, Options, Store, serve_in_process};
+use semsweep_coordinator::{Access, InProcess, Location, Options, Store, serve_in_process};
 use semsweep_proto::{Client, Patience};
 use semsweep_study::variable;
+
+use crate::shell;
 
 const DEFAULT_DATABASE: &str = "semsweep.db";
 /// Long enough for a coordinator to restart, and short enough that a wrong address is soon reported.
@@ -64,34 +67,37 @@ impl Place {
         })
     }
 
-    /// Whether the store is a SQLite file that does not exist yet.
+    /// Whether the store is a SQLite file that does not exist yet, or is empty.
     pub fn is_missing(&self) -> Result<bool> {
-        Ok(self.coordinators().is_none() && self.database()?.file().is_some_and(|file| !file.exists()))
+        let is_absent = |file: &Path| file.metadata().map_or_else(|_| !file.exists(), |about| about.len() == 0);
+        Ok(self.coordinators().is_none() && self.database()?.file().is_some_and(is_absent))
     }
 
     /// For a command that has nothing to do in a new store.
     pub async fn open(&self) -> Result<Session> {
-        if self.is_missing()? {
-            bail!(
-                "there is no database {}. Name yours with --db or --coordinator, or make one with `semsweep run`",
-                self.database()?
-            );
-        }
-        self.connect(false).await
+        self.open_with(Options { access: Access::Open, ..Options::default() }).await
+    }
+
+    /// For a command that may add jobs although it only reads.
+    pub async fn open_for_a_model(&self) -> Result<Session> {
+        self.open_with(Options { access: Access::Scratch, ..Options::default() }).await
     }
 
     pub async fn open_or_create(&self) -> Result<Session> {
-        self.connect(true).await
+        self.open_with(Options::default()).await
     }
 
-    async fn connect(&self, create: bool) -> Result<Session> {
-        match self.coordinators() {
-            Some(addresses) => Ok(Session { client: self.remote(&addresses, PATIENCE)?, store: None }),
-            None => Ok(Session::of(
-                Arc::new(Store::open(self.database()?, Options { create, ..Options::default() }).await?),
-                false,
-            )),
+    pub async fn open_with(&self, options: Options) -> Result<Session> {
+        if let Some(addresses) = self.coordinators() {
+            return Ok(Session { client: self.remote(&addresses, PATIENCE)?, store: None });
         }
+        let location = self.database()?;
+        if options.access != Access::Create && location.file().is_some_and(|file| !file.exists()) {
+            bail!(
+                "there is no database {location}. Name yours with --db or --coordinator, or make one with `semsweep run`"
+            );
+        }
+        Ok(Session::of(Arc::new(Store::open(location, options).await?), false))
     }
 
     /// The flag that leads a later command to the same store, if one is needed. It holds no password.
@@ -99,24 +105,19 @@ impl Place {
         let needs_db = self.db.is_some() || is_in_process && self.coordinators().is_some();
         match (self.database().ok().filter(|_| needs_db), &self.coordinator[..]) {
             (Some(Location::Postgres(_)), _) => " --db postgres://…".into(),
-            (Some(file), _) => format!(" --db {}", shell_word(&file.to_string())),
+            (Some(file), _) => shell::flag("db", &file.to_string()),
             (None, []) => String::new(),
-            (None, given) => format!(" --coordinator {}", shell_word(&given.join(","))),
+            (None, given) => shell::flag("coordinator", &given.join(",")),
         }
     }
 }
 
-pub fn read_certificates(path: &std::path::Path) -> Result<Vec<u8>> {
+pub fn read_certificates(path: &Path) -> Result<Vec<u8>> {
     let pem = std::fs::read(path).with_context(|| path.display().to_string())?;
     if !String::from_utf8_lossy(&pem).contains("-----BEGIN CERTIFICATE-----") {
         bail!("{} holds no certificate: PEM begins with -----BEGIN CERTIFICATE-----", path.display());
     }
     Ok(pem)
-}
-
-/// Text as one word of a command that the user may paste into a shell.
-pub fn shell_word(text: &str) -> String {
-    shlex::try_quote(text).map_or_else(|_| "…".into(), Into::into)
 }
 
 pub struct Session {
@@ -143,7 +144,6 @@ impl Session {
 }
 
 /// Ends at Ctrl-C or SIGTERM. From this call on, neither kills the process, however often it comes.
-#[cfg(unix)]
 pub fn stop_signal() -> Result<impl Future<Output = ()>> {
     use tokio::signal::unix::{SignalKind, signal};
     let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
@@ -153,9 +153,4 @@ pub fn stop_signal() -> Result<impl Future<Output = ()>> {
             _ = terminate.recv() => {}
         }
     })
-}
-
-#[cfg(not(unix))]
-pub fn stop_signal() -> Result<impl Future<Output = ()>> {
-    Ok(async { drop(tokio::signal::ctrl_c().await) })
 }

@@ -12,7 +12,7 @@ use semsweep_grid::key::{PieceHash, to_json};
 use semsweep_proto::{Client, Patience, Revision, SubmitReply, SubmitRequest};
 use semsweep_worker::LentFiles;
 
-use crate::logging;
+use crate::{logging, shell};
 use semsweep_study::login_name;
 
 const PIECES_AT_ONCE: usize = 3;
@@ -21,10 +21,13 @@ const UPLOAD_PATIENCE: Patience = Patience::For(std::time::Duration::from_secs(1
 const MOST_ROUNDS: usize = 4;
 
 #[derive(clap::Args)]
-pub struct Turn {
+pub struct Terms {
     /// Among your own sweeps, the highest goes first. Submit again to change it [default: 0]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     priority: Option<i32>,
+    /// Train anew the models whose vectors the store has lost. Their scores make a new revision
+    #[arg(long)]
+    retrain: bool,
 }
 
 pub fn load(path: &Path) -> Result<Sweep> {
@@ -57,10 +60,11 @@ pub async fn estimate(client: &Client, sweep: &Sweep) -> Result<SubmitReply> {
 pub async fn submit(
     client: &Client,
     sweep: &Sweep,
-    turn: &Turn,
+    given: &Terms,
     lends_corpora: bool,
 ) -> Result<(Revision, SubmitReply)> {
-    let terms = SubmitRequest { lends_corpora, priority: turn.priority, ..SubmitRequest::default() };
+    let terms =
+        SubmitRequest { lends_corpora, priority: given.priority, retrain: given.retrain, ..SubmitRequest::default() };
     for _ in 0..MOST_ROUNDS {
         let mut reply = send(client, sweep, &terms).await?;
         match reply.revision.take() {
@@ -69,6 +73,23 @@ pub async fn submit(
         }
     }
     bail!("the store keeps losing the files that were sent; is `gc` running again and again?")
+}
+
+/// Says what the user may not expect of a sweep that was submitted. `store` is the flag that leads to its store.
+pub fn tell_of(reply: &SubmitReply, store: &str) {
+    for (other, jobs) in reply.others.iter().filter_map(|other| Some((other.revision.as_ref()?, other.jobs))) {
+        let cancel = shell::command("cancel", &other.to_string(), store);
+        logging::note(&format!(
+            "{other} is still running, with {jobs} jobs that this revision does not need. To stop those:\n  {cancel}"
+        ));
+    }
+    if reply.lost_models > 0 {
+        logging::warn(&format!(
+            "trained models of this sweep that the store has lost: {}. Their scores stay as they are. Put their files \
+             back from a backup, or add --retrain to train others, whose scores then make a new revision",
+            reply.lost_models
+        ));
+    }
 }
 
 async fn upload(client: &Client, sweep: &Sweep, lacking: &[String]) -> Result<()> {

@@ -1,13 +1,14 @@
 //! Who is calling, by their token.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use axum::http::{HeaderMap, header};
 use foldhash::HashMap;
+use futures::FutureExt;
+use futures::future::{BoxFuture, Shared};
 use semsweep_grid::key::TokenHash;
 use semsweep_proto::Role;
-use tokio::sync::Mutex;
 
 use crate::db::TokenId;
 use crate::{Error, Result, Store};
@@ -25,9 +26,27 @@ pub struct Caller {
 /// Every token that a store has had. A revoked one has no caller.
 pub(crate) type Known = HashMap<TokenHash, Option<Caller>>;
 
-/// The tokens as they were last read, and when.
+/// How long a call waits for the database's tokens, if there are older ones to go by.
+const LONGEST_WAIT: Duration = Duration::from_secs(1);
+
+type Reading = Shared<BoxFuture<'static, Result<Arc<Known>>>>;
+
+/// Its lock is never held over a query.
 #[derive(Default)]
-pub(crate) struct Keyring(Mutex<Option<(Instant, Arc<Known>)>>);
+pub(crate) struct Keyring(Mutex<Tokens>);
+
+/// Each with the moment at which its reading began.
+#[derive(Default)]
+struct Tokens {
+    last: Option<(Instant, Arc<Known>)>,
+    under_way: Option<(Instant, Reading)>,
+}
+
+impl Keyring {
+    fn lock(&self) -> MutexGuard<'_, Tokens> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
 
 impl Caller {
     pub const UNRESTRICTED: Self = Self { role: Role::Admin, token: None };
@@ -64,11 +83,11 @@ pub(crate) fn presented(headers: &HeaderMap) -> Option<TokenHash> {
 
 impl Store {
     /// Whether it has never had a token.
-    pub async fn is_open(&self) -> Result<bool> {
+    pub async fn is_open(self: &Arc<Self>) -> Result<bool> {
         Ok(self.known_tokens(Duration::ZERO).await?.is_empty())
     }
 
-    pub(crate) async fn identify(&self, token: Option<TokenHash>, staleness: Duration) -> Result<Caller> {
+    pub(crate) async fn identify(self: &Arc<Self>, token: Option<TokenHash>, staleness: Duration) -> Result<Caller> {
         let mut known = self.known_tokens(staleness).await?;
         if !known.is_empty() && token.is_some_and(|token| !known.contains_key(&token)) {
             known = self.known_tokens(Duration::ZERO).await?;
@@ -83,19 +102,45 @@ impl Store {
         Err(Error::Unauthenticated(why.into()))
     }
 
-    /// Calls that arrive together share one read. While the database is away, the last one holds.
-    async fn known_tokens(&self, staleness: Duration) -> Result<Arc<Known>> {
+    /// Calls that arrive together share one read. While the database is away or silent, the last one holds.
+    async fn known_tokens(self: &Arc<Self>, staleness: Duration) -> Result<Arc<Known>> {
         let asked = Instant::now();
-        let mut last = self.keyring.0.lock().await;
-        if let Some((_, known)) = last.as_ref().filter(|(read, _)| *read + staleness >= asked) {
-            return Ok(known.clone());
+        loop {
+            let (last, (began, reading)) = {
+                let mut tokens = self.keyring.lock();
+                match tokens.last.clone() {
+                    Some((read, known)) if read + staleness >= asked => return Ok(known),
+                    last => (last, tokens.under_way.get_or_insert_with(|| self.begin_reading()).clone()),
+                }
+            };
+            let outcome = match last {
+                None => reading.await,
+                Some((_, known)) => match tokio::time::timeout_at((began + LONGEST_WAIT).into(), reading).await {
+                    Ok(Ok(read)) => Ok(read),
+                    _ => return Ok(known),
+                },
+            };
+            // A reading that began too early may have missed a revocation.
+            if outcome.is_err() || began + staleness >= asked {
+                return outcome;
+            }
         }
-        let start = Instant::now();
-        let read = match (self.read_tokens().await, last.as_ref()) {
-            (Ok(known), _) => (start, Arc::new(known)),
-            (Err(_), Some((_, known))) => (Instant::now(), known.clone()),
-            (Err(error), None) => return Err(error),
-        };
-        Ok(last.insert(read).1.clone())
+    }
+
+    /// On a task of its own, so that it ends whatever becomes of those who wait for it.
+    fn begin_reading(self: &Arc<Self>) -> (Instant, Reading) {
+        let (store, began) = (self.clone(), Instant::now());
+        let task = tokio::spawn(async move {
+            let outcome = store.read_tokens().await.map(Arc::new);
+            let mut tokens = store.keyring.lock();
+            tokens.under_way = None;
+            match (&outcome, &mut tokens.last) {
+                (Ok(known), last) => *last = Some((began, known.clone())),
+                (Err(_), Some((read, _))) => *read = Instant::now(),
+                (Err(_), None) => {}
+            }
+            outcome
+        });
+        (began, async move { task.await? }.boxed().shared())
     }
 }

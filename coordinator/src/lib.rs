@@ -6,6 +6,8 @@
 mod access;
 mod artifacts;
 mod db;
+#[cfg(feature = "drills")]
+mod drills;
 mod error;
 mod metrics;
 mod reaper;
@@ -13,7 +15,7 @@ mod service;
 mod store;
 
 pub use access::Caller;
-pub use db::Location;
+pub use db::{Access, Location};
 pub use error::{Error, Result};
 pub use metrics::metrics_router;
 pub use service::{InProcess, serve, serve_in_process};

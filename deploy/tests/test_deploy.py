@@ -147,8 +147,37 @@ def test_systemd_and_slurm(certified):
     assert "root/sweep@1: done" in sh("semsweep", "status", "root/sweep", **store)
 
 
-def test_the_guide_works_word_for_word(machine):
-    steps = re.findall(r"```sh\n(.*?)```", (ROOT / "docs/team.md").read_text(), re.DOTALL)
-    script = "set -euo pipefail\ntrap 'kill $(jobs -p)' EXIT\n" + "\n".join(steps)
-    output = sh("bash", "-c", script)
+def test_nginx(certified):
+    token = worker_token(store := {"SEMSWEEP_DB": "postgres://semsweep@localhost/semsweep"})
+    site = (DEPLOY / "nginx.conf").read_text()
+    usual = site.replace("client_max_body_size 0;", "").replace("listen 70", "listen 80")
+    Path("nginx.conf").write_text(f"pid /var/lib/nginx.pid; events {{}} http {{ access_log off; {site} {usual} }}")
+    Path("/var/lib/nginx").mkdir(exist_ok=True)
+    nginx = ["nginx", "-e", "stderr", "-g", "daemon off; master_process off;", "-c", Path("nginx.conf").resolve()]
+    certified.start(nginx, {})
+    certified.serve(shlex.split(re.search(r"semsweep coordinator.*", site)[0].replace("--db …", "")), store)
+    route = {"SEMSWEEP_COORDINATOR": "https://head:7070", "SEMSWEEP_TOKEN": token} | TLS
+    certified.start(["semsweep", "worker"], route)
+
+    Path("text.txt").write_text(Path("text.txt").read_text() * 400_000)
+    member = {"SEMSWEEP_TOKEN": sh("semsweep", "token", "create", "ben", "--role", "member", **store)}
+    submit = ["semsweep", "submit", "sweep.toml", "--coordinator", "https://head:8070"]
+    refusal = subprocess.run(submit, env=CLEAN | TLS | member, capture_output=True, text=True, timeout=60)
+    assert refusal.returncode == 1 and "client_max_body_size 0" in refusal.stderr
+    certified.sweep(store)
+
+
+@pytest.mark.parametrize(
+    ("host", "openssl"), [("head", "/usr/bin"), ("[::1]", "/usr/bin"), ("127.0.0.1", os.environ.get("OLD_OPENSSL", ""))]
+)
+def test_the_guide_works_word_for_word(machine, host, openssl):
+    steps = "\n".join(re.findall(r"```sh\n(.*?)```", (ROOT / "docs/team.md").read_text(), re.DOTALL))
+    steps = re.sub(r"\bhead\b", lambda _: f'"{host}"', steps)
+    if host == "[::1]":
+        steps = steps.replace("0.0.0.0:", '"[::]":')
+    script = f"set -euo pipefail\ntrap 'kill $(jobs -p)' EXIT\n{steps}"
+    assert sh(Path(openssl) / "openssl", "version").startswith("OpenSSL 3" if openssl == "/usr/bin" else "OpenSSL 1.1")
+    output = sh("bash", "-c", script, PATH=f"{openssl}:{CLEAN['PATH']}")
     assert all(words in output for words in ("The best models of anna/sweep@1", "Copied anna/sweep@1", "Faults: 0"))
+    modes = {path.name: path.stat().st_mode & 0o777 for path in [Path("tls"), *Path("tls").iterdir()]}
+    assert modes == {"tls": 0o755, "ca.pem": 0o644, "server.pem": 0o644, "ca.key": 0o600, "server.key": 0o600}

@@ -3,7 +3,9 @@
 use std::fmt;
 use std::str::FromStr;
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
 
 use crate::Error;
 
@@ -81,6 +83,34 @@ keys! {
 pub fn to_json(value: &impl Serialize) -> String {
     // Only maps with keys that are not text fail to serialise, and no stored type has one.
     serde_json::to_string(value).unwrap_or_default()
+}
+
+/// Refuses JSON with a field that `T` does not have, at any depth. A later release may have meant something by it.
+pub fn parse_exactly<T: Serialize + DeserializeOwned>(json: &str) -> Result<T, Error> {
+    let fault = |error: serde_json::Error| Error(error.to_string());
+    let (sent, value): (Value, T) =
+        (serde_json::from_str(json).map_err(fault)?, serde_json::from_str(json).map_err(fault)?);
+    match dropped_field(&sent, &serde_json::to_value(&value).map_err(fault)?) {
+        Some(name) => Err(Error(format!("unknown field `{name}`"))),
+        None => Ok(value),
+    }
+}
+
+/// The first field that was sent and not kept. One that holds nothing may have been left out as a default.
+fn dropped_field<'a>(sent: &'a Value, kept: &Value) -> Option<&'a str> {
+    let is_empty = |value: &Value| {
+        value.is_null() || value.as_array().is_some_and(Vec::is_empty) || value.as_object().is_some_and(Map::is_empty)
+    };
+    match (sent, kept) {
+        (Value::Object(sent), Value::Object(kept)) => sent.iter().find_map(|(name, value)| match kept.get(name) {
+            Some(kept) => dropped_field(value, kept),
+            None => (!is_empty(value)).then_some(name.as_str()),
+        }),
+        (Value::Array(sent), Value::Array(kept)) => {
+            sent.iter().zip(kept).find_map(|(sent, kept)| dropped_field(sent, kept))
+        }
+        _ => None,
+    }
 }
 
 /// One parameter's part in a model's short name. Parts add up, so their order does not matter.

@@ -9,6 +9,8 @@ pub mod expand;
 pub mod file;
 mod inputs;
 pub mod key;
+#[cfg(test)]
+mod key_tests;
 pub mod manifest;
 pub mod memory;
 pub mod parameter;
@@ -16,6 +18,7 @@ pub mod plan;
 pub mod resolve;
 pub mod settings;
 pub mod task;
+pub mod versions;
 pub mod whole;
 pub mod work;
 

@@ -2,9 +2,11 @@ use crate::blob::Blob;
 use crate::task::{Basis, Gathering};
 use crate::work::{StoredChunk, StoredText, Work};
 
+/// What any job takes: its threads, and the pieces that it is reading and sending.
+pub const BASE: u64 = 48 << 20;
+
 /// A generous guess at the bytes that a job needs, from the sizes of its inputs.
 pub fn memory(work: &Work) -> u64 {
-    const BASE: u64 = 48 << 20;
     let stored = |chunk: &StoredChunk| chunk.lexicon.size() + chunk.tokens.size();
     let own = match work {
         Work::Ingest(ingest) => (32 * u64::from(ingest.chunk_tokens)).min(400 * ingest.file.size()),
@@ -24,8 +26,9 @@ pub fn memory(work: &Work) -> u64 {
             3 * sizes.clone().max().unwrap_or(0) + 2 * sizes.sum::<u64>()
         }
         Work::Prepare { text, preparation, chunk_tokens } => {
-            let pairs = if preparation.collocations.is_some() { (16 * text.vocabulary.tokens).min(1 << 30) } else { 0 };
-            reading(text) + pairs + 32 * text.vocabulary.tokens.min((*chunk_tokens).into())
+            // Both the chunk that it writes and its table of pairs ask for more if they need it, one after the other.
+            let pairs = if preparation.collocations.is_some() { (16 * text.vocabulary.tokens).min(1 << 27) } else { 0 };
+            reading(text) + pairs.max(32 * text.vocabulary.tokens.min((*chunk_tokens).into()))
         }
         Work::Train { text, sgns } => {
             // The share of terms that occur n times or more falls a little more slowly than 1 / n (Zipf's law).
@@ -67,7 +70,7 @@ fn merged<'a>(lists: impl Iterator<Item = &'a Blob> + Clone) -> f64 {
 }
 
 /// For a vocabulary with its index, and one chunk at a time.
-fn reading(text: &StoredText) -> u64 {
+pub fn reading(text: &StoredText) -> u64 {
     let longest = text.chunks.iter().map(|chunk| chunk.length).max().unwrap_or(0);
     6 * text.vocabulary.blob.size() + 64 * text.vocabulary.terms + 24 * longest
 }

@@ -73,6 +73,8 @@ const TO_SVD: Applies = ToSpace(|space| space.has(&SVD));
 const ANY_COUNT: Kind = Whole(1, 1 << 53);
 /// The value of `collocations` that joins the datasets' phrases.
 pub const OF_DATASETS: &str = "datasets";
+/// The value of `cds` that smooths nothing.
+pub const GLOBAL: &str = "global";
 
 parameters! {
     CORPUS "corpus": Name, FromCorpus(|corpus| &corpus.name), ALWAYS;
@@ -83,7 +85,7 @@ parameters! {
     STOPWORDS "stopwords": Name, Off, TO_CORPUS;
     COLLOCATIONS "collocations": Choice(&["true", OF_DATASETS]), Off, TO_CORPUS;
     COLLOCATION_THRESHOLD "collocation_threshold": Number(0.0, 1e15, None), Value("10"),
-        ToSpace(|space| space.get(&COLLOCATIONS) == Some(true));
+        ToSpace(|space| space.says(&COLLOCATIONS, true));
     WINDOW "window": Whole(1, limits::WINDOW as u64), Value("5"), TO_CORPUS;
     BOUNDARY "boundary": Choice(Boundary::VARIANTS), Value("sentence"), TO_CORPUS;
     DIMENSIONALITY "dimensionality": Whole(1, limits::DIMENSIONALITY as u64),
@@ -91,9 +93,9 @@ parameters! {
     DISCR "discr": Choice(Discr::VARIANTS), Value("scpmi"), TO_COUNT;
     FREQ "freq": Choice(Freq::VARIANTS), Value("logn"), TO_COUNT;
     NEG "neg": Number(1e-9, 1e9, None), Value("0.7"),
-        ToSpace(|space| matches!(space.get(&DISCR), Some(Discr::Spmi | Discr::Scpmi)));
-    CDS "cds": Number(0.0, 10.0, Some("global")), Value("global"),
-        ToSpace(|space| space.get(&DISCR).is_some_and(|discr: Discr| discr != Discr::None));
+        ToSpace(|space| space.says(&DISCR, Discr::Spmi) || space.says(&DISCR, Discr::Scpmi));
+    CDS "cds": Number(0.0, 10.0, Some(GLOBAL)), Value(GLOBAL),
+        ToSpace(|space| space.has(&DISCR) && !space.says(&DISCR, Discr::None));
     SVD "svd": Whole(1, limits::DIMENSIONALITY as u64), Off, TO_COUNT;
     SVD_POWER "svd_power": Number(0.0, 4.0, None), Value("0.5"), TO_SVD;
     SVD_ROWS "svd_rows": ANY_COUNT, Value("50000"), TO_SVD;
@@ -106,10 +108,10 @@ parameters! {
     SIMILARITY "similarity": Choice(Similarity::VARIANTS), Value("cos"), ToMeasure(|_, _| true);
     OPERATOR "operator": Choice(Operator::VARIANTS), Value("add"), ToMeasure(|_, dataset| dataset.roles.len() > 1);
     ALPHA "alpha": Number(0.0, 1.0, None), Value("0.5"),
-        ToMeasure(|measure, _| measure.get(&OPERATOR) == Some(Operator::WeightedAdd));
+        ToMeasure(|measure, _| measure.says(&OPERATOR, Operator::WeightedAdd));
     VERB_AS "verb_as": Choice(VerbAs::VARIANTS), Value("vector"), ToMeasure(|_, dataset| dataset.is_verb_pairs);
     VERB_MIN_COUNT "verb_min_count": ANY_COUNT, Value("1"),
-        ToMeasure(|measure, dataset| measure.composition().matrix_word(&dataset.roles).is_some());
+        ToMeasure(|measure, dataset| measure.composition().is_ok_and(|how| how.matrix_word(&dataset.roles).is_some()));
 }
 
 /// Stands for a parameter that is off.

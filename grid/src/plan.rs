@@ -9,6 +9,7 @@ use itertools::Itertools;
 use semsweep_semantics::score::Space;
 use semsweep_semantics::weighting::Cds;
 
+use crate::Result;
 use crate::expand::{Expansion, GridMeasure, GridSpace};
 use crate::inputs::Inputs;
 use crate::key::{BasisKey, JobKey, MeasureKey, SpaceKey};
@@ -29,6 +30,18 @@ const LARGE_CORPUS_BYTES: u64 = 4 << 30;
 pub struct Covering {
     pub spaces: Vec<SpaceKey>,
     pub measures: HashSet<MeasureKey>,
+    pub unfinished: Option<Unfinished>,
+}
+
+/// What a sweep would wait for if it shared a job that is not done.
+#[derive(Clone, Debug)]
+pub struct Unfinished {
+    /// All of the job's spaces, the sweep's or not.
+    pub spaces: usize,
+    pub basis: Basis<JobKey>,
+    pub has_inputs: bool,
+    /// The axes of the counts that it still waits for.
+    pub axes: Option<Task>,
 }
 
 pub struct Plan {
@@ -46,8 +59,36 @@ struct Alike {
     coverings: Vec<usize>,
 }
 
+/// For each covering, whether the sweep takes its scores from it. It waits only for work that it needs: a job that
+/// gives other scores too, or waits for wider counts, is left to the revisions that want those.
+fn worth_sharing(expansion: &Expansion, inputs: &Inputs, coverings: &[Covering]) -> Result<Vec<bool>> {
+    let copies = grouped(&expansion.spaces, |space| space.key);
+    let keys = |panel: &Vec<usize>| panel.iter().map(|&place| expansion.measures[place].key).collect::<HashSet<_>>();
+    let panels = expansion.panels.iter().map(keys).collect_vec();
+    let mut verdicts = Vec::new();
+    for covering in coverings {
+        let Some(job) = &covering.unfinished else {
+            verdicts.push(true);
+            continue;
+        };
+        let spaces = covering.spaces.iter().filter_map(|key| copies.get(key)).collect_vec();
+        let mut panel_sets = spaces.iter().map(|copies| copies.iter().map(|space| space.panel).collect_vec()).unique();
+        let wants_all =
+            |own: Vec<usize>| covering.measures.iter().all(|key| own.iter().any(|&at| panels[at].contains(key)));
+        let waits_for_more = match (&job.axes, spaces.first()) {
+            (Some(axes), Some(copies)) => inputs.are_wider_than_needed(axes, copies[0])?,
+            _ => false,
+        };
+        verdicts.push(spaces.len() == job.spaces && panel_sets.all(wants_all) && !waits_for_more);
+    }
+    Ok(verdicts)
+}
+
 impl Plan {
-    pub fn new(manifest: &Manifest, expansion: &Expansion, coverings: &[Covering]) -> Self {
+    /// Of several coverings that give a score, the first is taken.
+    pub fn new(manifest: &Manifest, expansion: &Expansion, coverings: &[Covering]) -> Result<Self> {
+        let mut inputs = Inputs::for_scores(manifest, expansion)?;
+        let is_shared = worth_sharing(expansion, &inputs, coverings)?;
         let mut covered: HashMap<SpaceKey, Vec<usize>> = HashMap::default();
         for (place, covering) in coverings.iter().enumerate() {
             covering.spaces.iter().for_each(|space| covered.entry(*space).or_default().push(place));
@@ -65,24 +106,32 @@ impl Plan {
             let wanted = alike.panels.iter().flat_map(|&panel| expansion.panels[panel].iter().copied());
             let mut missing = Vec::new();
             for (key, copies) in grouped(wanted, |&place| expansion.measures[place].key) {
-                match alike.coverings.iter().find(|&&place| coverings[place].measures.contains(&key)) {
-                    Some(&place) => shares[place] += (copies.len() * members.len()) as u64,
-                    None => missing.push((copies[0], copies.len() as u64)),
+                let mut givers = alike.coverings.iter().filter(|&&place| coverings[place].measures.contains(&key));
+                if let Some(&place) = givers.clone().find(|&&place| is_shared[place]) {
+                    shares[place] += (copies.len() * members.len()) as u64;
+                    continue;
                 }
+                // A job that is too wide to share may have its rows already, and those need not be made again.
+                let ready = givers.find_map(|&place| coverings[place].unfinished.as_ref().filter(|job| job.has_inputs));
+                missing.push((copies[0], copies.len() as u64, ready.map(|job| &job.basis)));
             }
-            for (_, measures) in grouped(missing, |&(place, _)| expansion.measures[place].dataset) {
-                lacking.entry((alike.basis, measures)).or_default().extend(members.iter().map(|(_, space)| *space));
+            for ((_, ready), measures) in
+                grouped(missing, |&(place, _, ready)| (expansion.measures[place].dataset, ready))
+            {
+                let measures = measures.into_iter().map(|(place, copies, _)| (place, copies)).collect_vec();
+                lacking
+                    .entry((alike.basis, ready, measures))
+                    .or_default()
+                    .extend(members.iter().map(|(_, space)| *space));
             }
         }
 
-        let mut inputs = Inputs::for_scores(manifest, expansion);
         let mut scores = Vec::new();
-        for ((_, measures), spaces) in lacking {
+        for ((_, ready, measures), spaces) in lacking {
             let measures =
                 measures.into_iter().map(|(place, copies)| (&expansion.measures[place], copies)).collect_vec();
-            scores.extend(
-                inputs.basis(spaces[0]).into_iter().flat_map(|basis| score_jobs(manifest, &basis, &spaces, &measures)),
-            );
+            let basis = ready.cloned().map_or_else(|| inputs.basis(spaces[0]), Ok)?;
+            scores.extend(score_jobs(manifest, &basis, &spaces, &measures)?);
         }
         // The longest go first, so that no thread ends up alone with one.
         scores.sort_by_key(|(cost, ..)| std::cmp::Reverse(*cost));
@@ -91,7 +140,7 @@ impl Plan {
         jobs.extend(manifest.drills.iter().flat_map(|drills| drills.jobs()).map(|job| (job, 0)));
         jobs.extend(inputs.jobs.into_values().map(|job| (job, 0)));
         jobs.extend(scores.into_iter().map(|(_, job, scores)| (job, scores)));
-        Self { shares, jobs }
+        Ok(Self { shares, jobs })
     }
 
     /// How many jobs those that are new will come to. A corpus's counts take at least one more than is planned.
@@ -121,7 +170,7 @@ fn score_jobs(
     basis: &Basis<JobKey>,
     spaces: &[&GridSpace],
     measures: &[(&GridMeasure, u64)],
-) -> Vec<(u64, Job, u64)> {
+) -> Result<Vec<(u64, Job, u64)>> {
     let dataset: &DatasetEntry = &manifest.datasets[measures[0].0.dataset];
     let label = format!("{} on {}", dataset.name, spaces[0].source());
     let sums = (dataset.items as usize * dataset.roles.len().pow(2)).max(1);
@@ -157,7 +206,9 @@ fn score_jobs(
                     spaces: spaces.iter().map(|space| (space.key, space.space)).collect(),
                     measures: measures.iter().map(|(measure, _)| (measure.key, measure.measure)).collect(),
                 };
-                let widths = spaces.iter().map(|space| space.settings.get(&DIMENSIONALITY).unwrap_or(1u64));
+                let widths: Vec<Option<u64>> =
+                    spaces.iter().map(|space| space.settings.get(&DIMENSIONALITY)).try_collect()?;
+                let widths = widths.into_iter().map(|width| width.unwrap_or(1));
                 // With a global `cds`, the narrower spaces come with the widest.
                 let width: u64 = if is_global(spaces[0]) { widths.max_set().iter().sum() } else { widths.sum() };
                 let cost = width.saturating_mul(sums as u64 * if shares_work { 1 } else { 1000 });
@@ -166,5 +217,5 @@ fn score_jobs(
             }
         }
     }
-    jobs
+    Ok(jobs)
 }

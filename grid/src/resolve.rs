@@ -26,6 +26,19 @@ pub enum Resolution {
 
 /// `None` if an input's output is absent or of the wrong kind.
 pub fn resolve(task: &Task, label: &str, outputs: &HashMap<JobKey, Output>) -> Option<Resolution> {
+    let resolution = resolve_unchecked(task, label, outputs)?;
+    // A job of any other stage could change the task's output and leave its key as it is.
+    let is_in_key = |job: &Job| {
+        let stages = job.task.added_stages().iter().copied().chain([job.task.stage()]);
+        stages.into_iter().all(|stage| task.added_stages().contains(&stage))
+    };
+    match &resolution {
+        Resolution::Needs(jobs) if !jobs.iter().all(is_in_key) => None,
+        _ => Some(resolution),
+    }
+}
+
+fn resolve_unchecked(task: &Task, label: &str, outputs: &HashMap<JobKey, Output>) -> Option<Resolution> {
     let blob = |key: &JobKey| outputs.get(key)?.blobs().into_iter().exactly_one().ok().cloned();
     let chunks_of = |key: &JobKey| match outputs.get(key)? {
         Output::Chunks(chunks) => Some(chunks.as_slice()),
@@ -61,8 +74,9 @@ pub fn resolve(task: &Task, label: &str, outputs: &HashMap<JobKey, Output>) -> O
             });
             let (jobs, last) = tree(leaves, |parts| Task::Tally { terms, chunks: Vec::new(), parts }, label);
             let Some(parts) = blobs(&last) else { return Some(Resolution::Needs(jobs)) };
+            let tallied_segments = chunks[..tallied].iter().map(|(.., chunk)| chunk.segments).sum();
             let chunks = chunks[tallied..].iter().map(|&(.., chunk)| chunk.clone()).collect();
-            Work::Vocabulary { terms, max_tokens, parts, tallied, chunks }
+            Work::Vocabulary { terms, max_tokens, parts, tallied, tallied_segments, chunks }
         }
         Task::Tally { terms, chunks, parts } => {
             let chunks = chunks.iter().map(|(file, place)| chunks_of(file)?.get(*place).cloned());
@@ -157,10 +171,17 @@ fn stripes(
 fn shards(lengths: &[u64], most: u64) -> Vec<Range<usize>> {
     let total: u64 = lengths.iter().sum();
     let even = total.div_ceil(total.div_ceil(most.max(1)).max(1)).max(1);
-    let middles =
-        lengths.iter().scan(0, |before, length| Some(std::mem::replace(before, *before + length) + length / 2));
-    let sizes = middles.map(|middle| middle / even).dedup_with_count().map(|(size, _)| size);
-    sizes.scan(0, |start, size| Some(std::mem::replace(start, *start + size)..*start)).collect()
+    let (mut shards, mut before, mut last_shard) = (Vec::<Range<usize>>::new(), 0, None);
+    for (place, length) in lengths.iter().enumerate() {
+        // A chunk goes to the shard in which its middle lies.
+        let shard = Some((before + length / 2) / even);
+        match shards.last_mut() {
+            Some(last) if shard == last_shard => last.end = place + 1,
+            _ => shards.push(place..place + 1),
+        }
+        (before, last_shard) = (before + length, shard);
+    }
+    shards
 }
 
 /// How many of a corpus's first chunks get jobs of their own. Few are quicker in the vocabulary's job.

@@ -11,81 +11,85 @@ use semsweep_semantics::weighting::{Cds, CountSpace, Weighting};
 use serde::{Deserialize, Serialize};
 
 use crate::parameter::*;
+use crate::{Error, Result};
 
 /// The canonical values of the parameters that apply.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Settings(pub BTreeMap<String, String>);
 
-/// How a corpus is counted.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Counting {
-    pub terms: Terms,
-    pub max_tokens: Option<u64>,
-    pub window: Window,
-}
-
 impl Settings {
-    pub fn get<T: FromStr>(&self, parameter: &Parameter) -> Option<T> {
-        self.0.get(parameter.name)?.parse().ok()
+    /// `None` if the parameter does not apply. A value that cannot be read is an error, and never taken for absent.
+    pub fn get<T: FromStr>(&self, parameter: &Parameter) -> Result<Option<T>> {
+        let read = |text: &String| text.parse().map_err(|_| Error(format!("{} cannot be {text:?}", parameter.name)));
+        self.0.get(parameter.name).map(read).transpose()
+    }
+
+    pub fn require<T: FromStr>(&self, parameter: &Parameter) -> Result<T> {
+        self.get(parameter)?.ok_or_else(|| Error(format!("a model lacks the parameter {}", parameter.name)))
     }
 
     pub fn has(&self, parameter: &Parameter) -> bool {
         self.0.contains_key(parameter.name)
     }
 
+    pub fn says(&self, parameter: &Parameter, value: impl ToString) -> bool {
+        self.0.get(parameter.name).is_some_and(|text| *text == value.to_string())
+    }
+
     pub fn is(&self, model: ModelKind) -> bool {
-        self.get(&MODEL) == Some(model)
+        self.says(&MODEL, model)
     }
 
-    pub fn counting(&self) -> Option<Counting> {
-        Some(Counting {
-            terms: Terms { unit: self.get(&UNIT)?, pos: self.get(&POS)? },
-            max_tokens: self.get(&MAX_TOKENS),
-            window: Window { radius: self.get(&WINDOW)?, boundary: self.get(&BOUNDARY)? },
-        })
+    pub fn terms(&self) -> Result<Terms> {
+        Ok(Terms { unit: self.require(&UNIT)?, pos: self.require(&POS)? })
     }
 
-    pub fn space(&self) -> Option<Space> {
-        Some(match self.get(&SVD_POWER) {
+    pub fn window(&self) -> Result<Window> {
+        Ok(Window { radius: self.require(&WINDOW)?, boundary: self.require(&BOUNDARY)? })
+    }
+
+    pub fn space(&self) -> Result<Space> {
+        Ok(match self.get(&SVD_POWER)? {
             Some(power) => Space::Reduced(power),
             None if self.is(ModelKind::Count) => self.count_space()?.into(),
             None => Space::Dense,
         })
     }
 
-    pub fn svd(&self) -> Option<Svd> {
-        Some(Svd::new(self.count_space()?, self.get(&WINDOW)?, self.get(&SVD)?, self.get(&SEED)?))
+    pub fn svd(&self) -> Result<Svd> {
+        Ok(Svd::new(self.count_space()?, self.require(&WINDOW)?, self.require(&SVD)?, self.require(&SEED)?))
     }
 
-    pub fn sgns(&self) -> Option<Sgns> {
-        let mut sgns = Sgns::new(self.get(&DIMENSIONALITY)?, self.counting()?.window);
-        sgns.epochs = self.get(&EPOCHS)?;
-        sgns.min_count = self.get(&MIN_COUNT)?;
-        sgns.negative = self.get(&NEGATIVE)?;
-        sgns.sample = self.get(&SAMPLE)?;
-        sgns.seed = self.get(&SEED)?;
-        Some(sgns)
+    pub fn sgns(&self) -> Result<Sgns> {
+        let mut sgns = Sgns::new(self.require(&DIMENSIONALITY)?, self.window()?);
+        sgns.epochs = self.require(&EPOCHS)?;
+        sgns.min_count = self.require(&MIN_COUNT)?;
+        sgns.negative = self.require(&NEGATIVE)?;
+        sgns.sample = self.require(&SAMPLE)?;
+        sgns.seed = self.require(&SEED)?;
+        Ok(sgns)
     }
 
-    pub fn count_space(&self) -> Option<CountSpace> {
+    pub fn count_space(&self) -> Result<CountSpace> {
         let mut weighting = Weighting::default();
-        weighting.discr = self.get(&DISCR)?;
-        weighting.freq = self.get(&FREQ)?;
-        weighting.neg = self.get(&NEG).unwrap_or(1.0);
-        weighting.cds = self.get(&CDS).map_or(Cds::Global, Cds::Smoothed);
-        Some(CountSpace { dimensionality: self.get(&DIMENSIONALITY)?, weighting })
+        weighting.discr = self.require(&DISCR)?;
+        weighting.freq = self.require(&FREQ)?;
+        weighting.neg = self.get(&NEG)?.unwrap_or(1.0);
+        weighting.cds =
+            if self.says(&CDS, GLOBAL) { Cds::Global } else { self.get(&CDS)?.map_or(Cds::Global, Cds::Smoothed) };
+        Ok(CountSpace { dimensionality: self.require(&DIMENSIONALITY)?, weighting })
     }
 
-    pub fn composition(&self) -> Composition {
+    pub fn composition(&self) -> Result<Composition> {
         let mut composition = Composition::default();
-        composition.operator = self.get(&OPERATOR).unwrap_or(composition.operator);
-        composition.alpha = self.get(&ALPHA).unwrap_or(composition.alpha);
-        composition.verb_as = self.get(&VERB_AS).unwrap_or(composition.verb_as);
-        composition.verb_min_count = self.get(&VERB_MIN_COUNT).unwrap_or(composition.verb_min_count);
-        composition
+        composition.operator = self.get(&OPERATOR)?.unwrap_or(composition.operator);
+        composition.alpha = self.get(&ALPHA)?.unwrap_or(composition.alpha);
+        composition.verb_as = self.get(&VERB_AS)?.unwrap_or(composition.verb_as);
+        composition.verb_min_count = self.get(&VERB_MIN_COUNT)?.unwrap_or(composition.verb_min_count);
+        Ok(composition)
     }
 
-    pub fn measure(&self) -> Option<Measure> {
-        Some(Measure { composition: self.composition(), similarity: self.get(&SIMILARITY)? })
+    pub fn measure(&self) -> Result<Measure> {
+        Ok(Measure { composition: self.composition()?, similarity: self.require(&SIMILARITY)? })
     }
 }

@@ -43,16 +43,6 @@ pub enum Stage {
 }
 
 impl Stage {
-    /// Raise a stage's version when its work or output changes. Later stages get new keys with it.
-    pub fn version(self) -> u32 {
-        match self {
-            Self::Ingest | Self::Vocabulary | Self::Axes | Self::Count | Self::Merge | Self::Score => 1,
-            Self::Prepare | Self::Train | Self::Reduce | Self::Vectors => 1,
-            #[cfg(feature = "drills")]
-            Self::Drill => 1,
-        }
-    }
-
     /// Whether other jobs can wait for one of this stage.
     pub fn feeds_others(self) -> bool {
         self < Self::Score
@@ -153,7 +143,7 @@ pub enum Gathering<T> {
 }
 
 /// The stored rows that some spaces share. `T` is a job, or what it made.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Basis<T> {
     Counts { axes: T, counts: T, radius: u32 },
@@ -199,6 +189,17 @@ impl Task {
             Self::Score { .. } => Stage::Score,
             #[cfg(feature = "drills")]
             Self::Drill(_) => Stage::Drill,
+        }
+    }
+
+    /// The stages of the jobs that it adds and waits for once its inputs are done, and of those that they add. Its key
+    /// cannot hold their keys, so it holds their versions. [`resolve`](crate::resolve::resolve) adds no others.
+    pub fn added_stages(&self) -> &'static [Stage] {
+        match self {
+            Self::Vocabulary { .. } => &[Stage::Vocabulary],
+            Self::Total { .. } => &[Stage::Count, Stage::Merge],
+            Self::Stripes { .. } => &[Stage::Axes, Stage::Count, Stage::Merge],
+            _ => &[],
         }
     }
 
@@ -249,7 +250,12 @@ pub struct Job {
 
 impl Job {
     pub fn new(task: Task, label: impl Into<String>) -> Self {
-        Self { key: JobKey::of(&(task.stage().version(), &task)), task, label: label.into() }
+        let version = task.stage().version();
+        // First versions are left out, as they were when the first keys were made.
+        let added = task.added_stages().iter().map(|&stage| (stage, stage.version()));
+        let raised: Vec<_> = added.filter(|&(_, version)| version > 1).collect();
+        let key = if raised.is_empty() { JobKey::of(&(version, &task)) } else { JobKey::of(&(version, &task, raised)) };
+        Self { key, task, label: label.into() }
     }
 
     pub fn ingest(file: &CorpusFile, chunk_tokens: u32) -> Self {
@@ -268,6 +274,8 @@ pub struct Drill {
     pub number: u32,
     pub busy_ms: u64,
     pub memory: u64,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub features: Vec<String>,
 }
 
 #[cfg(feature = "drills")]
@@ -278,12 +286,19 @@ pub struct Drills {
     pub count: u32,
     pub busy_ms: u64,
     pub memory: u64,
+    pub features: Vec<String>,
 }
 
 #[cfg(feature = "drills")]
 impl Drills {
     pub fn jobs(&self) -> impl Iterator<Item = Job> {
-        let drill = |number| Drill { name: self.name.clone(), number, busy_ms: self.busy_ms, memory: self.memory };
+        let drill = |number| Drill {
+            name: self.name.clone(),
+            number,
+            busy_ms: self.busy_ms,
+            memory: self.memory,
+            features: self.features.clone(),
+        };
         (0..self.count).map(move |number| Job::new(Task::Drill(drill(number)), &self.name))
     }
 }

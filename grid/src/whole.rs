@@ -4,6 +4,7 @@ use semsweep_semantics::dataset::Role;
 use semsweep_semantics::score::Space;
 use serde::{Deserialize, Serialize};
 
+use crate::Result;
 use crate::blob::Blob;
 use crate::expand::GridSpace;
 use crate::inputs::Inputs;
@@ -27,9 +28,9 @@ pub struct Whole {
 
 impl Whole {
     /// Without its parts yet: the jobs that it takes, each after its inputs, and those among them that make the parts.
-    pub fn plan(manifest: &Manifest, space: &GridSpace) -> Option<(Self, Vec<Job>, Vec<JobKey>)> {
+    pub fn plan(manifest: &Manifest, space: &GridSpace) -> Result<(Self, Vec<Job>, Vec<JobKey>)> {
         let (mut inputs, settings) = (Inputs::new(manifest), &space.settings);
-        let mut parts = match settings.get(&MODEL)? {
+        let mut parts = match settings.require(&MODEL)? {
             ModelKind::Vectors => Vec::new(),
             ModelKind::Sgns => vec![inputs.text(space)?.vocabulary, inputs.training(space)?],
             ModelKind::Count => vec![inputs.text(space)?.vocabulary, inputs.stripes(space, u64::MAX)?],
@@ -39,12 +40,12 @@ impl Whole {
         }
         let whole = Self {
             space: space.space,
-            dimensionality: settings.get(&DIMENSIONALITY).unwrap_or(0),
-            radius: settings.get(&WINDOW).unwrap_or(0),
+            dimensionality: settings.get(&DIMENSIONALITY)?.unwrap_or(0),
+            radius: settings.get(&WINDOW)?.unwrap_or(0),
             file: settings.0.get(VECTORS.name).and_then(|name| manifest.vectors.get(name)).cloned(),
             parts: Vec::new(),
             roles: manifest.datasets.iter().map(|dataset| dataset.roles.clone()).collect(),
         };
-        Some((whole, inputs.jobs.into_values().collect(), parts))
+        Ok((whole, inputs.jobs.into_values().collect(), parts))
     }
 }

@@ -1,5 +1,6 @@
 //! What a worker is given and gives back: tasks whose inputs have become artifacts.
 
+use semsweep_semantics::corpus::Segments;
 use semsweep_semantics::count::{Extent, Terms, Window};
 use semsweep_semantics::dense::{Sgns, Svd};
 use semsweep_semantics::prepare::Preparation;
@@ -18,6 +19,8 @@ pub enum Work {
         max_tokens: Option<u64>,
         parts: Vec<Blob>,
         tallied: usize,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        tallied_segments: Option<Segments>,
         chunks: Vec<StoredChunk>,
     },
     Tally {
@@ -76,6 +79,15 @@ impl Work {
         }
     }
 
+    /// Those of the [`FEATURES`](crate::versions::FEATURES) that a worker needs to understand it.
+    pub fn features(&self) -> Vec<&str> {
+        match self {
+            #[cfg(feature = "drills")]
+            Self::Drill(drill) => drill.features.iter().map(String::as_str).collect(),
+            _ => Vec::new(),
+        }
+    }
+
     /// Whether a second thread would speed it up.
     pub fn is_parallel(&self) -> bool {
         match self {
@@ -92,6 +104,9 @@ pub struct StoredChunk {
     pub lexicon: Blob,
     pub tokens: Blob,
     pub length: u64,
+    /// Only for a summary, so a worker that does not know of it loses nothing else.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub segments: Option<Segments>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -46,7 +46,7 @@ fn a_parameter_multiplies_only_the_models_that_it_applies_to() {
 fn blocks_are_a_union() {
     let sweep = load("window = [1, 2]\n[[grid]]\nwindow = [2, 3]\nsimilarity = ['cos', 'correlation']");
     assert_eq!(sweep.expansion.scores(), 2 * (1 + 2 + 2));
-    let plan = Plan::new(&sweep.manifest, &sweep.expansion, &[]);
+    let plan = Plan::new(&sweep.manifest, &sweep.expansion, &[]).unwrap();
     assert_eq!(plan.jobs.iter().map(|(_, scores)| scores).sum::<u64>(), 10);
 }
 
@@ -67,7 +67,7 @@ fn spellings_and_defaults_do_not_change_keys() {
 #[test]
 fn keys_are_pinned() {
     let sweep = load("");
-    let jobs = Plan::new(&sweep.manifest, &sweep.expansion, &[]).jobs;
+    let jobs = Plan::new(&sweep.manifest, &sweep.expansion, &[]).unwrap().jobs;
     let keys = [sweep.expansion.spaces[0].key.to_string(), sweep.expansion.measures[1].key.to_string()];
     let keys = keys
         .into_iter()

@@ -2,6 +2,7 @@ use std::error::Error;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use backon::{BackoffBuilder, ExponentialBackoff, ExponentialBuilder};
 use hyper_util::rt::TokioIo;
 use tokio::io::DuplexStream;
 use tokio::sync::{mpsc, watch};
@@ -16,7 +17,8 @@ const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 const PING_INTERVAL: Duration = Duration::from_secs(10);
 const PING_TIMEOUT: Duration = Duration::from_secs(20);
 const FIRST_PAUSE: Duration = Duration::from_millis(20);
-const LONGEST_PAUSE: Duration = Duration::from_secs(1);
+/// Jitter makes each pause up to twice as long.
+const LONGEST_PAUSE: Duration = Duration::from_millis(700);
 const COMPLAINT_INTERVAL: Duration = Duration::from_secs(10);
 
 /// Reaches one of some coordinators, and goes on to the next when that one fails.
@@ -39,6 +41,12 @@ enum Route {
 pub enum Patience {
     For(Duration),
     Endless,
+}
+
+/// Growing pauses between tries, each of a random length, so that workers do not all come back in the same instant.
+pub fn pauses() -> ExponentialBackoff {
+    let pauses = ExponentialBuilder::new().with_min_delay(FIRST_PAUSE).with_max_delay(LONGEST_PAUSE);
+    pauses.with_jitter().without_max_times().build()
 }
 
 fn tuned(endpoint: Endpoint) -> Endpoint {
@@ -64,7 +72,9 @@ impl Route {
             .connect_timeout(CONNECT_TIMEOUT)
             .http2_keep_alive_interval(PING_INTERVAL)
             .keep_alive_timeout(PING_TIMEOUT);
-        let tls = ClientTlsConfig::new().timeout(CONNECT_TIMEOUT);
+        // A URL has an IPv6 address in brackets, and a certificate without.
+        let host = endpoint.uri().host().unwrap_or_default().trim_matches(['[', ']']);
+        let tls = ClientTlsConfig::new().domain_name(host).timeout(CONNECT_TIMEOUT);
         let endpoint = match (endpoint.uri().scheme_str(), authority) {
             (Some("http"), _) => Ok(endpoint),
             (_, Some(pem)) => endpoint.tls_config(tls.ca_certificate(Certificate::from_pem(pem))),
@@ -145,7 +155,7 @@ impl Client {
     where
         F: Future<Output = Result<T, Status>>,
     {
-        let (mut pause, mut first_failure, mut complained) = (FIRST_PAUSE, None, None::<Instant>);
+        let (mut pauses, mut first_failure, mut complained) = (pauses(), None, None::<Instant>);
         let mut tries = 0;
         loop {
             let status = match self.call_once(None, &call).await {
@@ -162,8 +172,7 @@ impl Client {
                 tracing::warn!("{}; trying again", status.message());
                 complained = Some(Instant::now());
             }
-            tokio::time::sleep(pause).await;
-            pause = LONGEST_PAUSE.min(2 * pause);
+            tokio::time::sleep(pauses.next().unwrap_or(LONGEST_PAUSE)).await;
         }
     }
 
@@ -181,6 +190,12 @@ impl Client {
         };
         let (cause, is_broken) = tokio::select! {
             outcome = call(link) => match outcome {
+                Err(status) if is_too_large_for_proxy(&status) => {
+                    return Err(Status::failed_precondition(format!(
+                        "a proxy in front of the coordinator at {address} refuses large requests (HTTP 413). nginx \
+                         needs `client_max_body_size 0`, as in deploy/nginx.conf"
+                    )));
+                }
                 Err(status) if is_transient(&status) => (describe(&status), is_from_transport(&status)),
                 outcome => return outcome,
             },
@@ -206,6 +221,11 @@ impl Client {
     }
 }
 
+/// gRPC has no code for HTTP's 413, so tonic names it in the message, as it does when it finds a page in the body.
+fn is_too_large_for_proxy(status: &Status) -> bool {
+    ["HTTP status code 413", "with status: 413"].iter().any(|words| status.message().contains(words))
+}
+
 /// Only a status that was made on this side of the connection has a source.
 fn is_from_transport(status: &Status) -> bool {
     status.source().is_some() || matches!(status.code(), Code::Unknown | Code::Cancelled)
@@ -220,4 +240,16 @@ pub fn describe(status: &Status) -> String {
     std::iter::successors(status.source(), |&cause| cause.source())
         .last()
         .map_or_else(|| status.message().into(), ToString::to_string)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_two_clients_pause_alike_and_none_for_long() {
+        let [one, other] = [(); 2].map(|()| pauses().take(30).collect::<Vec<_>>());
+        assert!(one.iter().zip(&other).filter(|(one, other)| one != other).count() > 25);
+        assert!(one[0] <= 2 * FIRST_PAUSE && (LONGEST_PAUSE..=2 * LONGEST_PAUSE).contains(&one[29]));
+    }
 }

@@ -8,7 +8,7 @@ mod link;
 mod pieces;
 mod tls;
 
-pub use client::{Client, Patience, describe, is_transient};
+pub use client::{Client, Patience, describe, is_transient, pauses};
 pub use link::Link;
 pub use pieces::frames;
 pub use tls::explain_tls;

@@ -44,6 +44,7 @@ pub mod model;
 pub mod operator;
 pub mod prepare;
 pub mod relevance;
+mod room;
 pub mod score;
 mod simd;
 #[doc(hidden)]
@@ -54,6 +55,8 @@ pub mod weighting;
 
 pub use artifact::Artifact;
 pub use error::{Error, Result, Stop};
+#[doc(hidden)]
+pub use room::Room;
 pub use term::{Tag, Word, normalise};
 pub use text::read_text;
 

@@ -2,28 +2,14 @@
 #![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
 
 mod process;
+mod proxies;
 mod relay;
 mod servers;
-
-use std::time::{Duration, Instant};
+mod waiting;
 
 pub use nix::sys::signal::Signal;
 pub use process::Process;
+pub use proxies::Proxy;
 pub use relay::Relay;
 pub use servers::{Postgres, S3, free_port};
-
-/// Only there to catch a hang.
-const DEADLINE: Duration = Duration::from_secs(240);
-
-/// Waits for something that another process brings about.
-#[track_caller]
-pub fn until<T>(what: &str, mut look: impl FnMut() -> Option<T>) -> T {
-    let start = Instant::now();
-    loop {
-        if let Some(found) = look() {
-            return found;
-        }
-        assert!(start.elapsed() < DEADLINE, "gave up waiting until {what}");
-        std::thread::sleep(Duration::from_millis(25));
-    }
-}
+pub use waiting::until;

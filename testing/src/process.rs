@@ -4,7 +4,7 @@ use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
 use tempfile::NamedTempFile;
 
-use crate::until;
+use crate::waiting::until;
 
 /// A child process, with all its output in a log that a failing test shows.
 pub struct Process {

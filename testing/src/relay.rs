@@ -16,6 +16,8 @@ struct State {
     phase: AtomicU64,
     sent: AtomicU64,
     break_at: AtomicU64,
+    /// 0 for no limit.
+    bytes_a_second: AtomicU64,
     has_ended: AtomicBool,
 }
 
@@ -45,6 +47,11 @@ impl Relay {
         self.state.break_at.store(byte, SeqCst);
     }
 
+    /// Limits each connection in each direction.
+    pub fn slow_to(&self, bytes_a_second: u64) {
+        self.state.bytes_a_second.store(bytes_a_second, SeqCst);
+    }
+
     /// The bytes that clients have sent.
     pub fn sent(&self) -> u64 {
         self.state.sent.load(SeqCst)
@@ -56,6 +63,9 @@ impl State {
         let (mut buffer, is_alive) = (vec![0; 1 << 16], || phase.is_multiple_of(2) && phase == self.phase.load(SeqCst));
         to.set_nodelay(true).unwrap();
         while let Ok(length @ 1..) = from.read(&mut buffer) {
+            if let Some(millis) = (1000 * length as u64).checked_div(self.bytes_a_second.load(SeqCst)) {
+                std::thread::sleep(std::time::Duration::from_millis(millis));
+            }
             let counted = if is_upward { length as u64 } else { 0 };
             let before = self.sent.fetch_add(counted, SeqCst);
             let breaks = (before + 1..=before + counted).contains(&self.break_at.load(SeqCst));

@@ -4,7 +4,8 @@ use std::process::Command;
 
 use tempfile::TempDir;
 
-use crate::{Process, until};
+use crate::process::Process;
+use crate::waiting::until;
 
 /// From below the range that the system gives to outgoing connections, so it stays free while its server restarts.
 pub fn free_port() -> u16 {
@@ -15,6 +16,13 @@ pub fn free_port() -> u16 {
 
 fn script(name: &str) -> Command {
     Command::new(Path::new(env!("CARGO_MANIFEST_DIR")).join("../scripts").join(name))
+}
+
+#[track_caller]
+fn succeed(command: &mut Command) -> String {
+    let output = command.output().unwrap();
+    assert!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8_lossy(&output.stdout).trim().into()
 }
 
 pub struct Postgres {
@@ -34,20 +42,44 @@ impl Postgres {
         format!("postgres://semsweep@127.0.0.1:{}/{database}", self.port)
     }
 
+    pub fn address(&self) -> String {
+        format!("127.0.0.1:{}", self.port)
+    }
+
+    /// As libpq writes a URL that leads through the socket in its folder.
+    pub fn socket_url(&self, database: &str) -> String {
+        format!("postgres://semsweep@/{database}?host={}&port={}", self.folder.path().display(), self.port)
+    }
+
+    /// A server that copies this one, and takes no writes until it is promoted.
+    pub fn standby(&self) -> Self {
+        let standby = Self { folder: TempDir::new().unwrap(), port: free_port() };
+        succeed(script("postgres").arg("follow").arg(standby.folder.path()).arg(self.url("postgres")));
+        standby.restart();
+        standby
+    }
+
+    pub fn promote(&self) {
+        succeed(script("postgres").arg("promote").arg(self.folder.path()));
+    }
+
+    /// What psql prints for some commands, without headings.
+    pub fn psql(&self, database: &str, commands: &str) -> String {
+        succeed(Command::new("psql").args([&self.url(database), "-qAt", "-v", "ON_ERROR_STOP=1", "-c", commands]))
+    }
+
+    pub fn restore_dump(&self, of: &str, to: &str) {
+        self.psql("postgres", &format!("CREATE DATABASE {to}"));
+        succeed(Command::new("sh").args(["-c", "pg_dump \"$0\" | psql -q \"$1\"", &self.url(of), &self.url(to)]));
+    }
+
     pub fn restart(&self) {
         self.restart_with(&[]);
     }
 
     /// With a certificate and its key, it has TLS from then on.
     pub fn restart_with(&self, tls: &[std::path::PathBuf]) {
-        let output = script("postgres")
-            .arg("start")
-            .arg(self.folder.path())
-            .arg(self.port.to_string())
-            .args(tls)
-            .output()
-            .unwrap();
-        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        succeed(script("postgres").arg("start").arg(self.folder.path()).arg(self.port.to_string()).args(tls));
     }
 
     pub fn crash(&self) {
@@ -79,7 +111,10 @@ impl S3 {
         Self { process, port: ports[0], _folder: folder }
     }
 
-    /// Without keys, an S3 client would ask the cloud's metadata address for some.
+    pub fn address(&self) -> String {
+        format!("127.0.0.1:{}", self.port)
+    }
+
     pub fn variables(&self) -> Vec<(&'static str, String)> {
         let fixed = [
             ("AWS_ACCESS_KEY_ID", "test"),

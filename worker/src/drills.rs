@@ -29,6 +29,7 @@ pub(crate) fn misbehave(about: &str, stop: &Stop) -> Result<()> {
     {
         match action.split_once('=') {
             Some(("slow", milliseconds)) => keep_busy(milliseconds.parse().unwrap_or(0), stop)?,
+            Some(("hog", mebibytes)) => hog(mebibytes.parse().unwrap_or(0), stop)?,
             Some(("deaf", milliseconds)) => keep_busy(milliseconds.parse().unwrap_or(0), &Stop::default())?,
             Some(("spin", milliseconds)) => {
                 let end = Instant::now() + Duration::from_millis(milliseconds.parse().unwrap_or(0));
@@ -42,15 +43,33 @@ pub(crate) fn misbehave(about: &str, stop: &Stop) -> Result<()> {
     Ok(())
 }
 
+pub(crate) fn svd_iterations() -> Option<usize> {
+    std::env::var("SEMSWEEP_DRILL_SVD_ITERATIONS").ok()?.parse().ok()
+}
+
+/// Fills memory that no estimate knows of, a mebibyte at a time.
+fn hog(mebibytes: u64, stop: &Stop) -> Result<()> {
+    let mut hoard = Vec::new();
+    for _ in 0..mebibytes {
+        hoard.push(std::hint::black_box(vec![1u8; 1 << 20]));
+        keep_busy(4, stop)?;
+    }
+    Ok(())
+}
+
 pub(crate) fn save_interval() -> Option<Duration> {
     std::env::var("SEMSWEEP_DRILL_SAVE_MS").ok()?.parse().ok().map(Duration::from_millis)
 }
 
-/// `SEMSWEEP_DRILL_RELEASE` is another release's name, then any stages of which it has the next version.
+/// `SEMSWEEP_DRILL_RELEASE` is another release's name, then any stages of which it has the next version. That
+/// release has the features in `SEMSWEEP_DRILL_FEATURES`, with commas between, and no others.
 pub(crate) fn disguise(info: &mut WorkerInfo) {
     let disguise = std::env::var("SEMSWEEP_DRILL_RELEASE").unwrap_or_default();
     let mut words = disguise.split_whitespace();
-    info.release = words.next().unwrap_or(&info.release).to_owned();
+    if let Some(release) = words.next() {
+        let features = std::env::var("SEMSWEEP_DRILL_FEATURES").unwrap_or_default();
+        (info.release, info.features) = (release.into(), features.split_terminator(',').map(String::from).collect());
+    }
     for stage in words {
         *info.stages.entry(stage.into()).or_default() += 1;
     }

@@ -1,7 +1,7 @@
 //! The jobs that a worker holds, and the threads and memory that they leave free.
 
 use foldhash::HashMap;
-use semsweep_proto::{Attempt, Holding};
+use semsweep_proto::{Assignment, Attempt, Holding};
 use tokio_util::sync::CancellationToken;
 
 /// Jobs whose results are on their way hold no thread. This bounds how many pile up while a coordinator is away.
@@ -16,11 +16,17 @@ pub(crate) struct Held {
     claims_ended: u64,
 }
 
-pub(crate) struct HeldJob {
-    pub threads: u32,
-    pub memory: u64,
-    pub alone: bool,
-    pub cancel: CancellationToken,
+struct HeldJob {
+    threads: u32,
+    memory: u64,
+    alone: bool,
+    cancel: CancellationToken,
+    /// It was given all of the memory from its start.
+    was_alone: bool,
+    /// The claim that brought it.
+    round: u64,
+    /// The memory that it was last refused, or was stopped for want of.
+    need: Option<u64>,
 }
 
 impl Held {
@@ -64,9 +70,72 @@ impl Held {
         self.holding()
     }
 
-    pub fn end_claim(&mut self, jobs: impl IntoIterator<Item = (Attempt, HeldJob)>) {
-        self.jobs.extend(jobs);
+    pub fn add(&mut self, assignment: &Assignment, threads: u32, cancel: CancellationToken) {
+        let Assignment { attempt, memory, alone, .. } = *assignment;
+        let job = HeldJob {
+            threads,
+            memory,
+            alone,
+            cancel,
+            was_alone: memory >= self.memory,
+            round: self.claims_begun,
+            need: None,
+        };
+        self.jobs.insert(attempt.unwrap_or_default(), job);
+    }
+
+    pub fn end_claim(&mut self) {
         self.claims_ended = self.claims_begun;
+    }
+
+    /// Raises a job's share to so many bytes, if those are free.
+    pub fn grow(&mut self, attempt: Attempt, bytes: u64) -> bool {
+        let (free, total) = (self.free_memory(), self.memory);
+        let Some(job) = self.jobs.get_mut(&attempt) else { return false };
+        let fits = bytes <= job.memory.saturating_add(free);
+        if fits {
+            job.memory = job.memory.max(bytes);
+        } else {
+            // A job that grows is likely to go on doing so. But one that might fit here is not sent elsewhere.
+            let ample = bytes.saturating_add(bytes / 2);
+            job.need = Some(if bytes <= total { ample.min(total) } else { ample });
+        }
+        fits
+    }
+
+    pub fn need(&self, attempt: Attempt) -> Option<u64> {
+        self.jobs.get(&attempt)?.need
+    }
+
+    /// Stops jobs because the process has `resident` bytes, which is too many. False if none is left to stop.
+    ///
+    /// Which job is at fault cannot be told. So the oldest goes on with all the memory, and the others come back with
+    /// twice their shares. Only a job that outgrows all of it alone is said to need a larger worker.
+    pub fn shed_jobs(&mut self, resident: u64) -> bool {
+        let total = self.memory;
+        let mut computing: Vec<_> = self.jobs.iter_mut().filter(|(_, job)| job.threads > 0).collect();
+        if computing.iter().any(|(_, job)| job.cancel.is_cancelled()) {
+            computing.retain(|(_, job)| !job.cancel.is_cancelled());
+            // The memory of those that are stopping will soon be free, unless the others take it first.
+            if resident < total + total / 5 {
+                return false;
+            }
+        }
+        computing.sort_by_key(|(attempt, job)| (job.round, attempt.job));
+        let stop = |job: &mut HeldJob, need| {
+            job.need = Some(need);
+            job.cancel.cancel();
+        };
+        match &mut computing[..] {
+            [] => return false,
+            [(_, only)] if only.was_alone => stop(only, resident + resident / 2),
+            [(_, only)] => stop(only, total),
+            [(_, oldest), others @ ..] => {
+                oldest.memory = total;
+                others.iter_mut().for_each(|(_, job)| stop(job, total.min(2 * job.memory)));
+            }
+        }
+        true
     }
 
     /// Gives a job the threads that no claim has found work for, and says how many it then has.
@@ -105,7 +174,37 @@ pub(crate) fn share_threads(free: u32, is_parallel: &[bool]) -> Vec<u32> {
 
 #[cfg(test)]
 mod tests {
-    use super::share_threads;
+    use super::*;
+
+    fn holding(shares: &[u64]) -> Held {
+        let mut held = Held::new(4, 100);
+        for (job, &memory) in (1..).zip(shares) {
+            held.add(&Assignment { attempt: Some(attempt(job)), memory, ..Default::default() }, 1, Default::default());
+        }
+        held
+    }
+
+    fn attempt(job: i64) -> Attempt {
+        Attempt { job, number: 1 }
+    }
+
+    #[test]
+    fn a_job_grows_into_free_memory_and_no_further() {
+        let mut held = holding(&[30, 30]);
+        assert_eq!([held.grow(attempt(1), 70), held.grow(attempt(2), 40)], [true, false]);
+        assert_eq!((held.free_memory(), held.need(attempt(1)), held.need(attempt(2))), (0, None, Some(60)));
+    }
+
+    #[test]
+    fn only_a_job_that_had_all_the_memory_is_sent_to_a_larger_worker() {
+        let needs = |shares: &[u64]| {
+            let mut held = holding(shares);
+            assert!(held.shed_jobs(116));
+            (1..=shares.len()).map(|job| held.need(attempt(job as i64))).collect::<Vec<_>>()
+        };
+        assert_eq!(needs(&[10, 20, 60]), [None, Some(40), Some(100)]);
+        assert_eq!([needs(&[10]), needs(&[100])], [[Some(100)], [Some(174)]]);
+    }
 
     #[test]
     fn spare_threads_go_to_the_jobs_that_can_use_them() {

@@ -13,16 +13,17 @@ use tokio_util::sync::CancellationToken;
 
 use crate::execute::Context;
 use crate::failure::{Failure, Result};
+use crate::share::Share;
 use crate::writer::Writer;
 use crate::{Blobs, Reader};
 
 pub(crate) struct Job {
     pub assignment: Assignment,
-    pub work: serde_json::Result<Work>,
+    pub work: semsweep_grid::Result<Work>,
     pub threads: u32,
     pub cancel: CancellationToken,
     pub worker: String,
-    pub take_threads: Box<dyn Fn() -> u32 + Send>,
+    pub share: Share,
 }
 
 impl Job {
@@ -37,6 +38,7 @@ impl Job {
         }
         let (start, about) = (Instant::now(), format!("{} {}", self.assignment.stage, self.assignment.label));
         tracing::debug!(threads = self.threads, "started {about}");
+        let share = self.share.clone();
         let outcome = self.compute(blobs, about.clone()).await;
         computed();
         let outcome = async {
@@ -48,6 +50,10 @@ impl Job {
             Ok(success) => {
                 tracing::info!("finished {about} in {:.2} s", start.elapsed().as_secs_f64());
                 Some(Outcome::Success(success))
+            }
+            Err(Failure::Stopped) if let Some(need) = share.need() => {
+                tracing::info!("handed back {about}, which needs {} of memory", bytesize::ByteSize(need));
+                Some(Outcome::NeedsMemory(need))
             }
             Err(Failure::Stopped) => {
                 tracing::info!("stopped {about}");
@@ -69,7 +75,11 @@ impl Job {
     #[cfg_attr(not(feature = "drills"), expect(unused_variables))]
     async fn compute(self, blobs: Arc<Blobs>, about: String) -> Result<Context> {
         let other = |error: &dyn std::error::Error| Failure::Other(error.to_string());
-        let work = self.work.map_err(|error| other(&error))?;
+        let release = env!("CARGO_PKG_VERSION");
+        let not_understood = |error| {
+            Failure::Other(format!("semsweep {release} does not understand this job ({error}); upgrade the worker"))
+        };
+        let work = self.work.map_err(not_understood)?;
         let pool = rayon::ThreadPoolBuilder::new()
             .num_threads(self.threads as usize)
             .build()
@@ -82,7 +92,7 @@ impl Job {
             stop: stop.clone(),
             success: Success::default(),
             advance: AdvanceRequest { worker: self.worker, attempt, progress: 0.0, checkpoint },
-            take_threads: self.take_threads,
+            share: self.share,
         };
         let ((sender, mut receiver), span) = (oneshot::channel(), tracing::Span::current());
         pool.spawn(move || {

@@ -12,8 +12,10 @@ mod execute;
 mod failure;
 mod held;
 mod job;
+mod memory_watch;
 mod reader;
 mod resources;
+mod share;
 mod worker;
 mod writer;
 
@@ -22,5 +24,5 @@ pub use cache::Cache;
 pub use execute::as_scored;
 pub use failure::Failure;
 pub use reader::Reader;
-pub use resources::{allowed_memory, allowed_threads};
+pub use resources::{allowed_memory, allowed_threads, is_in_memory};
 pub use worker::{Options, Worker};

@@ -30,3 +30,16 @@ pub fn allowed_memory() -> Option<u64> {
         [cgroup.map(|limits| limits.total_memory), mebibytes.map(|mebibytes| mebibytes.saturating_mul(1 << 20))];
     Some(limits.into_iter().flatten().fold(system.total_memory(), u64::min))
 }
+
+/// Whether a folder's files are kept in memory, where they count against a cgroup's limit like the process's own.
+#[cfg(target_os = "linux")]
+pub fn is_in_memory(folder: &std::path::Path) -> bool {
+    const TMPFS: u32 = 0x0102_1994;
+    const RAMFS: u32 = 0x8584_58f6;
+    rustix::fs::statfs(folder).is_ok_and(|about| [TMPFS, RAMFS].contains(&(about.f_type as u32)))
+}
+
+#[cfg(not(target_os = "linux"))]
+pub fn is_in_memory(_: &std::path::Path) -> bool {
+    false
+}

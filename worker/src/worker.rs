@@ -5,7 +5,9 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use itertools::Itertools;
+use semsweep_grid::key::parse_exactly;
 use semsweep_grid::task::Stage;
+use semsweep_grid::versions::FEATURES;
 use semsweep_grid::work::Work;
 use semsweep_proto::{
     Assignment, ClaimRequest, Client, FinishRequest, HeartbeatRequest, LeaveRequest, Link, Report, WaitRequest,
@@ -19,8 +21,10 @@ use tonic::{Code, Status};
 use tracing::Instrument;
 
 use crate::Blobs;
-use crate::held::{Held, HeldJob, share_threads};
+use crate::held::{Held, share_threads};
 use crate::job::Job;
+use crate::memory_watch;
+use crate::share::Share;
 
 const BEATS_A_LEASE: u32 = 4;
 /// Heartbeats also bring word of cancelled jobs, so a busy worker's come at least this often.
@@ -35,7 +39,10 @@ const LEAVING: Duration = Duration::from_secs(5);
 
 pub struct Options {
     pub threads: u32,
+    /// What the jobs' shares may add up to.
     pub memory: u64,
+    /// The real memory of the process from which it hands jobs back. Without it, that is not watched.
+    pub resident_limit: Option<u64>,
     pub idle_timeout: Option<Duration>,
 }
 
@@ -44,7 +51,8 @@ pub struct Worker {
     blobs: Arc<Blobs>,
     info: WorkerInfo,
     idle_timeout: Option<Duration>,
-    held: watch::Sender<Held>,
+    resident_limit: Option<u64>,
+    held: Arc<watch::Sender<Held>>,
     lease_ms: AtomicU64,
 }
 
@@ -62,6 +70,7 @@ impl Worker {
             threads: options.threads,
             memory: options.memory,
             stages: Stage::VARIANTS.iter().map(|stage| (stage.to_string(), stage.version())).collect(),
+            features: FEATURES.iter().map(ToString::to_string).collect(),
         };
         #[cfg(feature = "drills")]
         crate::drills::disguise(&mut info);
@@ -73,7 +82,8 @@ impl Worker {
             blobs: Arc::new(blobs),
             info,
             idle_timeout: options.idle_timeout,
-            held,
+            resident_limit: options.resident_limit,
+            held: Arc::new(held),
             lease_ms: lease_ms.into(),
         }
     }
@@ -90,6 +100,7 @@ impl Worker {
             let outcome = tokio::select! {
                 outcome = worker.claim_jobs(revision, &reports, &all_jobs) => outcome,
                 () = worker.idle_too_long() => Ok(()),
+                () = worker.watch_memory() => Ok(()),
                 () = stop => Ok(()),
             };
             all_jobs.cancel();
@@ -98,9 +109,10 @@ impl Worker {
             outcome
         };
         let outcome = tokio::select! {
-        outcome = work => outcome,
-        outcome = worker.send_reports(unsent) => outcome,
-        refusal = worker.keep_lease() => Err(refusal), };
+            outcome = work => outcome,
+            outcome = worker.send_reports(unsent) => outcome,
+            refusal = worker.keep_lease() => Err(refusal),
+        };
         if outcome.as_ref().is_err_and(is_refusal) {
             all_jobs.cancel();
             return outcome;
@@ -169,36 +181,17 @@ impl Worker {
         reports: &mpsc::UnboundedSender<Report>,
         all_jobs: &CancellationToken,
     ) {
-        let works = assignments.iter().map(|assignment| serde_json::from_str::<Work>(&assignment.work)).collect_vec();
+        let works = assignments.iter().map(|assignment| parse_exactly::<Work>(&assignment.work)).collect_vec();
         let is_parallel = works.iter().map(|work| work.as_ref().is_ok_and(Work::is_parallel)).collect_vec();
         let threads = share_threads(self.held.borrow().free_threads(), &is_parallel);
         let job = |(assignment, work, threads): (Assignment, _, _)| {
-            let (worker, attempt) = (self.clone(), assignment.attempt.unwrap_or_default());
-            let take_threads = Box::new(move || {
-                let mut threads = 1;
-                worker.change_quietly(|held| threads = held.add_idle_threads(attempt));
-                threads
-            });
-            Job {
-                assignment,
-                work,
-                threads,
-                cancel: all_jobs.child_token(),
-                worker: self.info.id.clone(),
-                take_threads,
-            }
+            let share = Share { held: self.held.clone(), attempt: assignment.attempt.unwrap_or_default() };
+            Job { assignment, work, threads, cancel: all_jobs.child_token(), worker: self.info.id.clone(), share }
         };
         let jobs = itertools::izip!(assignments, works, threads).map(job).collect_vec();
         self.held.send_if_modified(|held| {
-            held.end_claim(jobs.iter().map(|Job { assignment, threads, cancel, .. }| {
-                let job = HeldJob {
-                    threads: *threads,
-                    memory: assignment.memory,
-                    alone: assignment.alone,
-                    cancel: cancel.clone(),
-                };
-                (assignment.attempt.unwrap_or_default(), job)
-            }));
+            jobs.iter().for_each(|job| held.add(&job.assignment, job.threads, job.cancel.clone()));
+            held.end_claim();
             !jobs.is_empty()
         });
         for job in jobs {
@@ -263,6 +256,13 @@ impl Worker {
                 }
                 Err(status) => tracing::warn!("the lease was not renewed: {}", status.message()),
             }
+        }
+    }
+
+    async fn watch_memory(&self) {
+        match self.resident_limit {
+            Some(limit) => memory_watch::watch(&self.held, limit).await,
+            None => std::future::pending().await,
         }
     }
 

@@ -2,6 +2,7 @@ use std::io::{Write, stdout};
 
 use anyhow::{Result, ensure};
 use bytesize::ByteSize;
+use semsweep_coordinator::{Access, Options};
 use semsweep_proto::{CheckReply, CheckRequest, Client};
 use semsweep_study::output::printable;
 
@@ -12,11 +13,22 @@ pub struct Check {
     /// Forget damaged and missing artifacts, so that they are sent or made again
     #[arg(long)]
     repair: bool,
+    /// The artifacts' whole folder or bucket is lost for good: start an empty one
+    #[arg(long, requires = "repair")]
+    lost: bool,
+    /// Where the artifacts are now [default: where the store has them]
+    #[arg(long, value_name = "DIR|s3://…")]
+    artifacts: Option<String>,
 }
 
 impl Check {
+    pub fn options(&self) -> Options {
+        let access = if self.repair { Access::Repair } else { Access::Inspect };
+        Options { access, artifacts: self.artifacts.clone(), ..Options::default() }
+    }
+
     pub async fn run(self, client: &Client) -> Result<()> {
-        let request = CheckRequest { repair: self.repair };
+        let request = CheckRequest { repair: self.repair, lost: self.lost };
         let CheckReply { findings, pieces, bytes } =
             client.call(|link| async move { link.stores().check(request).await }).await?.into_inner();
         for finding in &findings {

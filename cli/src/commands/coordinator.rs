@@ -3,7 +3,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use bytesize::ByteSize;
-use semsweep_coordinator::{Options, Store, metrics_router, serve};
+use semsweep_coordinator::{Access, Options, Store, metrics_router, serve};
 
 use crate::listening::{Exposure, Ports};
 use crate::session::{Place, Session, stop_signal};
@@ -58,7 +58,7 @@ pub fn seconds(text: &str) -> Result<Duration, String> {
 impl Serving {
     pub fn options(&self) -> Options {
         Options {
-            create: true,
+            access: Access::Create,
             artifacts: self.artifacts.clone(),
             lease: self.lease,
             max_failures: self.max_failures,

@@ -7,7 +7,7 @@ use semsweep_grid::file::{CorpusSettings, load_corpus};
 use semsweep_grid::manifest::check_sweep_name;
 use semsweep_semantics::dataset::Dataset;
 
-use crate::session::shell_word;
+use crate::shell;
 use crate::{logging, submission};
 
 /// Write a commented sweep file for your own corpus and datasets
@@ -67,7 +67,7 @@ impl Init {
         file.write_all(text.as_bytes()).context(shown.clone())?;
         let sweep = submission::load(&self.output)
             .with_context(|| format!("{shown} was written, but needs a change before it runs"))?;
-        let (scores, word) = (sweep.expansion.scores(), shell_word(&shown));
+        let (scores, word) = (sweep.expansion.scores(), shell::path(&shown));
         logging::note(&format!(
             "Wrote {shown}, with {scores} scores. Go on with:\n  semsweep plan {word}\n  semsweep run {word}"
         ));

@@ -38,21 +38,24 @@ pub struct Gc {
     /// Only show what would be freed
     #[arg(long)]
     dry_run: bool,
-    /// Also trained models that no sweep needs. No training gives the same vectors again
+    /// Also trained models that no sweep needs. No training gives the same vectors, so they are set aside for 7 days
     #[arg(long)]
     trained: bool,
+    /// Free at once what is or would be set aside. It cannot be brought back
+    #[arg(long)]
+    now: bool,
+    /// This database is a copy whose original is gone for good: make the artifacts its own
+    #[arg(long)]
+    adopt: bool,
 }
 
 impl Gc {
     pub async fn run(self, client: &Client) -> Result<()> {
-        let request = GcRequest { dry_run: self.dry_run, trained: self.trained };
-        let GcReply { jobs, scores, pieces, bytes } =
+        let request = GcRequest { dry_run: self.dry_run, trained: self.trained, now: self.now, adopt: self.adopt };
+        let GcReply { jobs, scores, pieces, bytes, notes } =
             client.call(|link| async move { link.sweeps().gc(request).await }).await?.into_inner();
-        let verb = if self.dry_run { "Would free" } else { "Freed" };
-        Ok(writeln!(
-            std::io::stdout(),
-            "{verb} {jobs} jobs, {scores} scores and {} in {pieces} files",
-            ByteSize(bytes)
-        )?)
+        let (verb, mut out) = (if self.dry_run { "Would free" } else { "Freed" }, std::io::stdout().lock());
+        writeln!(out, "{verb} {jobs} jobs, {scores} scores and {} in {pieces} files", ByteSize(bytes))?;
+        Ok(notes.iter().try_for_each(|note| writeln!(out, "{}.", printable(note)))?)
     }
 }

@@ -102,6 +102,10 @@ impl Command {
         matches!(self, Self::Coordinator(_) | Self::Worker(_) | Self::Web(_))
     }
 
+    pub fn is_server(&self) -> bool {
+        matches!(self, Self::Coordinator(_) | Self::Web(_))
+    }
+
     pub async fn run(self, place: &Place) -> Result<ExitCode> {
         match self {
             Self::Run(command) => return command.run(place).await,
@@ -115,9 +119,9 @@ impl Command {
             Self::Transfer(command) => with_session!(place.open(), |session| command.run(&session.client)),
             Self::Compare(command) => with_session!(place.open(), |session| command.run(&session.client)),
             Self::Mrds(command) => command.run(place).await,
-            Self::Neighbours(command) => with_session!(place.open(), |session| command.run(&session)),
-            Self::Similarity(command) => with_session!(place.open(), |session| command.run(&session)),
-            Self::Export(command) => with_session!(place.open(), |session| command.run(&session)),
+            Self::Neighbours(command) => with_session!(place.open_for_a_model(), |session| command.run(&session)),
+            Self::Similarity(command) => with_session!(place.open_for_a_model(), |session| command.run(&session)),
+            Self::Export(command) => with_session!(place.open_for_a_model(), |session| command.run(&session)),
             Self::Import(command) => command.run(place).await,
             Self::Relevance(command) => command.run(),
             Self::Coordinator(command) => command.run(place).await,
@@ -137,7 +141,9 @@ impl Command {
             Self::Web(command) => with_session!(place.open(), |session| command.run(place, &session)),
             Self::Token(command) => command.run(place).await,
             Self::Copy(command) => with_session!(place.open(), |session| command.run(place, &session.client)),
-            Self::Check(command) => with_session!(place.open(), |session| command.run(&session.client)),
+            Self::Check(command) => {
+                with_session!(place.open_with(command.options()), |session| command.run(&session.client))
+            }
             Self::Completions { shell } => {
                 // The generator panics on a closed pipe.
                 let mut script = Vec::new();

@@ -27,7 +27,7 @@ impl Plan {
     pub async fn run(self, place: &Place) -> Result<()> {
         let sweep = submission::load(&self.file)?;
         let work = if place.is_missing()? {
-            let plan = semsweep_grid::plan::Plan::new(&sweep.manifest, &sweep.expansion, &[]);
+            let plan = semsweep_grid::plan::Plan::new(&sweep.manifest, &sweep.expansion, &[])?;
             SubmitReply { jobs: plan.estimate_jobs(|_| true), ..SubmitReply::default() }
         } else {
             with_session!(place.open(), |session| submission::estimate(&session.client, &sweep))?

@@ -26,7 +26,7 @@ pub struct Run {
     #[command(flatten)]
     serving: Serving,
     #[command(flatten)]
-    turn: submission::Turn,
+    terms: submission::Terms,
 }
 
 impl Run {
@@ -34,17 +34,20 @@ impl Run {
         let (location, sweep) = (place.database()?, submission::load(&self.file)?);
         let store = Arc::new(Store::open(location, self.serving.options()).await?);
         let session = Session::of(store.clone(), true);
-        let outcome = self.compute(place, &session, &store, &sweep).await;
+        let outcome = self.compute(place, &session, &store, sweep).await;
         session.close().await;
         outcome
     }
 
-    async fn compute(&self, place: &Place, session: &Session, store: &Store, sweep: &Sweep) -> Result<ExitCode> {
+    async fn compute(&self, place: &Place, session: &Session, store: &Store, sweep: Sweep) -> Result<ExitCode> {
         let worker =
-            LocalWorker::new(session, store, submission::large_files(sweep), &self.resources.options(None)?).await?;
+            LocalWorker::new(session, store, submission::large_files(&sweep), &self.resources.options(None)?).await?;
         // A shared store gets copies of the corpus files, so that other workers can help. A private one does without.
-        let (revision, plan) = submission::submit(&session.client, sweep, &self.turn, store.is_private()).await?;
+        let (revision, plan) = submission::submit(&session.client, &sweep, &self.terms, store.is_private()).await?;
         tracing::info!("{revision}: {} scores, of which {} are done", revision.scores, plan.scores_done);
+        submission::tell_of(&plan, &place.flag(true));
+        // Its datasets may be large, and the jobs need the memory.
+        drop(sweep);
         match worker.work_on(session, &revision).await? {
             Some(ended) => progress::conclude(session, place, &revision, &ended).await,
             None => {

@@ -95,6 +95,9 @@ fn line(text: &str) -> Result<()> {
 fn stages(progress: &Progress) -> Result<()> {
     let revision = progress.revision.clone().unwrap_or_default();
     line(&format!("{revision}: {}, {} of {} scores", progress.condition(), progress.scores_done, revision.scores))?;
+    for summary in &progress.summaries {
+        format!("corpus {}", summary.replace('\n', "\n  ")).lines().try_for_each(line)?;
+    }
     if progress.stages.is_empty() {
         return Ok(());
     }

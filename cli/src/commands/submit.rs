@@ -20,7 +20,7 @@ pub struct Submit {
     #[arg(long)]
     wait: bool,
     #[command(flatten)]
-    turn: submission::Turn,
+    terms: submission::Terms,
 }
 
 impl Submit {
@@ -30,11 +30,12 @@ impl Submit {
     }
 
     async fn send(&self, place: &Place, session: &Session, sweep: &Sweep) -> Result<ExitCode> {
-        let (revision, plan) = submission::submit(&session.client, sweep, &self.turn, false).await?;
+        let (revision, plan) = submission::submit(&session.client, sweep, &self.terms, false).await?;
         let what = if plan.is_new { "Submitted" } else { "Already there:" };
         let line =
             format!("{what} {revision}, with {} scores, of which {} are done", revision.scores, plan.scores_done);
         writeln!(std::io::stdout(), "{}", printable(&line))?;
+        submission::tell_of(&plan, &place.flag(session.is_in_process()));
         if !self.wait {
             return Ok(ExitCode::SUCCESS);
         }

@@ -4,10 +4,13 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use bytesize::ByteSize;
 use semsweep_proto::Patience;
-use semsweep_worker::{Blobs, Cache, LentFiles, Options, allowed_memory, allowed_threads};
+use semsweep_worker::{Blobs, Cache, LentFiles, Options, allowed_memory, allowed_threads, is_in_memory};
 
 use super::coordinator::seconds;
 use crate::session::{Place, stop_signal};
+
+/// A cache that is in memory gets at most one part in so many of it.
+const CACHE_SHARE: u64 = 4;
 
 /// Take jobs from a coordinator. On SIGTERM or Ctrl-C, hand them back and exit
 #[derive(clap::Args)]
@@ -32,19 +35,20 @@ pub struct Resources {
     /// [default: what the machine, its cgroup and Slurm allow]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=4096))]
     threads: Option<u32>,
-    /// Such as 8GiB. Jobs are taken only while their estimates fit [default: as for threads]
+    /// Such as 8GiB. Jobs are handed back before the process has a quarter more [default: as for threads]
     #[arg(long, value_name = "SIZE")]
     memory: Option<ByteSize>,
 }
 
 impl Resources {
     pub fn options(&self, idle_timeout: Option<Duration>) -> Result<Options> {
-        let memory = self
-            .memory
-            .map(|size| size.0)
-            .or_else(allowed_memory)
-            .context("this system does not tell its memory; give --memory")?;
-        Ok(Options { threads: self.threads.unwrap_or_else(allowed_threads), memory, idle_timeout })
+        let allowed = allowed_memory();
+        let memory = self.memory.map(|size| size.0).or(allowed);
+        let memory = memory.context("this system does not tell its memory; give --memory")?;
+        // Jobs take a moment to stop. That must come before a quarter over the flag, and before the system's own limit.
+        let limits = [Some(memory.saturating_add(memory / 10)), allowed.map(|allowed| allowed - allowed / 16)];
+        let resident_limit = limits.into_iter().flatten().min();
+        Ok(Options { threads: self.threads.unwrap_or_else(allowed_threads), memory, resident_limit, idle_timeout })
     }
 }
 
@@ -54,11 +58,19 @@ impl Worker {
         let addresses = place
             .coordinators()
             .context("a worker never opens the database; give --coordinator URL or SEMSWEEP_COORDINATOR")?;
-        let (client, options) =
+        let (client, mut options) =
             (place.remote(&addresses, Patience::Endless)?, self.resources.options(self.idle_timeout)?);
         let folder = self.cache.or_else(default_cache).context("this user has no cache folder; give --cache DIR")?;
-        let cache =
-            Cache::open(&folder, self.cache_size.0).with_context(|| format!("the cache {}", folder.display()))?;
+        let about_cache = || format!("the cache {}", folder.display());
+        std::fs::create_dir_all(&folder).with_context(about_cache)?;
+        let mut cache_size = self.cache_size.0;
+        if is_in_memory(&folder) {
+            cache_size = cache_size.min(options.memory / CACHE_SHARE);
+            options.memory -= cache_size;
+            options.resident_limit = options.resident_limit.map(|limit| limit.saturating_sub(cache_size));
+            tracing::info!("{} is in memory, so it takes {} of this worker's", about_cache(), ByteSize(cache_size));
+        }
+        let cache = Cache::open(&folder, cache_size).with_context(about_cache)?;
         let worker = semsweep_worker::Worker::new(
             client.clone(),
             Blobs::new(client, Some(cache), LentFiles::default()),

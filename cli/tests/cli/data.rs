@@ -67,6 +67,7 @@ pub const DATASETS: &str = "words = 'words.csv'\nphrases = 'phrases.csv'";
 pub const GRID: &str = "window = [2, 3]\nboundary = 'document'\ndimensionality = [12, 30]\ndiscr = ['pmi', 'cpmi']\nfreq = [1, 'n']\n\
     similarity = ['cos', 'correlation']\noperator = ['add', 'mult']";
 pub const SCORES: usize = 96;
+pub const SGNS: &str = "model = 'sgns'\ndimensionality = 16\nsample = 0\nepochs = 10";
 
 pub fn sweep(datasets: &str, grid: &str) -> String {
     format!("[corpora.c]\nfiles = 'corpus/*'\n[datasets]\n{datasets}\n[[grid]]\n{grid}\n")

@@ -120,6 +120,23 @@ impl Lab {
         std::fs::read_to_string(self.path(name)).unwrap()
     }
 
+    pub fn rename(&self, from: &str, to: &str) {
+        std::fs::rename(self.path(from), self.path(to)).unwrap();
+    }
+
+    pub fn remove(&self, name: &str) {
+        std::fs::remove_file(self.path(name)).unwrap();
+    }
+
+    /// Runs a line of a shell script, in which `semsweep` is the program.
+    #[track_caller]
+    pub fn shell(&self, line: &str) -> String {
+        self.ok(&format!(
+            "bash -c {} semsweep",
+            shlex::try_quote(&format!("semsweep() {{ \"$0\" \"$@\"; }}; {line}")).unwrap()
+        ))
+    }
+
     pub fn start(&self, line: &str) -> Process {
         Process::start(&mut self.command(line))
     }

@@ -3,17 +3,24 @@
 
 mod access;
 mod analysis;
+mod artifacts;
+mod buckets;
 mod cluster;
 mod copies;
 mod corpora;
 mod data;
 mod import;
 mod lab;
+mod load;
 mod local;
 mod models;
+mod postgres;
 mod releases;
 mod relevance;
 mod report;
+mod revisions;
 mod server_faults;
+mod sqlite;
 mod team;
+mod terminal;
 mod worker_faults;

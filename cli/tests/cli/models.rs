@@ -3,10 +3,8 @@
 use itertools::Itertools;
 use semsweep_testing::Signal;
 
-use crate::data::{self, DATASETS};
+use crate::data::{self, DATASETS, SGNS};
 use crate::lab::*;
-
-const SGNS: &str = "model = 'sgns'\ndimensionality = 16\nsample = 0\nepochs = 10";
 
 #[test]
 fn each_kind_of_model_gives_the_similarities_that_it_was_scored_on() {
@@ -120,26 +118,27 @@ fn a_preempted_training_goes_on_from_its_checkpoint_to_the_same_bytes() {
 }
 
 #[test]
-fn a_trained_model_outlives_gc_and_a_lost_one_makes_a_new_revision() {
+fn a_training_that_gets_on_between_preemptions_is_not_given_up() {
     let lab = Lab::new();
     lab.write("s.toml", data::sweep(DATASETS, SGNS));
-    lab.ok("run s.toml");
-    let first = lab.results("s");
-    ["delete s", "gc", "run s.toml"].into_iter().for_each(|command| drop(lab.ok(command)));
-    assert_eq!((lab.jobs("stage = 'train' AND attempt = 1"), lab.results("s")), (1, first.clone()));
+    let coordinator = lab.coordinator("", &format!("{SHORT_LEASE} --max-losses 2"));
+    lab.ok("submit s.toml");
+    for point in ["0.2", "0.4", "0.6"] {
+        let drill = format!("SEMSWEEP_DRILL_SAVE_MS=0 'SEMSWEEP_DRILL=crash:at {point}'");
+        assert_eq!(lab.worker(&coordinator.address, &drill, "--threads 1").end().code(), Some(70));
+    }
+    let _worker = lab.worker(&coordinator.address, "", "--threads 1");
+    lab.until_status_says(": done");
+    assert_eq!(lab.jobs("stage = 'train' AND attempt = 4"), 1);
+}
 
-    let is_model = |path: &_| std::fs::read(path).unwrap().starts_with(b"\x08semsweep\x07vectors");
-    files(lab.path("semsweep.db.artifacts"))
-        .into_iter()
-        .filter(is_model)
-        .for_each(|path| std::fs::remove_file(path).unwrap());
-    has(&lab.fails("neighbours s '' n1"), &["is gone", "again"]);
-    has(&lab.ok("run s.toml"), &["ada/s@2"]);
-    assert_eq!((lab.jobs("stage = 'train'"), lab.results("s@1")), (2, first));
-    assert_eq!(lab.rows("neighbours s '' n1").len(), 10);
-
-    ["delete s", "gc --trained"].into_iter().for_each(|command| drop(lab.ok(command)));
-    assert_eq!([lab.jobs("true"), lab.count("SELECT COUNT(*) FROM pieces")], [0, 0]);
+#[test]
+fn an_svd_that_has_not_converged_says_so() {
+    let lab = Lab::new();
+    lab.write("s.toml", data::sweep(DATASETS, "svd = 4"));
+    assert!(!lab.output("run s.toml --db settled.db", true).1.contains("converged"));
+    has(&lab.output("SEMSWEEP_DRILL_SVD_ITERATIONS=1 run s.toml", true).1, &["warning: c: svd = 4 had not converged"]);
+    has(&lab.ok("status s"), &["warning: c: svd = 4 had not converged"]);
 }
 
 #[test]

@@ -126,7 +126,7 @@ fn a_disk_fills_during_a_write() {
     std::fs::remove_file(disk.join("filler")).unwrap();
     lab.ends_undisturbed();
     assert_eq!(lab.jobs(USED_A_RETRY), 0);
-    assert_eq!(files(disk).len() as i64, lab.count("SELECT COUNT(*) FROM pieces") + 1);
+    assert_eq!(files(disk).len() as i64, lab.count("SELECT COUNT(*) FROM pieces") + 2);
 }
 
 #[test]

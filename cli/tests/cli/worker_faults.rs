@@ -129,6 +129,26 @@ fn a_worker_of_another_release_gets_the_stages_that_it_shares() {
 }
 
 #[test]
+fn a_job_with_a_new_feature_goes_only_to_a_worker_that_has_it() {
+    let (lab, coordinator) = submitted(r#"'SEMSWEEP_DRILL_JOBS=[{"name": "new", "count": 1, "features": ["x"]}]'"#, "");
+    let _old = lab.worker(&coordinator.address, "SEMSWEEP_DRILL_RELEASE=0.1.0", "");
+    has(&lab.until_status_says("running, 96 of 96"), &["they need x, which the workers (semsweep 0.1.0) lack"]);
+    let _new = lab.worker(&coordinator.address, "SEMSWEEP_DRILL_RELEASE=9.9.9 SEMSWEEP_DRILL_FEATURES=x,y", "");
+    lab.ends_undisturbed();
+    assert_eq!(lab.jobs("attempt > 1"), 0);
+}
+
+#[test]
+fn a_worker_stores_no_score_for_work_with_a_field_that_it_does_not_know() {
+    let (lab, coordinator) = submitted("", "");
+    let stuck = lab.worker(&coordinator.address, "'SEMSWEEP_DRILL_RELEASE=9.9.9 score'", "");
+    lab.until_jobs(4, "stage = 'score' AND state = 'ready'");
+    lab.count(r#"UPDATE job_texts SET work = replace(work, '"freq":', '"transform":"log","freq":') RETURNING job_id"#);
+    let _workers = (stuck, lab.worker(&coordinator.address, "", ""));
+    has(&lab.until_status_says(": failed, 0 of 96"), &["does not understand this job (unknown field `transform`)"]);
+}
+
+#[test]
 fn a_failed_job_does_not_hold_up_those_behind_it() {
     let (lab, coordinator) =
         submitted(r#"'SEMSWEEP_DRILL_JOBS=[{"name": "bad", "count": 1}, {"name": "good", "count": 100}]'"#, "");

@@ -1,101 +1,101 @@
-//! Runs queries that are written once for both databases.
-//!
-//! A query may hold `{now}`, `{for update}`, `{skip locked}`, and `IN $n` for an argument that is a list.
+//! A connection that is in use, alone or in a transaction. [`query`](super::query) says how its queries are written.
 
-use futures::TryStreamExt;
-use itertools::Itertools;
-use semsweep_grid::key::to_json;
+use deadpool::managed::{Object, PoolError};
+use futures::future::BoxFuture;
 use semsweep_migrations::Dialect;
-use sqlx::any::AnyArguments;
-use sqlx::pool::PoolConnection;
-use sqlx::query::Query;
-use sqlx::{Any, AnyConnection, AssertSqlSafe, Transaction};
 
-use super::{Arg, Database, Row};
-use crate::Result;
+use super::connection::{Connection, Connector, Pool, Rows};
+use super::epoch::Epoch;
+use super::fault;
+use super::location::Location;
+use super::query::Query;
+use super::value::{Arg, Row, args};
+use crate::{Error, Result};
 
+/// Postgres's channel for word of new work.
+pub(super) const CHANNEL: &str = "semsweep";
 /// Full batches share one prepared statement, and stay far below both databases' limits on arguments.
 const BATCH_ROWS: usize = 256;
 
+/// Dropped without [`commit`](Self::commit), it changes nothing.
 pub struct Sql<'a> {
-    database: &'a Database,
-    pub(super) connection: Connection,
+    location: &'a Location,
+    work: &'a Epoch,
+    pool: &'a Pool,
+    connection: Option<Object<Connector>>,
+    is_in_transaction: bool,
+    /// False in the middle of a query and after a break. Such a connection is closed, which ends its transaction.
+    is_sound: bool,
     adds_work: bool,
 }
 
-pub(super) enum Connection {
-    Plain(PoolConnection<Any>),
-    Transaction(Transaction<'static, Any>),
+enum Step<'a> {
+    Execute(Query<'a>),
+    Fetch(Query<'a>, Rows<'a>),
+    Script(String),
 }
 
 impl<'a> Sql<'a> {
-    pub(super) fn new(database: &'a Database, connection: Connection) -> Self {
-        Self { database, connection, adds_work: false }
+    pub(super) async fn acquire(location: &'a Location, work: &'a Epoch, pool: &'a Pool) -> Result<Self> {
+        let connection = Box::pin(pool.get()).await.map_err(|error| match error {
+            PoolError::Backend(error) => fault::explain(location, &error),
+            _ => Error::Unavailable(format!("the database {location} is being closed")),
+        })?;
+        let connection = Some(connection);
+        Ok(Self { location, work, pool, connection, is_in_transaction: false, is_sound: true, adds_work: false })
+    }
+
+    pub(super) async fn begin(mut self, statement: &str) -> Result<Self> {
+        self.script(statement.into()).await?;
+        self.is_in_transaction = true;
+        Ok(self)
     }
 
     pub fn dialect(&self) -> Dialect {
-        self.database.location.dialect()
+        self.location.dialect()
     }
 
-    fn connection(&mut self) -> &mut AnyConnection {
-        match &mut self.connection {
-            Connection::Plain(connection) => connection,
-            Connection::Transaction(transaction) => transaction,
-        }
-    }
-
-    fn query(&self, text: &str, args: Vec<Arg>) -> Query<'static, Any, AnyArguments> {
-        let dialect = self.dialect();
-        let [now, for_update, skip_locked] = match dialect {
-            Dialect::Sqlite => ["CAST(unixepoch('subsec') * 1000 AS INTEGER)", "", ""],
-            Dialect::Postgres => {
-                ["CAST(EXTRACT(EPOCH FROM clock_timestamp()) * 1000 AS BIGINT)", "FOR UPDATE", "FOR UPDATE SKIP LOCKED"]
-            }
-        };
-        let mut text =
-            text.replace("{now}", now).replace("{for update}", for_update).replace("{skip locked}", skip_locked);
-        for (number, arg) in (1..).zip(&args) {
-            let list = match (arg, dialect) {
-                (Arg::Wholes(_) | Arg::Texts(_), Dialect::Sqlite) => format!("value FROM json_each(${number})"),
-                (Arg::Wholes(_), Dialect::Postgres) => {
-                    format!("CAST(jsonb_array_elements(CAST(${number} AS JSONB)) AS BIGINT)")
-                }
-                (Arg::Texts(_), Dialect::Postgres) => format!("jsonb_array_elements_text(CAST(${number} AS JSONB))"),
-                _ => continue,
+    /// Boxed, so that the drivers' large futures are compiled once and are no part of their callers'.
+    fn run<'s>(&'s mut self, step: Step<'s>) -> BoxFuture<'s, Result<u64>> {
+        Box::pin(async move {
+            let ended = || Error::Internal("a connection was used after its end".into());
+            let connection: &mut Connection = self.connection.as_mut().ok_or_else(ended)?;
+            self.is_sound = false;
+            let outcome = match step {
+                Step::Execute(query) => connection.execute(query).await,
+                Step::Fetch(query, take) => connection.fetch(query, take).await.map(|()| 0),
+                Step::Script(text) => connection.script(text).await.map(|()| 0),
             };
-            text = text.replace(&format!("IN ${number}"), &format!("IN (SELECT {list})"));
-        }
-        args.into_iter().fold(sqlx::query(AssertSqlSafe(text)), |query, arg| match arg {
-            Arg::Whole(value) => query.bind(value),
-            Arg::Real(value) => query.bind(value),
-            Arg::Text(value) => query.bind(value),
-            Arg::Wholes(values) => query.bind(to_json(&values)),
-            Arg::Texts(values) => query.bind(to_json(&values)),
+            if outcome.as_ref().is_err_and(fault::ends_connection) {
+                self.pool.manager().note_break();
+            } else {
+                self.is_sound = true;
+            }
+            outcome.map_err(|error| fault::explain(self.location, &error))
         })
     }
 
     /// Gives the number of rows that were changed.
     pub async fn execute<const N: usize>(&mut self, text: &str, args: [Arg; N]) -> Result<u64> {
-        let outcome = self.query(text, args.into()).execute(self.connection()).await;
-        outcome.map(|outcome| outcome.rows_affected()).map_err(|error| self.database.location.fault(&error))
+        self.run(Step::Execute(Query::Text(text, args.into()))).await
     }
 
     pub async fn script(&mut self, text: String) -> Result<()> {
-        let outcome = sqlx::raw_sql(AssertSqlSafe(text)).execute(self.connection()).await;
-        outcome.map(drop).map_err(|error| self.database.location.fault(&error))
+        self.run(Step::Script(text)).await.map(drop)
     }
 
     pub async fn rows<T: Row + Send, const N: usize>(&mut self, text: &str, args: [Arg; N]) -> Result<Vec<T>> {
-        self.fetch(self.query(text, args.into())).await
+        self.fetch(Query::Text(text, args.into())).await
     }
 
     pub async fn row<T: Row + Send, const N: usize>(&mut self, text: &str, args: [Arg; N]) -> Result<Option<T>> {
         Ok(self.rows(text, args).await?.into_iter().next())
     }
 
-    async fn fetch<T: Row + Send>(&mut self, query: Query<'static, Any, AnyArguments>) -> Result<Vec<T>> {
-        let rows = query.fetch(self.connection()).and_then(|row| std::future::ready(T::read(&row))).try_collect().await;
-        rows.map_err(|error| self.database.location.fault(&error))
+    async fn fetch<T: Row + Send>(&mut self, query: Query<'_>) -> Result<Vec<T>> {
+        let mut rows = Vec::new();
+        self.run(Step::Fetch(query, &mut |row| T::read(&row).map(|row| rows.push(row)))).await?;
+        Ok(rows)
     }
 
     /// `into` is a table with its columns, and `tail` what follows the values.
@@ -109,20 +109,21 @@ impl<'a> Sql<'a> {
         rows: Vec<[Arg; N]>,
         tail: &str,
     ) -> Result<Vec<T>> {
-        let dialect = self.dialect();
-        // SQLite looks each numbered argument up by name, which takes time with the square of their number.
-        let mark = |number: usize| if dialect == Dialect::Sqlite { "?".into() } else { format!("${}", number + 1) };
-        let (mut rows, mut returned, mut text) = (rows.into_iter(), Vec::new(), String::new());
-        while rows.len() > 0 {
-            let count = rows.len().min(BATCH_ROWS);
-            if text.is_empty() || count < BATCH_ROWS {
-                let values = (0..count).map(|row| (row * N..(row + 1) * N).map(mark).join(",")).join("),(");
-                text = format!("INSERT INTO {into} VALUES ({values}) {tail}");
-            }
-            let query = self.query(&text, rows.by_ref().take(count).flatten().collect());
-            returned.extend(self.fetch(query).await?);
+        let (mut rest, mut returned) = (rows.into_iter(), Vec::new());
+        while rest.len() > 0 {
+            let rows = rest.by_ref().take(BATCH_ROWS).map(Vec::from).collect();
+            returned.extend(self.fetch(Query::Insert { into, rows, tail }).await?);
         }
         Ok(returned)
+    }
+
+    pub async fn setting(&mut self, name: &str) -> Result<Option<String>> {
+        self.row("SELECT value FROM semsweep WHERE name = $1", args![name]).await
+    }
+
+    pub async fn set(&mut self, name: &str, value: &str) -> Result<()> {
+        let replace = "ON CONFLICT (name) DO UPDATE SET value = excluded.value";
+        self.insert("semsweep (name, value)", vec![args![name, value]], replace).await
     }
 
     /// Makes the commit wake the idle workers of every coordinator.
@@ -131,15 +132,32 @@ impl<'a> Sql<'a> {
     }
 
     pub async fn commit(mut self) -> Result<()> {
-        if self.adds_work && self.dialect() == Dialect::Postgres {
-            self.execute(&format!("NOTIFY {}", super::CHANNEL), []).await?;
-        }
-        if let Connection::Transaction(transaction) = self.connection {
-            transaction.commit().await.map_err(|error| self.database.location.fault(&error))?;
+        if self.is_in_transaction {
+            let tells_others = self.adds_work && self.dialect() == Dialect::Postgres;
+            self.script(if tells_others { format!("NOTIFY {CHANNEL}; COMMIT") } else { "COMMIT".into() }).await?;
+            self.is_in_transaction = false;
         }
         if self.adds_work {
-            self.database.work.raise();
+            self.work.raise();
         }
         Ok(())
+    }
+}
+
+impl Drop for Sql<'_> {
+    fn drop(&mut self) {
+        let Some(connection) = self.connection.take() else { return };
+        match tokio::runtime::Handle::try_current() {
+            _ if self.is_sound && !self.is_in_transaction => drop(connection),
+            Ok(runtime) if self.is_sound => drop(runtime.spawn(roll_back(connection))),
+            _ => drop(Object::take(connection)),
+        }
+    }
+}
+
+/// The connection goes back to its pool only if that works.
+async fn roll_back(mut connection: Object<Connector>) {
+    if connection.script("ROLLBACK".into()).await.is_err() {
+        drop(Object::take(connection));
     }
 }

@@ -4,8 +4,45 @@ use semsweep_grid::key::{JobKey, MeasureKey, PieceHash, RevisionKey, SpaceKey, T
 use semsweep_grid::task::Stage;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use sqlx::Row as _;
-use sqlx::any::AnyRow;
+use sqlx::postgres::PgRow;
+use sqlx::sqlite::SqliteRow;
+use sqlx::{Row as _, ValueRef};
+
+pub enum RawRow {
+    Sqlite(SqliteRow),
+    Postgres(PgRow),
+}
+
+impl RawRow {
+    fn whole(&self, column: usize) -> sqlx::Result<i64> {
+        match self {
+            Self::Sqlite(row) => row.try_get(column),
+            // A literal such as `1` has 32 bits.
+            Self::Postgres(row) => row.try_get(column).or_else(|_| row.try_get::<i32, _>(column).map(i64::from)),
+        }
+    }
+
+    fn real(&self, column: usize) -> sqlx::Result<f64> {
+        match self {
+            Self::Sqlite(row) => row.try_get(column),
+            Self::Postgres(row) => row.try_get(column),
+        }
+    }
+
+    fn text(&self, column: usize) -> sqlx::Result<&str> {
+        match self {
+            Self::Sqlite(row) => row.try_get(column),
+            Self::Postgres(row) => row.try_get(column),
+        }
+    }
+
+    fn is_null(&self, column: usize) -> sqlx::Result<bool> {
+        match self {
+            Self::Sqlite(row) => Ok(row.try_get_raw(column)?.is_null()),
+            Self::Postgres(row) => Ok(row.try_get_raw(column)?.is_null()),
+        }
+    }
+}
 
 pub enum Arg {
     Whole(Option<i64>),
@@ -22,11 +59,11 @@ macro_rules! args {
 pub(crate) use args;
 
 pub trait Cell: Sized {
-    fn read(row: &AnyRow, column: usize) -> sqlx::Result<Self>;
+    fn read(row: &RawRow, column: usize) -> sqlx::Result<Self>;
 }
 
 pub trait Row: Sized {
-    fn read(row: &AnyRow) -> sqlx::Result<Self>;
+    fn read(row: &RawRow) -> sqlx::Result<Self>;
 }
 
 macro_rules! wholes {
@@ -50,8 +87,8 @@ macro_rules! wholes {
         }
 
         impl Cell for $type {
-            fn read(row: &AnyRow, column: usize) -> sqlx::Result<Self> {
-                row.try_get::<i64, _>(column).map($from)
+            fn read(row: &RawRow, column: usize) -> sqlx::Result<Self> {
+                row.whole(column).map($from)
             }
         }
     )+};
@@ -97,8 +134,8 @@ macro_rules! texts {
         }
 
         impl Cell for $type {
-            fn read(row: &AnyRow, column: usize) -> sqlx::Result<Self> {
-                row.try_get::<&str, _>(column)?.parse().map_err(sqlx::Error::decode)
+            fn read(row: &RawRow, column: usize) -> sqlx::Result<Self> {
+                row.text(column)?.parse().map_err(sqlx::Error::decode)
             }
         }
     )+};
@@ -117,10 +154,30 @@ pub enum JobState {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, serde::Deserialize, strum::Display, strum::EnumString)]
 #[strum(serialize_all = "lowercase")]
 pub enum RevisionState {
+    /// It is still being written, and nobody sees it.
+    Draft,
     Active,
     Paused,
     Cancelled,
     Imported,
+}
+
+/// What a piece is to a job that names it. The table `job_pieces` has it as the number `made`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PieceRole {
+    /// A user's file that the job reads.
+    Upload = 0,
+    /// What the job made, and can make again.
+    Repeatable = 1,
+    /// What the job made, and would not make the same again, such as a trained model.
+    Unrepeatable = 2,
+    Checkpoint = 3,
+}
+
+impl From<PieceRole> for Arg {
+    fn from(role: PieceRole) -> Self {
+        Self::Whole(Some(role as i64))
+    }
 }
 
 texts!(String, JobKey, SpaceKey, MeasureKey, RevisionKey, PieceHash, TokenHash, Stage, JobState, RevisionState);
@@ -140,8 +197,8 @@ impl From<Option<f64>> for Arg {
 }
 
 impl Cell for f64 {
-    fn read(row: &AnyRow, column: usize) -> sqlx::Result<Self> {
-        row.try_get(column)
+    fn read(row: &RawRow, column: usize) -> sqlx::Result<Self> {
+        row.real(column)
     }
 }
 
@@ -154,20 +211,19 @@ impl<T: Serialize> From<Json<T>> for Arg {
 }
 
 impl<T: DeserializeOwned> Cell for Json<T> {
-    fn read(row: &AnyRow, column: usize) -> sqlx::Result<Self> {
-        serde_json::from_str(row.try_get(column)?).map(Self).map_err(sqlx::Error::decode)
+    fn read(row: &RawRow, column: usize) -> sqlx::Result<Self> {
+        serde_json::from_str(row.text(column)?).map(Self).map_err(sqlx::Error::decode)
     }
 }
 
 impl<T: Cell> Cell for Option<T> {
-    fn read(row: &AnyRow, column: usize) -> sqlx::Result<Self> {
-        use sqlx::ValueRef;
-        if row.try_get_raw(column)?.is_null() { Ok(None) } else { T::read(row, column).map(Some) }
+    fn read(row: &RawRow, column: usize) -> sqlx::Result<Self> {
+        if row.is_null(column)? { Ok(None) } else { T::read(row, column).map(Some) }
     }
 }
 
 impl<T: Cell> Row for T {
-    fn read(row: &AnyRow) -> sqlx::Result<Self> {
+    fn read(row: &RawRow) -> sqlx::Result<Self> {
         T::read(row, 0)
     }
 }
@@ -175,7 +231,7 @@ impl<T: Cell> Row for T {
 macro_rules! tuples {
     ($(($($type:ident $column:literal)+))+) => {$(
         impl<$($type: Cell),+> Row for ($($type,)+) {
-            fn read(row: &AnyRow) -> sqlx::Result<Self> {
+            fn read(row: &RawRow) -> sqlx::Result<Self> {
                 Ok(($($type::read(row, $column)?,)+))
             }
         }
@@ -185,5 +241,5 @@ macro_rules! tuples {
 tuples! {
     (A 0 B 1) (A 0 B 1 C 2) (A 0 B 1 C 2 D 3) (A 0 B 1 C 2 D 3 E 4) (A 0 B 1 C 2 D 3 E 4 F 5) (A 0 B 1 C 2 D 3 E 4 F 5 G 6)
     (A 0 B 1 C 2 D 3 E 4 F 5 G 6 H 7) (A 0 B 1 C 2 D 3 E 4 F 5 G 6 H 7 I 8)
-    (A 0 B 1 C 2 D 3 E 4 F 5 G 6 H 7 I 8 J 9)
+    (A 0 B 1 C 2 D 3 E 4 F 5 G 6 H 7 I 8 J 9) (A 0 B 1 C 2 D 3 E 4 F 5 G 6 H 7 I 8 J 9 K 10)
 }

@@ -18,7 +18,7 @@ pub(super) fn definition(dialect: Dialect) -> String {
             rm.dataset, rm.metric, s.score, s.items, s.covered, {both} AS parameters,
             {columns}
         FROM sweeps w
-        JOIN revisions r ON r.sweep_id = w.id
+        JOIN revisions r ON r.sweep_id = w.id AND r.state <> 'draft'
         JOIN revision_spaces rs ON rs.revision_id = r.id
         JOIN revision_measures rm ON rm.revision_id = r.id AND rm.panel = rs.panel
         JOIN scores s ON s.space_id = rs.space_id AND s.measure_id = rm.measure_id"

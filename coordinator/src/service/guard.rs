@@ -74,15 +74,11 @@ pub(super) async fn admit_by_token(State(store): State<Arc<Store>>, mut request:
     })
 }
 
-/// Ends when the token is no longer good. It looks on a task of its own: a stream whose client has stopped reading is
-/// not polled, and would keep the tokens locked.
+/// Ends when the token is no longer good.
 async fn refusal(store: Arc<Store>, token: Option<TokenHash>) -> Status {
     loop {
         tokio::time::sleep(STALENESS).await;
-        let store = store.clone();
-        if let Ok(Err(error @ Error::Unauthenticated(_))) =
-            tokio::spawn(async move { store.identify(token, STALENESS).await }).await
-        {
+        if let Err(error @ Error::Unauthenticated(_)) = store.identify(token, STALENESS).await {
             return error.into();
         }
     }

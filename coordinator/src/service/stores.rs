@@ -31,6 +31,6 @@ impl Stores for Service {
     }
 
     async fn check(self: Arc<Self>, request: Request<CheckRequest>) -> Reply<CheckReply> {
-        Ok(Response::new(self.store.check(request.get_ref().repair).await?))
+        Ok(Response::new(self.store.check(request.into_inner()).await?))
     }
 }

@@ -2,12 +2,12 @@
 
 use itertools::Itertools;
 use semsweep_grid::blob::Blob;
-use semsweep_grid::key::PieceHash;
+use semsweep_grid::key::{PieceHash, to_json};
 use semsweep_proto::AdvanceRequest;
 
 use super::Store;
-use super::gc::forget_unnamed;
-use crate::db::{JobId, Json, Lock, Sql, args};
+use super::pieces::forget_unnamed;
+use crate::db::{JobId, Json, Lock, PieceRole, Sql, args};
 use crate::{Error, Result};
 
 impl Store {
@@ -22,27 +22,35 @@ impl Store {
         let note = "UPDATE jobs SET progress = $4 WHERE id = $1 AND attempt = $2 AND worker = $3 AND state = 'running'";
         let is_held =
             sql.execute(note, args![attempt.job, attempt.number, request.worker.as_str(), progress]).await? > 0;
-        let freed = match checkpoint {
-            Some(checkpoint) if is_held => replace_checkpoint(&mut sql, JobId(attempt.job), Some(&checkpoint)).await?,
-            _ => Vec::new(),
-        };
+        let mut freed = Vec::new();
+        if let Some(checkpoint) = checkpoint.filter(|_| is_held) {
+            // A job that gets on between its losses is being preempted, and is not what kills its workers.
+            let forgive = "UPDATE jobs SET losses = 0 WHERE id = $1
+                AND (SELECT checkpoint FROM job_texts WHERE job_id = $1) IS DISTINCT FROM $2";
+            sql.execute(forgive, args![attempt.job, Json(&checkpoint)]).await?;
+            freed = replace_checkpoint(&mut sql, JobId(attempt.job), Some(&checkpoint)).await?;
+        }
         sql.commit().await?;
         self.progress.raise();
-        self.delete_files(&freed).await
+        self.delete_checkpoints(&freed).await;
+        Ok(())
+    }
+
+    /// A checkpoint is as large as two models, so it waits for `gc` only if it cannot be deleted now.
+    pub(super) async fn delete_checkpoints(&self, pieces: &[PieceHash]) {
+        if let Err(error) = self.delete_files(pieces).await {
+            tracing::warn!("an old checkpoint is left for gc: {error}");
+        }
     }
 }
 
-/// Gives the pieces whose files can go after the commit. A checkpoint is as large as two models, so it waits for no `gc`.
-pub(super) async fn replace_checkpoint(
-    sql: &mut Sql<'_>,
-    job: JobId,
-    new: Option<&Blob>,
-) -> Result<Vec<(PieceHash, u64)>> {
-    let old: Vec<PieceHash> =
-        sql.rows("DELETE FROM job_pieces WHERE job_id = $1 AND made = 3 RETURNING hash", args![job]).await?;
-    let pieces = new.iter().flat_map(|blob| &blob.0).unique().map(|piece| args![job, piece.hash, 3u32]).collect();
-    sql.insert("job_pieces (job_id, hash, made)", pieces, "").await?;
-    let json = new.map_or_else(|| None::<String>.into(), |blob| Json(blob).into());
-    sql.execute("UPDATE job_texts SET checkpoint = $2 WHERE job_id = $1", [job.into(), json]).await?;
+/// Gives the pieces whose files can go after the commit.
+pub(super) async fn replace_checkpoint(sql: &mut Sql<'_>, job: JobId, new: Option<&Blob>) -> Result<Vec<PieceHash>> {
+    let unname = "DELETE FROM job_pieces WHERE job_id = $1 AND made = $2 RETURNING hash";
+    let old: Vec<PieceHash> = sql.rows(unname, args![job, PieceRole::Checkpoint]).await?;
+    let pieces = new.iter().flat_map(|blob| &blob.0).unique();
+    let rows = pieces.map(|piece| args![job, piece.hash, PieceRole::Checkpoint]).collect();
+    sql.insert("job_pieces (job_id, hash, made)", rows, "").await?;
+    sql.execute("UPDATE job_texts SET checkpoint = $2 WHERE job_id = $1", args![job, new.map(to_json)]).await?;
     forget_unnamed(sql, &old).await
 }

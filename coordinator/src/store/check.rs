@@ -7,31 +7,39 @@ use foldhash::HashSet;
 use futures::{StreamExt, TryStreamExt};
 use itertools::Itertools;
 use semsweep_grid::key::PieceHash;
-use semsweep_proto::{CheckReply, Finding};
+use semsweep_proto::{CheckReply, CheckRequest, Finding};
 
+use super::Store;
 use super::revision::{self, LIST_LENGTH};
-use super::{Store, pieces};
-use crate::db::{Lock, Sql, args};
+use crate::artifacts::{Found, Listed};
+use crate::db::{PieceRole, Sql, args};
 use crate::{Error, Result};
 
 const READ_AT_ONCE: usize = 4;
+/// A file that is younger may be about to get its row.
+const YOUNG: Duration = Duration::from_secs(60 * 60);
 const FROM_BACKUP: &str = "The database was changed from outside or is damaged. Copy the sweeps that can still be read \
     to a new store with `semsweep copy --artifacts`, and take the others from a backup";
 
-/// What a piece is to the jobs that name it, as `job_pieces.made` has it, and how to get it back.
-const KINDS: [(u32, &str, &str); 4] = [
-    (0, "submitted files", "Submit or run the sweep file again, which sends them anew"),
-    (1, "computed artifacts", "They are made again when a job needs them, once the store has the corpus"),
+/// What a piece is to the jobs that name it, and how to get it back.
+const KINDS: [(PieceRole, &str, &str); 4] = [
+    (PieceRole::Upload, "submitted files", "Submit or run the sweep file again, which sends them anew"),
     (
-        2,
-        "trained models",
-        "Copy the sweep from a backup with --artifacts. Submitting it again trains anew, as a new revision",
+        PieceRole::Repeatable,
+        "computed artifacts",
+        "They are made again when a job needs them, once the store has the corpus",
     ),
-    (3, "checkpoints", "Their trainings start over"),
+    (
+        PieceRole::Unrepeatable,
+        "trained models",
+        "Put their files back, or copy the sweep from a backup with --artifacts. Submitting it with --retrain trains \
+         them anew, as a new revision",
+    ),
+    (PieceRole::Checkpoint, "checkpoints", "Their trainings start over"),
 ];
 
 /// The revisions whose jobs name a piece of one kind that meets a condition.
-async fn affected(sql: &mut Sql<'_>, kind: u32, condition: &str, hashes: &[PieceHash]) -> Result<Vec<String>> {
+async fn affected(sql: &mut Sql<'_>, kind: PieceRole, condition: &str, hashes: &[PieceHash]) -> Result<Vec<String>> {
     let holders = format!(
         "r.id IN (SELECT revision_id FROM job_pieces p JOIN revision_jobs h ON h.job_id = p.job_id JOIN jobs j ON j.id = p.job_id
             WHERE made = $1 AND (p.hash IN $2 OR {condition}))"
@@ -44,7 +52,10 @@ async fn affected(sql: &mut Sql<'_>, kind: u32, condition: &str, hashes: &[Piece
 }
 
 impl Store {
-    pub async fn check(&self, repair: bool) -> Result<CheckReply> {
+    pub async fn check(&self, CheckRequest { repair, lost }: CheckRequest) -> Result<CheckReply> {
+        if repair && lost {
+            self.start_artifacts_anew().await?;
+        }
         let fault = |what, repair: &str| Finding { is_fault: true, what, repair: repair.into() };
         let mut findings = self.db.damage().await?.into_iter().map(|what| fault(what, FROM_BACKUP)).collect_vec();
         let rules = self.broken_invariants().await?;
@@ -63,34 +74,38 @@ impl Store {
         }
         findings.extend(self.consequences(&bad, repair).await?);
         for &hash in bad.iter().filter(|_| repair) {
-            let mut sql = self.db.write(Lock::Exclusive).await?;
-            sql.execute("DELETE FROM pieces WHERE hash = $1", args![hash]).await?;
-            pieces::make_again(&mut sql, hash).await?;
-            sql.commit().await?;
+            self.forget_piece(hash).await?;
         }
 
-        let known: HashSet<PieceHash> = stored.iter().map(|(hash, _)| *hash).collect();
-        let mut strays = self.artifacts().await?.older_than(Duration::from_secs(60 * 60)).await?;
-        strays.retain(|(hash, _)| !known.contains(hash));
+        let strays = self.strays(&stored).await?;
         findings.extend((!strays.is_empty()).then(|| Finding {
             is_fault: false,
             what: format!(
                 "{} files of {} have no row",
                 strays.len(),
-                ByteSize(strays.iter().map(|(_, size)| size).sum())
+                ByteSize(strays.iter().map(|file| file.size).sum())
             ),
-            repair: "`semsweep gc` removes them once they are a day old".into(),
+            repair: "`semsweep gc` sets them aside once they are a day old".into(),
         }));
         Ok(CheckReply { findings, pieces: stored.len() as u64, bytes: stored.iter().map(|(_, size)| size).sum() })
     }
 
+    /// A store that has only imported or copied scores has no artifacts to look at.
+    async fn strays(&self, stored: &[(PieceHash, u64)]) -> Result<Vec<Listed>> {
+        if self.db.read().await?.setting("artifacts").await?.is_none() {
+            return Ok(Vec::new());
+        }
+        let (artifacts, known) =
+            (self.artifacts().await?, stored.iter().map(|(hash, _)| *hash).collect::<HashSet<_>>());
+        let mut files = artifacts.list(&artifacts.owned_areas(&self.db).await?.0).await?;
+        files.retain(|file| !file.is_in_trash && file.age > YOUNG && !known.contains(&file.hash));
+        Ok(files)
+    }
+
     async fn unreadable(&self, stored: &[(PieceHash, u64)]) -> Result<Vec<PieceHash>> {
-        let artifacts = self.artifacts().await?;
         let look = |(hash, size): (PieceHash, u64)| async move {
-            let is_whole = artifacts
-                .get(hash)
-                .await?
-                .is_some_and(|data| data.len() as u64 == size && PieceHash::of_bytes(&data) == hash);
+            let found = self.artifacts().await?.get(&self.db, hash).await?;
+            let is_whole = matches!(found, Found::Whole(data) if data.len() as u64 == size);
             Ok::<_, Error>((!is_whole).then_some(hash))
         };
         let looks = futures::stream::iter(stored.to_vec()).map(look).buffered(READ_AT_ONCE);

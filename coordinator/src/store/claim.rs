@@ -1,10 +1,11 @@
 //! Handing jobs to workers.
 
-use itertools::Itertools;
 use semsweep_grid::task::Stage;
-use semsweep_proto::{Assignment, Attempt, ClaimReply, ClaimRequest, WorkerInfo};
+use semsweep_proto::{Assignment, Attempt, ClaimReply, ClaimRequest, Holding, WorkerInfo};
 use strum::VariantArray;
 
+use super::fitting::{self, FITTING};
+use super::reservation::{self, Reservation};
 use super::{Store, lease, shares};
 use crate::db::{JobId, Lock, RevisionId, Sql, args};
 use crate::{RELEASE, Result};
@@ -31,9 +32,18 @@ impl Room {
     }
 }
 
-const FITTING: &str = "SELECT id, memory, losses FROM jobs WHERE state = 'ready' AND stage || ' ' || version IN $2
-    AND memory <= $3 AND losses < $4
-    AND ($5 IS NULL OR (SELECT 1 FROM revision_jobs WHERE revision_id = $5 AND job_id = jobs.id) IS NOT NULL)";
+/// One claim, as it is filled.
+struct Claim<'a, 'db> {
+    sql: Sql<'db>,
+    request: &'a ClaimRequest,
+    worker: &'a WorkerInfo,
+    holding: &'a Holding,
+    room: Room,
+    /// From this many losses on, a job runs alone.
+    suspect: u32,
+    jobs: Vec<Assignment>,
+    reserved: Option<Reservation>,
+}
 
 impl Store {
     pub async fn claim(&self, request: &ClaimRequest) -> Result<ClaimReply> {
@@ -41,115 +51,149 @@ impl Store {
         let epoch = self.db.work.now();
         let (worker, holding) = lease::required(request.worker.as_ref(), request.holding.as_ref())?;
         let mut sql = self.db.write(Lock::Rows).await?;
-        self.renew(&mut sql, worker, holding, None).await?;
+        let was_reserved = self.renew(&mut sql, worker, holding, None).await?.reserved_for;
         let suspect = SUSPECT_LOSSES.min(self.options.max_losses.saturating_sub(1)).max(1);
-        let mut room = Room {
+        let room = Room {
             jobs: request.most_jobs.min(MOST_JOBS_A_CLAIM),
             memory: request.free_memory,
             is_idle: holding.attempts.is_empty(),
         };
-        let (mut jobs, mut sponsors) = (Vec::new(), shares::sponsors(&mut sql).await?);
-        while room.jobs > 0 && !sponsors.is_empty() {
+        let mut claim = Claim { sql, request, worker, holding, room, suspect, jobs: Vec::new(), reserved: None };
+        if let Some(job) = was_reserved
+            && let Some(reservation) = reservation::look_up(&mut claim.sql, job).await?
+        {
+            claim.take_or_keep_room(reservation).await?;
+        }
+        self.deal(&mut claim).await?;
+        let reserved = claim.reserved.map(|reservation| reservation.job);
+        if reserved != was_reserved {
+            reservation::record(&mut claim.sql, worker, reserved).await?;
+        }
+        claim.sql.commit().await?;
+        self.metrics.claimed.inc_by(claim.jobs.len() as u64);
+        Ok(ClaimReply { jobs: claim.jobs, epoch, lease_ms: self.lease_ms(), mismatches: mismatches(worker) })
+    }
+
+    /// Gives the worker's places to the sponsors, each in its turn.
+    async fn deal(&self, claim: &mut Claim<'_, '_>) -> Result<()> {
+        let mut sponsors = shares::sponsors(&mut claim.sql).await?;
+        let has_rivals = sponsors.len() > 1;
+        sponsors.retain(|sponsor| claim.reserved.as_ref().is_none_or(|reserved| reserved.sponsor != sponsor.id));
+        while claim.room.jobs > 0 && !sponsors.is_empty() {
             let mut spent = Vec::new();
-            for (index, places) in self.turns.deal(&sponsors, room.jobs) {
-                let taken = take(&mut sql, request, worker, sponsors[index].id, places, &mut room, suspect).await?;
-                if taken.len() < places as usize {
-                    spent.push(sponsors[index].id);
+            for (index, places) in self.turns.deal(&sponsors, claim.room.jobs) {
+                let sponsor = sponsors[index].id;
+                let taken = claim.take(sponsor, places).await?;
+                if taken > 0 {
+                    self.turns.serve(&mut sponsors, index, taken.into());
                 }
-                if !taken.is_empty() {
-                    self.turns.serve(&mut sponsors, index, taken.len() as u64);
-                    jobs.extend(taken);
+                if taken < places {
+                    spent.push(sponsor);
+                    // A sweep's own small jobs come to an end. Only those of others can keep a large one out for good.
+                    if has_rivals && claim.reserved.is_none() && !claim.room.is_idle && claim.room.jobs > 0 {
+                        claim.reserve_for(sponsor).await?;
+                    }
                 }
             }
             // The places that these could not fill are dealt out again among the others.
             sponsors.retain(|sponsor| !spent.contains(&sponsor.id));
         }
-        sql.commit().await?;
-        self.metrics.claimed.inc_by(jobs.len() as u64);
-        Ok(ClaimReply { jobs, epoch, lease_ms: self.lease_ms(), mismatches: mismatches(worker) })
+        Ok(())
     }
 }
 
-/// Starts up to `places` of a sponsor's jobs, first those whose main input the worker has.
-async fn take(
-    sql: &mut Sql<'_>,
-    request: &ClaimRequest,
-    worker: &WorkerInfo,
-    sponsor: RevisionId,
-    places: u32,
-    room: &mut Room,
-    suspect: u32,
-) -> Result<Vec<Assignment>> {
-    let (mut jobs, round) = (Vec::new(), request.holding.as_ref().map_or(0, |holding| holding.round).saturating_add(1));
-    for near in [true, false] {
-        let share = Room { jobs: room.jobs.min(places - jobs.len() as u32), ..*room };
-        if share.jobs == 0 || (near && request.cached.is_empty()) {
-            continue;
-        }
-        let candidates = candidates(sql, request, worker, sponsor, &share, suspect, near).await?;
-        let taken = candidates.iter().filter(|(_, memory, losses)| room.take(*memory, *losses >= suspect));
-        let taken = taken.map(|(id, ..)| *id).collect_vec();
-        if taken.len() < candidates.len() {
-            // Other claims skipped these while they were locked.
-            sql.add_work();
-        }
-        if !taken.is_empty() {
-            jobs.extend(start(sql, &taken, worker, round, suspect).await?);
-        }
+impl Claim<'_, '_> {
+    /// After a failover that lost a claim, an attempt's number can come again. Its old report must not count for it.
+    fn is_still_held(&self, job: JobId, last_attempt: u32) -> bool {
+        self.holding.attempts.contains(&Attempt { job: job.0, number: last_attempt.saturating_add(1) })
     }
-    Ok(jobs)
-}
 
-/// Locks the first jobs that would each fit. With `near`, only those whose main input the worker has.
-async fn candidates(
-    sql: &mut Sql<'_>,
-    request: &ClaimRequest,
-    worker: &WorkerInfo,
-    sponsor: RevisionId,
-    room: &Room,
-    suspect: u32,
-    near: bool,
-) -> Result<Vec<(JobId, u64, u32)>> {
-    let stages = worker.stages.iter().map(|(stage, version)| format!("{stage} {version}")).collect_vec();
-    let most_losses = if room.is_idle { u32::MAX } else { suspect };
-    let [sponsor, stages, memory, losses, revision, limit] =
-        args![sponsor, &stages[..], room.memory, most_losses, request.revision, room.jobs];
-    if near {
-        let query = format!(
-            "{FITTING} AND sponsor = $1 AND locality IS NOT NULL AND locality IN $7 ORDER BY id + 0 LIMIT $6 {{skip locked}}"
-        );
-        sql.rows(&query, [sponsor, stages, memory, losses, revision, limit, request.cached.as_slice().into()]).await
-    } else {
-        let query = format!("{FITTING} AND sponsor BETWEEN $1 AND $1 ORDER BY sponsor, id LIMIT $6 {{skip locked}}");
-        sql.rows(&query, [sponsor, stages, memory, losses, revision, limit]).await
-    }
-}
-
-async fn start(
-    sql: &mut Sql<'_>,
-    jobs: &[JobId],
-    worker: &WorkerInfo,
-    round: u64,
-    suspect: u32,
-) -> Result<Vec<Assignment>> {
-    let start = "UPDATE jobs SET state = 'running', attempt = attempt + 1, worker = $2, worker_name = $4,
-        round = $3, started_at = {now}
-        WHERE id IN $1 RETURNING id, attempt, stage, label, (SELECT work FROM job_texts WHERE job_id = jobs.id), memory, losses,
-        CASE WHEN progress IS NOT NULL THEN (SELECT checkpoint FROM job_texts WHERE job_id = jobs.id) END";
-    let assignment =
-        |(job, number, stage, label, work, memory, losses, checkpoint): (i64, _, _, _, _, _, u32, Option<String>)| {
-            Assignment {
-                attempt: Some(Attempt { job, number }),
-                stage,
-                label,
-                work,
-                memory,
-                alone: losses >= suspect,
-                checkpoint: checkpoint.unwrap_or_default(),
+    /// Starts up to `places` of a sponsor's jobs, first those whose main input the worker has. Gives their number.
+    async fn take(&mut self, sponsor: RevisionId, places: u32) -> Result<u32> {
+        let mut count = 0;
+        for near in [true, false] {
+            let limit = self.room.jobs.min(places - count);
+            if limit == 0 || (near && self.request.cached.is_empty()) {
+                continue;
             }
-        };
-    let started = sql.rows(start, args![jobs, worker.id.as_str(), round, worker.name.as_str()]).await?;
-    Ok(started.into_iter().map(assignment).sorted_by_key(|job| job.attempt.map(|attempt| attempt.job)).collect())
+            let mut taken = Vec::new();
+            for (job, memory, losses, attempt) in self.candidates(sponsor, limit, near).await? {
+                if self.is_still_held(job, attempt) {
+                    continue;
+                }
+                if self.room.take(memory, losses >= self.suspect) {
+                    taken.push(job);
+                } else {
+                    // Other claims skipped it while it was locked.
+                    self.sql.add_work();
+                }
+            }
+            self.start(&taken).await?;
+            count += taken.len() as u32;
+        }
+        Ok(count)
+    }
+
+    /// Locks the first jobs that would each fit. With `near`, only those whose main input the worker has.
+    async fn candidates(&mut self, sponsor: RevisionId, limit: u32, near: bool) -> Result<Vec<(JobId, u64, u32, u32)>> {
+        let losses = if self.room.is_idle { u32::MAX } else { self.suspect };
+        let arguments = fitting::arguments(self.request, self.worker, sponsor, self.room.memory, losses, limit);
+        if !near {
+            let query =
+                format!("{FITTING} AND sponsor BETWEEN $1 AND $1 ORDER BY sponsor, id LIMIT $7 {{skip locked}}");
+            return self.sql.rows(&query, arguments).await;
+        }
+        let query = format!(
+            "{FITTING} AND sponsor = $1 AND locality IS NOT NULL AND locality IN $8 ORDER BY id + 0 LIMIT $7 {{skip locked}}"
+        );
+        let [sponsor, stages, memory, losses, revision, features, limit] = arguments;
+        let cached = self.request.cached.as_slice().into();
+        self.sql.rows(&query, [sponsor, stages, memory, losses, revision, features, limit, cached]).await
+    }
+
+    async fn reserve_for(&mut self, sponsor: RevisionId) -> Result<()> {
+        match reservation::first_too_large(&mut self.sql, self.request, self.worker, sponsor).await? {
+            Some(reservation) => self.take_or_keep_room(reservation).await,
+            None => Ok(()),
+        }
+    }
+
+    async fn take_or_keep_room(&mut self, reservation: Reservation) -> Result<()> {
+        let alone = reservation.losses >= self.suspect;
+        if reservation.memory > self.worker.memory || self.is_still_held(reservation.job, reservation.attempt) {
+            return Ok(());
+        }
+        if self.room.take(reservation.memory, alone) {
+            return self.start(&[reservation.job]).await;
+        }
+        if alone {
+            self.room.jobs = 0;
+        }
+        self.room.memory = self.room.memory.min(reservation.spare_memory(&mut self.sql, self.worker).await?);
+        self.reserved = Some(reservation);
+        Ok(())
+    }
+
+    async fn start(&mut self, jobs: &[JobId]) -> Result<()> {
+        const START: &str = "UPDATE jobs SET state = 'running', attempt = attempt + 1, worker = $2, worker_name = $4,
+            round = $3, started_at = {now}
+            WHERE id IN $1 RETURNING id, attempt, stage, label, (SELECT work FROM job_texts WHERE job_id = jobs.id),
+            memory, losses, CASE WHEN progress IS NOT NULL THEN (SELECT checkpoint FROM job_texts WHERE job_id = jobs.id) END";
+        type Started = (i64, u32, String, String, String, u64, u32, Option<String>);
+        if jobs.is_empty() {
+            return Ok(());
+        }
+        let (worker, round) = (self.worker, self.holding.round.saturating_add(1));
+        let mut started: Vec<Started> =
+            self.sql.rows(START, args![jobs, worker.id.as_str(), round, worker.name.as_str()]).await?;
+        started.sort_by_key(|job| job.0);
+        for (job, number, stage, label, work, memory, losses, checkpoint) in started {
+            let (attempt, alone) = (Some(Attempt { job, number }), losses >= self.suspect);
+            let checkpoint = checkpoint.unwrap_or_default();
+            self.jobs.push(Assignment { attempt, stage, label, work, memory, alone, checkpoint });
+        }
+        Ok(())
+    }
 }
 
 fn mismatches(worker: &WorkerInfo) -> Vec<String> {

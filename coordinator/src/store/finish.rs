@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 use itertools::Itertools;
-use semsweep_grid::key::PieceHash;
+use semsweep_grid::key::{PieceHash, to_json};
 use semsweep_grid::task::Stage;
 use semsweep_grid::work::Output;
 use semsweep_proto::report::Outcome;
@@ -14,8 +14,13 @@ use crate::{Error, Result};
 
 enum Ending<'a> {
     Done(Output, &'a Success),
-    Failed { message: String, permanent: bool },
+    Failed {
+        message: String,
+        permanent: bool,
+    },
     LostInput(PieceHash),
+    /// It was handed back, as it needs this much memory.
+    Outgrown(u64),
 }
 
 impl<'a> Ending<'a> {
@@ -27,6 +32,7 @@ impl<'a> Ending<'a> {
             }
             Some(Outcome::Fault(fault)) => Self::Failed { message: fault.message.clone(), permanent: fault.permanent },
             Some(Outcome::LostInput(hash)) => hash.parse().map_or_else(|_| garbled(), Self::LostInput),
+            Some(Outcome::NeedsMemory(bytes)) => Self::Outgrown(*bytes),
             None => garbled(),
         }
     }
@@ -36,7 +42,7 @@ impl<'a> Ending<'a> {
     }
 
     fn changes_graph(&self) -> bool {
-        !matches!(self, Self::Done(Output::Nothing, _) | Self::Failed { .. })
+        !matches!(self, Self::Done(Output::Nothing, _) | Self::Failed { .. } | Self::Outgrown(_))
     }
 }
 
@@ -46,7 +52,7 @@ struct Batch {
     done: Vec<JobId>,
     unblocked: Vec<JobId>,
     outcomes: Vec<&'static str>,
-    freed: Vec<(PieceHash, u64)>,
+    freed: Vec<PieceHash>,
 }
 
 impl Store {
@@ -89,7 +95,7 @@ impl Store {
             .chain(refused.iter().map(|_| "refused"))
             .for_each(|outcome| self.metrics.ended(outcome));
         self.progress.raise();
-        self.delete_files(&batch.freed).await?;
+        self.delete_checkpoints(&batch.freed).await;
         Ok(FinishReply { refused })
     }
 
@@ -102,39 +108,70 @@ impl Store {
         batch: &mut Batch,
     ) -> Result<()> {
         let job = JobId(attempt.job);
-        let ending = match ending {
-            Ending::Done(output, success) => succeed(sql, job, stage, &output, success, batch).await?,
-            Ending::LostInput(hash) if !pieces::can_be_had(sql, hash).await? => Some(Ending::failed(
-                "the store lacks a file or a trained model that this job reads, or its copy is damaged. Submit or run the \
-                 sweep file again",
-            )),
+        match ending {
+            Ending::Done(output, success) => {
+                if !fits(sql, job, stage, &output, success).await? {
+                    self.fail(sql, attempt, "the worker's results do not fit the job", false, batch).await
+                } else if !pieces::lacking(sql, output.blobs()).await?.is_empty() {
+                    start_over(sql, job, batch).await
+                } else {
+                    succeed(sql, job, stage, &output, success, batch).await
+                }
+            }
+            Ending::LostInput(hash) if !pieces::can_be_had(sql, hash).await? => {
+                let advice = pieces::advice_on_loss(sql, hash).await?;
+                self.fail(sql, attempt, advice, false, batch).await
+            }
             Ending::LostInput(hash) => {
                 pieces::make_again(sql, hash).await?;
-                start_over(sql, job, batch).await?
+                start_over(sql, job, batch).await
             }
-            failed => Some(failed),
-        };
-        if let Some(Ending::Failed { message, permanent }) = ending {
-            let fail = "UPDATE jobs SET state = CASE WHEN $3 = 0 AND failures + 1 < $4 THEN 'ready' ELSE 'failed' END,
-                failures = failures + 1, error = $2, permanent = $3 WHERE id = $1";
-            sql.execute(fail, args![job, message.as_str(), permanent, self.options.max_failures]).await?;
-            tracing::debug!(job = attempt.job, attempt = attempt.number, "failed: {message}");
-            batch.outcomes.push("failed");
-            sql.add_work();
+            Ending::Outgrown(bytes) => {
+                let raise = "UPDATE jobs SET state = 'ready', memory = CASE WHEN $2 > memory THEN $2 ELSE memory END
+                    WHERE id = $1";
+                sql.execute(raise, args![job, bytes]).await?;
+                sql.add_work();
+                batch.outcomes.push("repeated");
+                Ok(())
+            }
+            Ending::Failed { message, permanent } => self.fail(sql, attempt, &message, permanent, batch).await,
         }
+    }
+
+    async fn fail(
+        &self,
+        sql: &mut Sql<'_>,
+        attempt: Attempt,
+        message: &str,
+        permanent: bool,
+        batch: &mut Batch,
+    ) -> Result<()> {
+        let fail = "UPDATE jobs SET state = CASE WHEN $3 = 0 AND failures + 1 < $4 THEN 'ready' ELSE 'failed' END,
+            failures = failures + 1, error = $2, permanent = $3 WHERE id = $1";
+        sql.execute(fail, args![attempt.job, message, permanent, self.options.max_failures]).await?;
+        tracing::debug!(job = attempt.job, attempt = attempt.number, "failed: {message}");
+        batch.outcomes.push("failed");
+        sql.add_work();
         Ok(())
     }
 }
 
 /// The job is not at fault, so this counts against no limit.
-async fn start_over(sql: &mut Sql<'_>, job: JobId, batch: &mut Batch) -> Result<Option<Ending<'static>>> {
+async fn start_over(sql: &mut Sql<'_>, job: JobId, batch: &mut Batch) -> Result<()> {
     sql.execute("UPDATE jobs SET state = 'waiting' WHERE id = $1", args![job]).await?;
     batch.unblocked.push(job);
     batch.outcomes.push("repeated");
-    Ok(None)
+    Ok(())
 }
 
-/// Gives a failure if the report does not fit the job.
+/// Whether a report has what this job gives: an output or not, and the right number of scores.
+async fn fits(sql: &mut Sql<'_>, job: JobId, stage: Stage, output: &Output, success: &Success) -> Result<bool> {
+    let cells = "SELECT (SELECT COUNT(*) FROM job_spaces WHERE job_id = $1)
+        * (SELECT COUNT(*) FROM job_measures WHERE job_id = $1)";
+    let scores = if stage == Stage::Score { sql.row(cells, args![job]).await?.unwrap_or(0) } else { 0 };
+    Ok(stage.feeds_others() == (*output != Output::Nothing) && success.scores.len() == scores)
+}
+
 async fn succeed(
     sql: &mut Sql<'_>,
     job: JobId,
@@ -142,41 +179,34 @@ async fn succeed(
     output: &Output,
     success: &Success,
     batch: &mut Batch,
-) -> Result<Option<Ending<'static>>> {
-    if stage.feeds_others() == (*output == Output::Nothing)
-        || stage == Stage::Score && !add_scores(sql, job, success).await?
-    {
-        return Ok(Some(Ending::failed("the worker's results do not fit the job")));
+) -> Result<()> {
+    if !success.scores.is_empty() {
+        add_scores(sql, job, success).await?;
     }
     if stage.feeds_others() {
-        if !pieces::lacking(sql, output.blobs()).await?.is_empty() {
-            return start_over(sql, job, batch).await;
-        }
         batch.unblocked.extend(graph::record_output(sql, job, output).await?);
     }
     if stage == Stage::Train {
         batch.freed.extend(advance::replace_checkpoint(sql, job, None).await?);
     }
-    if !success.warnings.is_empty() {
-        sql.execute("UPDATE jobs SET warnings = $2 WHERE id = $1", args![job, crate::db::Json(&success.warnings)])
-            .await?;
+    let warnings = Some(&success.warnings).filter(|warnings| !warnings.is_empty()).map(to_json);
+    let summary = Some(success.summary.clone()).filter(|summary| !summary.is_empty());
+    if warnings.is_some() || summary.is_some() {
+        sql.execute("UPDATE jobs SET warnings = $2, summary = $3 WHERE id = $1", args![job, warnings, summary]).await?;
     }
     batch.done.push(job);
     batch.outcomes.push("done");
-    Ok(None)
+    Ok(())
 }
 
-async fn add_scores(sql: &mut Sql<'_>, job: JobId, success: &Success) -> Result<bool> {
+/// Where a narrower job has been quicker, its score stands.
+async fn add_scores(sql: &mut Sql<'_>, job: JobId, success: &Success) -> Result<()> {
     let spaces: Vec<SpaceId> =
         sql.rows("SELECT space_id FROM job_spaces WHERE job_id = $1 ORDER BY place", args![job]).await?;
     let measures: Vec<MeasureId> =
         sql.rows("SELECT measure_id FROM job_measures WHERE job_id = $1 ORDER BY place", args![job]).await?;
-    if success.scores.len() != spaces.len() * measures.len() {
-        return Ok(false);
-    }
     let cells = spaces.into_iter().cartesian_product(measures).zip(&success.scores);
     let rows =
         cells.map(|((space, measure), &score)| args![space, measure, Some(score), success.items, success.covered]);
-    sql.insert("scores (space_id, measure_id, score, items, covered)", rows.collect(), "").await?;
-    Ok(true)
+    sql.insert("scores (space_id, measure_id, score, items, covered)", rows.collect(), "ON CONFLICT DO NOTHING").await
 }

@@ -8,9 +8,9 @@ use semsweep_grid::resolve::{Resolution, resolve};
 use semsweep_grid::task::{Job, Task};
 use semsweep_grid::work::{Output, Work};
 
-use super::revision::{Ids, LIST_LENGTH, look_up};
-use crate::Result;
-use crate::db::{Arg, JobId, JobState, Json, RevisionId, Sql, args};
+use super::revision::{Ids, look_up};
+use crate::db::{Arg, JobId, JobState, Json, PieceRole, RevisionId, Sql, args};
+use crate::{Error, Result};
 
 /// Score jobs' tasks are large, so few are held at once.
 const SETTLED_AT_ONCE: usize = 256;
@@ -19,67 +19,149 @@ pub(super) fn locality(work: &Work) -> Option<PieceHash> {
     work.main_input()?.0.first().map(|piece| piece.hash)
 }
 
-/// Adds those of the jobs that the store lacks, and gives every job's id. Only score jobs need `ids`.
+fn taken_by_gc() -> Error {
+    Error::Unavailable("gc removed some jobs while they were being taken up".into())
+}
+
+/// A job that the store has, and whether it was just added.
+pub(super) struct Added {
+    pub id: JobId,
+    pub is_new: bool,
+    pub inputs: Vec<JobId>,
+}
+
+/// Adds those of the jobs that the store lacks. Each comes with the scores that it gives the revision that adds it, and
+/// after its inputs. Only score jobs need `ids`.
 pub(super) async fn add_jobs(
     sql: &mut Sql<'_>,
-    jobs: &[&Job],
-    sponsor: Option<RevisionId>,
+    jobs: &[(&Job, u64)],
+    added_by: Option<RevisionId>,
     ids: Option<&Ids>,
-) -> Result<Vec<JobId>> {
-    let keys = jobs.iter().flat_map(|job| job.task.inputs().into_iter().chain([job.key])).unique().collect_vec();
+) -> Result<Vec<Added>> {
+    let keys = jobs.iter().flat_map(|(job, _)| job.task.inputs().into_iter().chain([job.key])).unique().collect_vec();
     let mut known: HashMap<JobKey, JobId> = look_up(sql, "jobs", &keys).await?;
-    let new = jobs.iter().copied().filter(|job| !known.contains_key(&job.key)).unique_by(|job| job.key).collect_vec();
-    for new in new.chunks(LIST_LENGTH) {
-        let work = |job: &&Job| match resolve(&job.task, &job.label, &HashMap::default()) {
-            Some(Resolution::Ready(work)) => Some(work),
-            _ => None,
-        };
-        let works = new.iter().map(work).collect_vec();
-        let rows = new.iter().zip(&works).map(|(job, work)| {
-            let (stage, state) = (job.task.stage(), if work.is_some() { JobState::Ready } else { JobState::Waiting });
-            args![job.key, stage, stage.version(), state, sponsor, work.as_ref().map_or(0, memory), job.label.as_str()]
-        });
-        let into = "jobs (key, stage, version, state, sponsor, memory, label)";
-        known.extend(sql.insert_returning::<(JobKey, JobId), _>(into, rows.collect(), "RETURNING key, id").await?);
+    let new = jobs.iter().filter(|(job, _)| !known.contains_key(&job.key)).unique_by(|(job, _)| job.key).collect_vec();
+    let work = |job: &Job| match resolve(&job.task, &job.label, &HashMap::default()) {
+        Some(Resolution::Ready(work)) => Some(work),
+        _ => None,
+    };
+    let works = new.iter().map(|(job, _)| work(job)).collect_vec();
+    let rows = new.iter().zip(&works).map(|(&&(job, scores), work)| {
+        let (stage, state) = (job.task.stage(), if work.is_some() { JobState::Ready } else { JobState::Waiting });
+        let (memory, needs) = (work.as_ref().map_or(0, memory), work.as_ref().and_then(needs));
+        args![job.key, stage, stage.version(), state, added_by, added_by, scores, memory, needs, job.label.as_str()]
+    });
+    let into = "jobs (key, stage, version, state, sponsor, added_by, own_scores, memory, needs, label)";
+    let fresh: HashMap<JobKey, JobId> =
+        sql.insert_returning(into, rows.collect(), "RETURNING key, id").await?.into_iter().collect();
+    known.extend(&fresh);
+    if known.len() < keys.len() {
+        return Err(taken_by_gc());
+    }
 
-        let (mut texts, mut inputs, mut uploads, mut spaces, mut measures) = (vec![], vec![], vec![], vec![], vec![]);
-        for (job, work) in new.iter().zip(&works) {
-            let id = known.get(&job.key).copied();
-            texts.push(args![id, Json(&job.task), work.as_ref().map(to_json)]);
-            inputs.extend(job.task.inputs().iter().unique().map(|input| args![id, known.get(input).copied()]));
-            let pieces = job.task.uploads().into_iter().flat_map(|blob| &blob.0).unique();
-            uploads.extend(pieces.map(|piece| args![id, piece.hash, false]));
-            if let (Task::Score { scoring, .. }, Some(ids)) = (&job.task, ids) {
-                let space_ids = scoring.spaces.iter().map(|(key, _)| ids.spaces.get(key).copied());
-                spaces.extend(space_ids.enumerate().map(|(place, space)| args![id, place, space]));
-                let measure_ids = scoring.measures.iter().map(|(key, _)| ids.measures.get(key).copied());
-                measures.extend(measure_ids.enumerate().map(|(place, measure)| args![id, place, measure]));
-            }
+    let (mut texts, mut uploads, mut spaces, mut measures) = (vec![], vec![], vec![], vec![]);
+    for ((job, _), work) in new.iter().zip(&works) {
+        let id = known.get(&job.key).copied();
+        texts.push(args![id, Json(&job.task), work.as_ref().map(to_json)]);
+        let pieces = job.task.uploads().into_iter().flat_map(|blob| &blob.0).unique();
+        uploads.extend(pieces.map(|piece| args![id, piece.hash, PieceRole::Upload]));
+        if let (Task::Score { scoring, .. }, Some(ids)) = (&job.task, ids) {
+            let space_ids = scoring.spaces.iter().map(|(key, _)| ids.spaces.get(key).copied());
+            spaces.extend(space_ids.enumerate().map(|(place, space)| args![id, place, space]));
+            let measure_ids = scoring.measures.iter().map(|(key, _)| ids.measures.get(key).copied());
+            measures.extend(measure_ids.enumerate().map(|(place, measure)| args![id, place, measure]));
         }
-        sql.insert("job_texts (job_id, task, work)", texts, "").await?;
-        sql.insert("job_inputs (job_id, input_id)", inputs, "").await?;
-        sql.insert("job_pieces (job_id, hash, made)", uploads, "").await?;
-        sql.insert("job_spaces (job_id, place, space_id)", spaces, "").await?;
-        sql.insert("job_measures (job_id, place, measure_id)", measures, "").await?;
         sql.add_work();
     }
-    // `gc` keeps a trained model without its inputs.
-    let trainings = jobs.iter().filter(|job| matches!(job.task, Task::Train { .. }));
-    let inputs = trainings.flat_map(|job| job.task.inputs().into_iter().unique().map(|input| (job.key, input)));
-    let inputs = inputs.map(|(job, input)| args![known.get(&job).copied(), known.get(&input).copied()]).collect();
-    sql.insert("job_inputs (job_id, input_id)", inputs, "ON CONFLICT DO NOTHING").await?;
-    Ok(jobs.iter().filter_map(|job| known.get(&job.key).copied()).collect())
+    sql.insert("job_texts (job_id, task, work)", texts, "").await?;
+    sql.insert("job_pieces (job_id, hash, made)", uploads, "").await?;
+    sql.insert("job_spaces (job_id, place, space_id)", spaces, "").await?;
+    sql.insert("job_measures (job_id, place, measure_id)", measures, "").await?;
+
+    let (mut added, mut edges) = (Vec::new(), Vec::new());
+    for (job, _) in jobs {
+        let id = *known.get(&job.key).ok_or_else(taken_by_gc)?;
+        let inputs = job.task.inputs().iter().unique().filter_map(|input| known.get(input).copied()).collect_vec();
+        let is_new = fresh.contains_key(&job.key);
+        // `gc` keeps a trained model without its inputs.
+        if is_new || matches!(job.task, Task::Train { .. }) {
+            edges.extend(inputs.iter().map(|&input| args![id, input]));
+        }
+        added.push(Added { id, is_new, inputs });
+    }
+    sql.insert("job_inputs (job_id, input_id)", edges, "ON CONFLICT DO NOTHING").await?;
+    Ok(added)
+}
+
+/// Makes a revision hold some jobs, and adds those that the store lacks. Gives the ones that were there before.
+pub(super) async fn add_held_jobs(
+    sql: &mut Sql<'_>,
+    revision: RevisionId,
+    jobs: &[(Job, u64)],
+    ids: Option<&Ids>,
+) -> Result<Vec<JobId>> {
+    let added =
+        add_jobs(sql, &jobs.iter().map(|(job, scores)| (job, *scores)).collect_vec(), Some(revision), ids).await?;
+    let (new, old): (Vec<_>, Vec<_>) =
+        added.iter().zip(jobs).map(|(added, (_, scores))| (added, *scores)).partition(|(added, _)| added.is_new);
+    let rows = new.iter().map(|(added, scores)| args![revision, added.id, *scores]).collect();
+    sql.insert("revision_jobs (revision_id, job_id, scores)", rows, "ON CONFLICT DO NOTHING").await?;
+    if let Some((first, last)) = new.iter().map(|(added, _)| added.id).minmax().into_option() {
+        let widen = "UPDATE revisions SET first_job = CASE WHEN last_job = 0 THEN $2 ELSE first_job END, last_job = $3
+            WHERE id = $1 AND state = 'draft'";
+        sql.execute(widen, args![revision, first, last]).await?;
+    }
+    let inputs = added.iter().flat_map(|added| &added.inputs).map(|&input| (input, 0));
+    let others = old.iter().map(|(added, scores)| (added.id, *scores)).chain(inputs).unique_by(|(id, _)| *id);
+    let reused = hold(sql, revision, &others.collect_vec()).await?;
+    settle(sql, new.iter().filter(|(added, _)| !added.inputs.is_empty()).map(|(added, _)| added.id).collect()).await?;
+    Ok(reused)
+}
+
+/// Makes a revision hold some of the store's jobs, each with the scores that it gives it, and all that they depend on.
+/// Gives those that it did not hold before.
+pub(super) async fn hold(sql: &mut Sql<'_>, revision: RevisionId, jobs: &[(JobId, u64)]) -> Result<Vec<JobId>> {
+    // A job that is held already has its inputs held, so the search ends there.
+    const UNHELD: &str = "WITH RECURSIVE needed (id) AS (
+        SELECT id FROM jobs WHERE id IN $1
+        UNION SELECT input_id FROM needed JOIN job_inputs ON job_id = needed.id
+            WHERE (SELECT 1 FROM revision_jobs WHERE revision_id = $2 AND job_id = needed.id) IS NULL)
+        SELECT id, COALESCE((SELECT 1 FROM revision_jobs WHERE revision_id = $2 AND job_id = id), 0) FROM needed";
+    if jobs.is_empty() {
+        return Ok(Vec::new());
+    }
+    let scores: HashMap<JobId, u64> = jobs.iter().copied().collect();
+    let needed: Vec<(JobId, bool)> =
+        sql.rows(UNHELD, args![&scores.keys().copied().collect_vec()[..], revision]).await?;
+    if needed.iter().filter(|(id, _)| scores.contains_key(id)).count() < scores.len() {
+        return Err(taken_by_gc());
+    }
+    let unheld = needed.into_iter().filter(|(_, is_held)| !is_held).map(|(id, _)| id).collect_vec();
+    if !unheld.is_empty() {
+        let rows = unheld.iter().map(|id| args![revision, *id, scores.get(id).copied().unwrap_or(0)]).collect();
+        sql.insert("revision_jobs (revision_id, job_id, scores)", rows, "").await?;
+        let bring_back = "UPDATE jobs SET discarded_at = NULL WHERE id IN $1 AND discarded_at IS NOT NULL";
+        sql.execute(bring_back, args![&unheld[..]]).await?;
+        choose_sponsors(sql, "id IN $1", unheld.as_slice().into()).await?;
+        settle(sql, unheld.clone()).await?;
+    }
+    Ok(unheld)
+}
+
+/// As the column `needs` has them.
+fn needs(work: &Work) -> Option<String> {
+    Some(work.features()).filter(|features| !features.is_empty()).map(|features| to_json(&features))
 }
 
 /// Gives each unfinished job that meets a condition to the smallest active revision that holds it, and that none of
-/// its owner's holders outranks.
+/// its owner's holders outranks. Without one, a draft that holds it keeps it until it is published.
 pub(super) async fn choose_sponsors(sql: &mut Sql<'_>, condition: &str, arg: Arg) -> Result<()> {
     const SPONSOR: &str = "(SELECT r.id FROM revision_jobs held JOIN revisions r ON r.id = held.revision_id
-        WHERE held.job_id = jobs.id AND r.state = 'active' AND NOT EXISTS (
+        WHERE held.job_id = jobs.id AND r.state IN ('active', 'draft') AND NOT EXISTS (
             SELECT 1 FROM revision_jobs too JOIN revisions o ON o.id = too.revision_id
             WHERE too.job_id = jobs.id AND o.state = 'active' AND o.priority > r.priority
             AND (SELECT owner FROM sweeps WHERE id = o.sweep_id) = (SELECT owner FROM sweeps WHERE id = r.sweep_id))
-        ORDER BY r.scores, r.id LIMIT 1)";
+        ORDER BY r.state, r.scores, r.id LIMIT 1)";
     let update = format!(
         "UPDATE jobs SET sponsor = {SPONSOR} WHERE {condition} AND state <> 'done' AND sponsor IS DISTINCT FROM {SPONSOR}"
     );
@@ -96,13 +178,17 @@ pub(super) const NEEDED: &str = "WITH RECURSIVE needed (id) AS (
 /// A condition on `jobs`: held by one of the revisions `$1`.
 pub(super) const HELD: &str = "id IN (SELECT job_id FROM revision_jobs WHERE revision_id IN $1)";
 
+/// A condition on `jobs` for queries that start from a few of them: held by the revision `$1`.
+pub(super) const IS_HELD: &str =
+    "(SELECT 1 FROM revision_jobs WHERE revision_id = $1 AND job_id = jobs.id) IS NOT NULL";
+
 /// Records what a job made. Gives the jobs that wait for it.
 pub(super) async fn record_output(sql: &mut Sql<'_>, job: JobId, output: &Output) -> Result<Vec<JobId>> {
     sql.execute("UPDATE jobs SET state = 'done', output = $2 WHERE id = $1", args![job, Json(output)]).await?;
-    sql.execute("DELETE FROM job_pieces WHERE job_id = $1 AND made = 1", args![job]).await?;
+    sql.execute("DELETE FROM job_pieces WHERE job_id = $1 AND made = $2", args![job, PieceRole::Repeatable]).await?;
     let pieces = output.blobs().into_iter().flat_map(|blob| &blob.0).map(|piece| piece.hash).unique();
-    let made: u32 = if matches!(output, Output::Trained(_)) { 2 } else { 1 };
-    sql.insert("job_pieces (job_id, hash, made)", pieces.map(|hash| args![job, hash, made]).collect(), "").await?;
+    let role = if matches!(output, Output::Trained(_)) { PieceRole::Unrepeatable } else { PieceRole::Repeatable };
+    sql.insert("job_pieces (job_id, hash, made)", pieces.map(|hash| args![job, hash, role]).collect(), "").await?;
     sql.rows("SELECT job_id FROM job_inputs WHERE input_id = $1", args![job]).await
 }
 
@@ -127,8 +213,8 @@ pub(super) async fn settle(sql: &mut Sql<'_>, mut candidates: Vec<JobId>) -> Res
         for (id, label, Json(task)) in unblocked {
             match resolve(&task, &label, &outputs) {
                 Some(Resolution::Ready(work)) => {
-                    let ready = "UPDATE jobs SET state = 'ready', memory = $2, locality = $3 WHERE id = $1";
-                    sql.execute(ready, args![id, memory(&work), locality(&work)]).await?;
+                    let ready = "UPDATE jobs SET state = 'ready', memory = $2, locality = $3, needs = $4 WHERE id = $1";
+                    sql.execute(ready, args![id, memory(&work), locality(&work), needs(&work)]).await?;
                     sql.execute("UPDATE job_texts SET work = $2 WHERE job_id = $1", args![id, Json(&work)]).await?;
                     sql.add_work();
                 }
@@ -150,7 +236,8 @@ pub(super) async fn settle(sql: &mut Sql<'_>, mut candidates: Vec<JobId>) -> Res
 
 /// Makes a job wait for more jobs, which then belong to all the revisions that it does.
 async fn grow(sql: &mut Sql<'_>, parent: JobId, jobs: &[Job]) -> Result<Vec<JobId>> {
-    let ids = add_jobs(sql, &jobs.iter().collect_vec(), None, None).await?;
+    let added = add_jobs(sql, &jobs.iter().map(|job| (job, 0)).collect_vec(), None, None).await?;
+    let ids = added.iter().map(|added| added.id).collect_vec();
     let inputs = ids.iter().map(|&id| args![parent, id]).collect();
     sql.insert("job_inputs (job_id, input_id)", inputs, "ON CONFLICT DO NOTHING").await?;
     // One of them may have been here before, and have grown itself.

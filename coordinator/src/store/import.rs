@@ -6,8 +6,9 @@ use semsweep_grid::manifest;
 use semsweep_proto::{Input, Measure, Revision, Space};
 
 use super::Store;
-use super::revision::{self, Draft, DraftMeasure, LIST_LENGTH};
-use crate::db::{Lock, RevisionState, args};
+use super::draft::{Contents, Draft, DraftMeasure};
+use super::revision::{self, LIST_LENGTH};
+use crate::db::{RevisionState, Sql, args};
 use crate::{Error, Result};
 
 #[derive(Default)]
@@ -21,6 +22,12 @@ pub struct Import {
 }
 
 impl Import {
+    /// The sweep's newest revision, if that has the same scores.
+    async fn same(&self, sql: &mut Sql<'_>, key: RevisionKey) -> Result<Option<Revision>> {
+        let newest = revision::newest(sql, &self.owner, &self.name).await?;
+        Ok(newest.filter(|newest| newest.key == key).map(|newest| newest.public))
+    }
+
     fn key(&self) -> RevisionKey {
         let measures =
             self.measures.iter().map(|measure| (&measure.dataset, &measure.metric, &measure.parameters)).collect_vec();
@@ -59,39 +66,37 @@ impl Store {
                 }
             });
         let record = |Input { purpose, name, size, blake3 }| manifest::Input { purpose, name, size, blake3 };
-        let draft = Draft {
-            owner: &import.owner,
-            name: &import.name,
+        let contents = Contents {
             key,
-            state: RevisionState::Imported,
             scores: import.spaces.iter().map(|space| space.scores.len() as u64).sum(),
             parameters: import.parameters.iter().map(String::as_str).collect(),
             manifest: "null".into(),
             inputs: to_json(&import.file.clone().map(record).as_slice()),
-            number: None,
             spaces: spaces.collect(),
             measures: measures.collect(),
         };
-
-        let mut sql = self.db.write(Lock::Exclusive).await?;
-        if let Some(same) =
-            revision::newest(&mut sql, draft.owner, draft.name).await?.filter(|newest| newest.key == key)
-        {
-            return Ok(same.public);
+        if let Some(same) = import.same(&mut self.db.read().await?, key).await? {
+            return Ok(same);
         }
-        let (stored, ids) = revision::add(&mut sql, &draft).await?;
-        let measures = draft.measures.iter().map(|measure| ids.measures.get(&measure.key).copied()).collect_vec();
+
+        let (mut draft, ids) = Draft::begin(&self.db, &contents).await?;
+        let measures = contents.measures.iter().map(|measure| ids.measures.get(&measure.key).copied()).collect_vec();
         let mut rows = Vec::new();
-        for (place, (space, (_, key, _))) in import.spaces.iter().zip(&draft.spaces).enumerate() {
+        for (place, (space, (_, key, _))) in import.spaces.iter().zip(&contents.spaces).enumerate() {
             let id = ids.spaces.get(key).copied();
             rows.extend(
                 space.scores.iter().map(|s| args![id, measures[s.measure as usize], s.score, s.items, s.covered]),
             );
             if rows.len() >= LIST_LENGTH || place + 1 == import.spaces.len() {
                 let into = "scores (space_id, measure_id, score, items, covered)";
-                sql.insert(into, std::mem::take(&mut rows), "ON CONFLICT DO NOTHING").await?;
+                draft.sql().insert(into, std::mem::take(&mut rows), "ON CONFLICT DO NOTHING").await?;
+                draft = draft.breathe().await?;
             }
         }
+        if let Some(same) = import.same(draft.sql(), key).await? {
+            return draft.discard().await?.commit().await.map(|()| same);
+        }
+        let (stored, sql) = draft.publish(&import.owner, &import.name, None, RevisionState::Imported).await?;
         sql.commit().await?;
         self.db.refresh_statistics().await?;
         Ok(stored.public)

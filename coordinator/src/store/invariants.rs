@@ -18,9 +18,12 @@ const RULES: &[(&str, &str)] = &[
         "a job that can run has its work",
         "FROM jobs JOIN job_texts ON job_id = id WHERE state IN ('ready', 'running') AND work IS NULL",
     ),
-    ("an imported revision has all its scores", "FROM revisions r WHERE state = 'imported' AND scores <> (
-            SELECT COUNT(*) FROM revision_spaces p JOIN scores s ON s.space_id = p.space_id WHERE revision_id = r.id)"),
-("a job's inputs exist", "FROM job_inputs WHERE NOT EXISTS (SELECT 1 FROM jobs WHERE id = input_id)"),
+    (
+        "an imported revision has all its scores",
+        "FROM revisions r WHERE state = 'imported' AND scores <> (
+            SELECT COUNT(*) FROM revision_spaces p JOIN scores s ON s.space_id = p.space_id WHERE revision_id = r.id)",
+    ),
+    ("a job's inputs exist", "FROM job_inputs WHERE NOT EXISTS (SELECT 1 FROM jobs WHERE id = input_id)"),
     ("a job has used no more tries than attempts", "FROM jobs WHERE failures + losses > attempt"),
     ("a failed job says why", "FROM jobs WHERE state = 'failed' AND error IS NULL"),
     (
@@ -29,23 +32,23 @@ const RULES: &[(&str, &str)] = &[
             AND NOT EXISTS (SELECT 1 FROM pieces WHERE pieces.hash = p.hash)",
     ),
     (
-        "a score is stored if and only if its job is done",
-        "FROM jobs j JOIN job_spaces s ON s.job_id = j.id JOIN job_measures m ON m.job_id = j.id
-            WHERE (j.state = 'done') <> EXISTS (SELECT 1 FROM scores WHERE space_id = s.space_id AND measure_id = m.measure_id)",
+        "a done job's scores are stored",
+        "FROM jobs j JOIN job_spaces s ON s.job_id = j.id JOIN job_measures m ON m.job_id = j.id WHERE j.state = 'done'
+            AND NOT EXISTS (SELECT 1 FROM scores WHERE space_id = s.space_id AND measure_id = m.measure_id)",
     ),
     (
-        "no two jobs give the same score",
-        "FROM (SELECT 1 FROM job_spaces s JOIN job_measures m ON m.job_id = s.job_id
-            GROUP BY space_id, measure_id HAVING COUNT(*) > 1) twice",
+        "a score of a computed space has a job",
+        "FROM (SELECT space_id, measure_id FROM scores WHERE space_id IN (SELECT space_id FROM job_spaces)
+            EXCEPT SELECT space_id, measure_id FROM job_spaces s JOIN job_measures m ON m.job_id = s.job_id) orphans",
     ),
     (
         "a revision's jobs give all its scores",
-        "FROM revisions r WHERE state <> 'imported'
+        "FROM revisions r WHERE state NOT IN ('imported', 'draft')
             AND scores <> (SELECT COALESCE(SUM(scores), 0) FROM revision_jobs WHERE revision_id = r.id)",
     ),
     (
-        "a revision holds each job in its own range, with that job's own scores",
-        "FROM revisions r JOIN jobs j ON j.id BETWEEN first_job AND last_job WHERE NOT EXISTS (
+        "a revision holds each job that it added, with that job's own scores",
+        "FROM revisions r JOIN jobs j ON j.added_by = r.id WHERE NOT EXISTS (
             SELECT 1 FROM revision_jobs h WHERE revision_id = r.id AND job_id = j.id AND h.scores = own_scores)",
     ),
     (
@@ -54,9 +57,10 @@ const RULES: &[(&str, &str)] = &[
             WHERE NOT EXISTS (SELECT 1 FROM revision_jobs WHERE revision_id = h.revision_id AND job_id = i.input_id)",
     ),
     (
-        "an unfinished job has a sponsor if and only if an active revision holds it",
+        "an unfinished job has a sponsor if and only if an active revision or a draft holds it",
         "FROM jobs j WHERE state <> 'done' AND (sponsor IS NOT NULL) <> EXISTS (
-            SELECT 1 FROM revision_jobs JOIN revisions r ON r.id = revision_id WHERE job_id = j.id AND r.state = 'active')",
+            SELECT 1 FROM revision_jobs JOIN revisions r ON r.id = revision_id WHERE job_id = j.id
+            AND r.state IN ('active', 'draft'))",
     ),
 ];
 

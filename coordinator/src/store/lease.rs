@@ -16,40 +16,36 @@ pub(super) fn required<'a>(
     worker.zip(holding).ok_or_else(|| Error::Invalid("a worker must say who it is and what it holds".into()))
 }
 
+pub(super) struct Renewed {
+    /// The attempts that the worker wrongly thinks it has.
+    revoked: Vec<Attempt>,
+    pub reserved_for: Option<JobId>,
+}
+
 impl Store {
     pub(super) fn lease_ms(&self) -> u64 {
         self.options.lease.as_millis() as u64
     }
 
-    /// Extends the lease and takes back jobs that never reached the worker. Gives those that it wrongly thinks it has.
+    /// Extends the lease and takes back jobs that never reached the worker.
     pub(super) async fn renew(
         &self,
         sql: &mut Sql<'_>,
         worker: &WorkerInfo,
         holding: &Holding,
         trouble: Option<&str>,
-    ) -> Result<Vec<Attempt>> {
-        let renew = "INSERT INTO workers (id, name, release, threads, memory, stages, lease_until, threads_in_use)
-            VALUES ($1, $2, $3, $4, $5, $6, {now} + $7, $9)
+    ) -> Result<Renewed> {
+        let renew =
+            "INSERT INTO workers (id, name, release, threads, memory, stages, features, lease_until, threads_in_use)
+            VALUES ($1, $2, $3, $4, $5, $6, $7, {now} + $8, $9)
             ON CONFLICT (id) DO UPDATE SET lease_until = excluded.lease_until, threads_in_use = $9,
-                trouble = COALESCE($8, workers.trouble)";
-        let WorkerInfo { id, name, release, threads, memory, stages } = worker;
-        let (id, trouble) = (id.as_str(), trouble.map(String::from));
-        sql.execute(
-            renew,
-            args![
-                id,
-                name.as_str(),
-                release.as_str(),
-                *threads,
-                *memory,
-                Json(stages),
-                self.lease_ms(),
-                trouble,
-                holding.threads_in_use
-            ],
-        )
-        .await?;
+                trouble = COALESCE($10, workers.trouble)
+            RETURNING reserved_for";
+        let WorkerInfo { id, name, release, threads, memory, stages, features } = worker;
+        let (id, name, release, trouble) = (id.as_str(), name.as_str(), release.as_str(), trouble.map(String::from));
+        let (lease, in_use) = (self.lease_ms(), holding.threads_in_use);
+        let values = args![id, name, release, *threads, *memory, Json(stages), Json(features), lease, in_use, trouble];
+        let reserved_for = sql.row(renew, values).await?.flatten();
 
         let running = "SELECT id, attempt, round FROM jobs WHERE state = 'running' AND worker = $1";
         let running: Vec<(i64, u32, u64)> = sql.rows(running, args![id]).await?;
@@ -64,13 +60,13 @@ impl Store {
             sql.execute(release, args![&astray[..], id]).await?;
             sql.add_work();
         }
-        Ok(unconfirmed.into_iter().collect())
+        Ok(Renewed { revoked: unconfirmed.into_iter().collect(), reserved_for })
     }
 
     pub async fn heartbeat(&self, request: &HeartbeatRequest) -> Result<HeartbeatReply> {
         let (worker, holding) = required(request.worker.as_ref(), request.holding.as_ref())?;
         let mut sql = self.db.write(Lock::Rows).await?;
-        let revoked = self.renew(&mut sql, worker, holding, Some(&request.trouble)).await?;
+        let revoked = self.renew(&mut sql, worker, holding, Some(&request.trouble)).await?.revoked;
         sql.commit().await?;
         Ok(HeartbeatReply { revoked, lease_ms: self.lease_ms() })
     }

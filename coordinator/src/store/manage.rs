@@ -23,20 +23,21 @@ impl Store {
             Action::Resume => set_state(&mut sql, &ids, RevisionState::Active).await?,
             Action::Cancel => set_state(&mut sql, &ids, RevisionState::Cancelled).await?,
             Action::Retry => retry(&mut sql, &ids, true).await?,
-            Action::Delete => {
-                let stopped = set_state(&mut sql, &ids, RevisionState::Cancelled).await?;
-                sql.execute("DELETE FROM revision_jobs WHERE revision_id IN $1", args![&ids[..]]).await?;
-                sql.execute("DELETE FROM revisions WHERE id IN $1", args![&ids[..]]).await?;
-                let empty =
-                    "DELETE FROM sweeps WHERE id = $1 AND NOT EXISTS (SELECT 1 FROM revisions WHERE sweep_id = $1)";
-                sql.execute(empty, args![found.first().map(|stored| stored.sweep)]).await?;
-                stopped
-            }
+            Action::Delete => delete(&mut sql, &ids).await?,
         };
         sql.commit().await?;
         self.progress.raise();
         Ok(ManageReply { revisions: found.into_iter().map(|stored| stored.public).collect(), jobs })
     }
+}
+
+/// A sweep goes with its last revision. Gives the number of running jobs that were stopped.
+pub(super) async fn delete(sql: &mut Sql<'_>, ids: &[RevisionId]) -> Result<u64> {
+    let stopped = set_state(sql, ids, RevisionState::Cancelled).await?;
+    sql.execute("DELETE FROM revision_jobs WHERE revision_id IN $1", args![ids]).await?;
+    sql.execute("DELETE FROM revisions WHERE id IN $1", args![ids]).await?;
+    sql.execute("DELETE FROM sweeps WHERE NOT EXISTS (SELECT 1 FROM revisions WHERE sweep_id = sweeps.id)", []).await?;
+    Ok(stopped)
 }
 
 /// Gives the number of running jobs that were stopped.

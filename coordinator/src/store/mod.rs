@@ -5,7 +5,11 @@ mod advance;
 mod check;
 mod claim;
 mod copy;
+mod coverings;
+mod draft;
+mod files;
 mod finish;
+mod fitting;
 mod gc;
 mod graph;
 mod import;
@@ -13,15 +17,20 @@ mod invariants;
 mod lease;
 mod manage;
 mod pieces;
+mod reservation;
 mod results;
 mod revision;
 mod shares;
 mod status;
+mod steps;
 mod submit;
 mod tokens;
+mod trainings;
+mod waiting;
 mod waking;
 mod whole;
 
+use std::path::Path;
 use std::time::Duration;
 
 pub use import::Import;
@@ -29,14 +38,13 @@ use tokio::sync::OnceCell;
 
 use crate::access::Keyring;
 use crate::artifacts::Artifacts;
-use crate::db::{Database, Epoch, Location};
+use crate::db::{Access, Database, Epoch, Location};
 use crate::metrics::Metrics;
 use crate::{Error, Result};
 
 #[derive(Clone, Debug)]
 pub struct Options {
-    /// Whether to create a database that the Postgres server lacks.
-    pub create: bool,
+    pub access: Access,
     /// A folder or `s3://bucket/prefix`. Without it, where the store last had them.
     pub artifacts: Option<String>,
     pub lease: Duration,
@@ -51,7 +59,7 @@ pub struct Options {
 impl Default for Options {
     fn default() -> Self {
         Self {
-            create: true,
+            access: Access::Create,
             artifacts: None,
             lease: Duration::from_secs(30),
             max_failures: 3,
@@ -76,7 +84,7 @@ pub struct Store {
 
 impl Store {
     pub async fn open(location: Location, options: Options) -> Result<Self> {
-        let db = Database::open(location, options.create).await?;
+        let db = Box::pin(Database::open(location, options.access, options.lease)).await?;
         Ok(Self {
             db,
             options,
@@ -91,7 +99,19 @@ impl Store {
 
     /// Checks that the artifacts are this store's.
     pub async fn artifacts(&self) -> Result<&Artifacts> {
-        self.artifacts.get_or_try_init(|| Artifacts::open(&self.db, self.options.artifacts.as_deref())).await
+        let open = || Box::pin(Artifacts::open(&self.db, self.options.artifacts.as_deref(), false));
+        self.artifacts.get_or_try_init(open).await
+    }
+
+    /// If the artifacts cannot be found, makes an empty place for them, on the user's word that they are lost.
+    async fn start_artifacts_anew(&self) -> Result<()> {
+        Box::pin(Artifacts::open(&self.db, self.options.artifacts.as_deref(), true)).await.map(drop)
+    }
+
+    /// Where a command's worker may keep files of its own, if the store is a file.
+    pub async fn private_folder(&self) -> Result<Option<&Path>> {
+        let artifacts = self.artifacts().await?.folder().filter(|_| self.is_private());
+        Ok(self.db.scratch_folder().or(artifacts))
     }
 
     /// Whether it is a file on this machine, and not a server that others may use.

@@ -9,7 +9,8 @@ use semsweep_grid::key::PieceHash;
 
 use super::revision::LIST_LENGTH;
 use super::{Store, graph};
-use crate::db::{JobId, Lock, Sql, args};
+use crate::artifacts::Found;
+use crate::db::{JobId, Lock, PieceRole, Sql, args};
 use crate::{Error, Result};
 
 impl Store {
@@ -32,38 +33,72 @@ impl Store {
             return Err(Error::Invalid(format!("the bytes that were sent do not have the hash {hash}")));
         }
         let artifacts = self.artifacts().await?;
-        artifacts.put(hash, data.clone()).await?;
-        let mut sql = self.db.write(Lock::Shared).await?;
-        let add = "INSERT INTO pieces (hash, size, stored_at) VALUES ($1, $2, {now})
-            ON CONFLICT (hash) DO UPDATE SET stored_at = excluded.stored_at";
-        sql.execute(add, args![hash, data.len()]).await?;
-        sql.commit().await?;
+        artifacts.put(&self.db, hash, data.clone()).await?;
+        self.add_piece_row(hash, data.len()).await?;
         // `gc` may have removed an older copy after the write and before the row.
-        if !artifacts.has(hash).await? {
-            artifacts.put(hash, data.clone()).await?;
+        if !artifacts.holds(&self.db, hash).await? {
+            artifacts.put(&self.db, hash, data.clone()).await?;
         }
         self.metrics.received_bytes.inc_by(data.len() as u64);
         Ok(())
     }
 
+    async fn add_piece_row(&self, hash: PieceHash, size: usize) -> Result<()> {
+        let mut sql = self.db.write(Lock::Shared).await?;
+        let add = "INSERT INTO pieces (hash, size, stored_at) SELECT $1, $2, {now}
+            WHERE NOT EXISTS (SELECT 1 FROM deletions WHERE hash = $1 AND expires_at >= {now})
+            ON CONFLICT (hash) DO UPDATE SET stored_at = excluded.stored_at";
+        if sql.execute(add, args![hash, size]).await? == 0 {
+            return Err(Error::Unavailable("an older copy of this piece is being deleted".into()));
+        }
+        sql.commit().await
+    }
+
     /// A piece that is gone or damaged is forgotten, and the jobs that made it run again.
     pub async fn get_piece(&self, hash: PieceHash) -> Result<Bytes> {
-        let fault = match self.artifacts().await?.get(hash).await? {
-            Some(data) if PieceHash::of_bytes(&data) == hash => {
+        let fault = match self.artifacts().await?.get(&self.db, hash).await? {
+            Found::Whole(data) => {
                 self.metrics.sent_bytes.inc_by(data.len() as u64);
                 return Ok(data);
             }
-            Some(_) => "damaged",
-            None => "gone",
+            Found::Damaged => "damaged",
+            Found::Gone => "gone",
         };
-        let mut sql = self.db.write(Lock::Exclusive).await?;
-        if sql.execute("DELETE FROM pieces WHERE hash = $1", args![hash]).await? > 0 {
+        if !self.db.is_read_only && self.forget_piece(hash).await? {
             tracing::warn!("the artifact {hash} is {fault}");
-            make_again(&mut sql, hash).await?;
         }
-        sql.commit().await?;
         Err(Error::NotFound(format!("the artifact {hash} is {fault}")))
     }
+
+    /// False if it was forgotten already.
+    pub(super) async fn forget_piece(&self, hash: PieceHash) -> Result<bool> {
+        let mut sql = self.db.write(Lock::Exclusive).await?;
+        let was_known = sql.execute("DELETE FROM pieces WHERE hash = $1", args![hash]).await? > 0;
+        if was_known {
+            make_again(&mut sql, hash).await?;
+        }
+        sql.commit().await.map(|()| was_known)
+    }
+
+    /// Gives a forgotten piece its row again, if its file has been put back. False if it has not.
+    pub(super) async fn recover_piece(&self, hash: PieceHash) -> Result<bool> {
+        let Found::Whole(data) = self.artifacts().await?.get(&self.db, hash).await? else { return Ok(false) };
+        if !self.db.is_read_only {
+            self.add_piece_row(hash, data.len()).await?;
+        }
+        Ok(true)
+    }
+}
+
+/// Deletes the rows of those of the pieces that no job names, and gives them.
+pub(super) async fn forget_unnamed(sql: &mut Sql<'_>, hashes: &[PieceHash]) -> Result<Vec<PieceHash>> {
+    let delete = "DELETE FROM pieces WHERE hash IN $1
+        AND NOT EXISTS (SELECT 1 FROM job_pieces WHERE job_pieces.hash = pieces.hash) RETURNING hash";
+    let mut forgotten = Vec::new();
+    for hashes in hashes.chunks(LIST_LENGTH) {
+        forgotten.extend(sql.rows::<PieceHash, _>(delete, args![hashes]).await?);
+    }
+    Ok(forgotten)
 }
 
 /// Of those of the pieces that are stored.
@@ -91,16 +126,30 @@ pub(super) async fn lacking(sql: &mut Sql<'_>, blobs: Vec<&Blob>) -> Result<Vec<
 /// Whether the store has a piece, or a job that makes it.
 pub(super) async fn can_be_had(sql: &mut Sql<'_>, hash: PieceHash) -> Result<bool> {
     let query =
-        "SELECT hash FROM pieces WHERE hash = $1 UNION SELECT hash FROM job_pieces WHERE hash = $1 AND made = 1";
-    Ok(sql.row::<String, _>(query, args![hash]).await?.is_some())
+        "SELECT hash FROM pieces WHERE hash = $1 UNION SELECT hash FROM job_pieces WHERE hash = $1 AND made = $2";
+    Ok(sql.row::<String, _>(query, args![hash, PieceRole::Repeatable]).await?.is_some())
+}
+
+/// For a job that lacks a piece which no job makes again.
+pub(super) async fn advice_on_loss(sql: &mut Sql<'_>, hash: PieceHash) -> Result<&'static str> {
+    let trained = "SELECT 1 FROM job_pieces WHERE hash = $1 AND made = $2 LIMIT 1";
+    Ok(match sql.row::<i64, _>(trained, args![hash, PieceRole::Unrepeatable]).await? {
+        Some(_) => {
+            "the store has lost a trained model that this job reads. Put its files back from a backup and submit the \
+             sweep file again, or submit it with --retrain"
+        }
+        None => {
+            "the store lacks a file that this job reads, or its copy is damaged. Submit or run the sweep file again"
+        }
+    })
 }
 
 /// If the store lacks the piece, reopens the jobs that made it, and makes those that were ready to read it wait.
 pub(super) async fn make_again(sql: &mut Sql<'_>, hash: PieceHash) -> Result<()> {
     let reopen = "UPDATE jobs SET state = 'waiting', failures = 0, losses = 0, copied = 0 WHERE state = 'done'
-        AND id IN (SELECT job_id FROM job_pieces WHERE hash = $1 AND made = 1)
+        AND id IN (SELECT job_id FROM job_pieces WHERE hash = $1 AND made = $2)
         AND NOT EXISTS (SELECT 1 FROM pieces WHERE hash = $1) RETURNING id";
-    let makers: Vec<JobId> = sql.rows(reopen, args![hash]).await?;
+    let makers: Vec<JobId> = sql.rows(reopen, args![hash, PieceRole::Repeatable]).await?;
     let hold_back = "UPDATE jobs SET state = 'waiting' WHERE state = 'ready' AND id IN (SELECT job_id FROM job_inputs WHERE input_id IN $1)";
     sql.execute(hold_back, args![&makers[..]]).await?;
     graph::choose_sponsors(sql, "id IN $1", makers.as_slice().into()).await?;

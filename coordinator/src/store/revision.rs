@@ -1,4 +1,4 @@
-//! Finding revisions by name, and adding one.
+//! Finding revisions by name, and rows by their keys.
 
 use std::collections::BTreeMap;
 use std::hash::Hash;
@@ -10,8 +10,8 @@ use semsweep_grid::manifest::{check_name, check_sweep_name};
 use semsweep_grid::unknown;
 use semsweep_proto::{Revision, SweepName};
 
-use crate::db::{Arg, Cell, Json, MeasureId, RevisionId, RevisionState, SpaceId, Sql, SweepId, args};
-use crate::{Error, RELEASE, Result};
+use crate::db::{Arg, Cell, MeasureId, RevisionId, RevisionState, SpaceId, Sql, SweepId, args};
+use crate::{Error, Result};
 
 /// How many keys go into one list of a query.
 pub(super) const LIST_LENGTH: usize = 10_000;
@@ -28,28 +28,14 @@ pub(super) struct Stored {
 pub(super) async fn select<const N: usize>(sql: &mut Sql<'_>, condition: &str, args: [Arg; N]) -> Result<Vec<Stored>> {
     let query = format!(
         "SELECT r.id, w.id, r.state, r.key, w.owner, w.name, r.number, r.scores, r.submitted_at, r.priority
-        FROM revisions r JOIN sweeps w ON w.id = r.sweep_id WHERE {condition} ORDER BY w.id, r.number"
+        FROM revisions r JOIN sweeps w ON w.id = r.sweep_id WHERE r.state <> 'draft' AND ({condition})
+        ORDER BY w.id, r.number"
     );
-    let stored = |(id, sweep, state, key, owner, name, number, scores, submitted_at, priority): (
-        RevisionId,
-        _,
-        _,
-        _,
-        _,
-        _,
-        _,
-        _,
-        _,
-        _,
-    )| {
+    type Row = (RevisionId, SweepId, RevisionState, RevisionKey, String, String, u32, u64, i64, i32);
+    let stored = |(id, sweep, state, key, owner, name, number, scores, submitted_at, priority): Row| {
         let imported = state == RevisionState::Imported;
-        Stored {
-            id,
-            sweep,
-            state,
-            key,
-            public: Revision { id: id.0, owner, name, number, imported, scores, submitted_at, priority },
-        }
+        let public = Revision { id: id.0, owner, name, number, imported, scores, submitted_at, priority };
+        Stored { id, sweep, state, key, public }
     };
     Ok(sql.rows(&query, args).await?.into_iter().map(stored).collect())
 }
@@ -69,7 +55,8 @@ pub(super) async fn find(sql: &mut Sql<'_>, sweep: Option<&SweepName>) -> Result
         return Err(Error::Invalid(format!("several people have a sweep {name:?}; name one of {}", owners.join(", "))));
     }
     if found.is_empty() {
-        let all: Vec<(String, String)> = sql.rows("SELECT owner, name FROM sweeps ORDER BY id", []).await?;
+        let all: Vec<(String, String)> =
+            sql.rows("SELECT owner, name FROM sweeps WHERE owner <> '' ORDER BY id", []).await?;
         let names =
             all.into_iter().map(|(owner, name)| if owner == *caller { name } else { format!("{owner}/{name}") });
         return Err(Error::NotFound(unknown("sweep", whole, names)));
@@ -88,84 +75,22 @@ pub(super) async fn find_one(sql: &mut Sql<'_>, sweep: Option<&SweepName>) -> Re
     find(sql, sweep).await?.pop().ok_or_else(|| Error::NotFound("the sweep has no revision".into()))
 }
 
-pub(super) async fn newest(sql: &mut Sql<'_>, owner: &str, name: &str) -> Result<Option<Stored>> {
+/// A sweep's revisions, the newest last. Refuses names that no sweep can have.
+pub(super) async fn of_sweep(sql: &mut Sql<'_>, owner: &str, name: &str) -> Result<Vec<Stored>> {
     check_name("an owner's name", owner, &['/'])?;
     check_sweep_name(name)?;
-    Ok(select(sql, "w.name = $1 AND w.owner = $2", args![name, owner]).await?.pop())
+    select(sql, "w.name = $1 AND w.owner = $2", args![name, owner]).await
+}
+
+pub(super) async fn newest(sql: &mut Sql<'_>, owner: &str, name: &str) -> Result<Option<Stored>> {
+    Ok(of_sweep(sql, owner, name).await?.pop())
 }
 
 pub(super) type Parameters = BTreeMap<String, String>;
 
-pub(super) struct Draft<'a> {
-    pub owner: &'a str,
-    pub name: &'a str,
-    pub key: RevisionKey,
-    pub state: RevisionState,
-    pub scores: u64,
-    pub parameters: Vec<&'a str>,
-    pub manifest: String,
-    /// JSON.
-    pub inputs: String,
-    /// Without one, the sweep's next.
-    pub number: Option<u32>,
-    /// Each with its panel.
-    pub spaces: Vec<(usize, SpaceKey, &'a Parameters)>,
-    pub measures: Vec<DraftMeasure<'a>>,
-}
-
-pub(super) struct DraftMeasure<'a> {
-    pub panel: usize,
-    /// The same in each panel that has the measure.
-    pub place: usize,
-    pub key: MeasureKey,
-    pub dataset: &'a str,
-    pub metric: String,
-    pub parameters: &'a Parameters,
-}
-
 pub(super) struct Ids {
     pub spaces: HashMap<SpaceKey, SpaceId>,
     pub measures: HashMap<MeasureKey, MeasureId>,
-}
-
-pub(super) async fn add(sql: &mut Sql<'_>, draft: &Draft<'_>) -> Result<(Stored, Ids)> {
-    let lost = || Error::Internal("the database did not return a row that it added".into());
-    let sweep = "INSERT INTO sweeps (owner, name, last_revision) VALUES ($1, $2, COALESCE($3, 1))
-        ON CONFLICT (name, owner) DO UPDATE SET last_revision = CASE
-            WHEN $3 IS NULL THEN sweeps.last_revision + 1 WHEN $3 > sweeps.last_revision THEN $3 ELSE sweeps.last_revision END
-        RETURNING id, last_revision";
-    let (sweep, number): (SweepId, u32) =
-        sql.row(sweep, args![draft.owner, draft.name, draft.number]).await?.ok_or_else(lost)?;
-    let revision =
-        "INSERT INTO revisions (sweep_id, number, key, state, scores, parameters, manifest, release, inputs, submitted_at)
-        VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, {now}) RETURNING id";
-    let values = args![
-        sweep,
-        draft.number.unwrap_or(number),
-        draft.key,
-        draft.state,
-        draft.scores,
-        Json(&draft.parameters),
-        draft.manifest.as_str(),
-        RELEASE,
-        draft.inputs.as_str()
-    ];
-    let id: RevisionId = sql.row(revision, values).await?.ok_or_else(lost)?;
-
-    let ids = Ids {
-        spaces: ids_for(sql, "spaces", draft.spaces.iter().map(|space| space.1).collect()).await?,
-        measures: ids_for(sql, "measures", draft.measures.iter().map(|measure| measure.key).collect()).await?,
-    };
-    let spaces = draft.spaces.iter().enumerate().map(|(place, (panel, key, parameters))| {
-        args![id, place, *panel, ids.spaces.get(key).copied(), Json(parameters)]
-    });
-    sql.insert("revision_spaces (revision_id, place, panel, space_id, parameters)", spaces.collect(), "").await?;
-    let measures = draft.measures.iter().map(|DraftMeasure { panel, place, key, dataset, metric, parameters }| {
-        args![id, *panel, *place, ids.measures.get(key).copied(), *dataset, metric.as_str(), Json(parameters)]
-    });
-    let into = "revision_measures (revision_id, panel, place, measure_id, dataset, metric, parameters)";
-    sql.insert(into, measures.collect(), "").await?;
-    Ok((select(sql, "r.id = $1", args![id]).await?.pop().ok_or_else(lost)?, ids))
 }
 
 /// The ids of those of the keys that a table has.

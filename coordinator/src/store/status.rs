@@ -1,13 +1,14 @@
 //! How far sweeps are, and what holds them up. It counts jobs, and reads no scores.
 
-use bytesize::ByteSize;
 use itertools::Itertools;
 use semsweep_grid::task::Stage;
 use semsweep_proto::progress::State;
 use semsweep_proto::{Failure, LongJob, Progress, StageProgress, StatusReply, SweepName, WorkerInfo, WorkerStatus};
 
 use super::Store;
+use super::graph::IS_HELD;
 use super::revision::{self, Stored};
+use super::waiting::{self, Ready};
 use crate::Result;
 use crate::db::{JobId, JobState, Json, RevisionState, Sql, args};
 
@@ -18,6 +19,7 @@ struct JobGroup {
     stage: Stage,
     version: u32,
     state: JobState,
+    needs: Vec<String>,
     jobs: u64,
     scores: u64,
     milliseconds: u64,
@@ -25,8 +27,13 @@ struct JobGroup {
 }
 
 impl JobGroup {
-    fn key(&self) -> (Stage, u32, JobState) {
-        (self.stage, self.version, self.state)
+    fn key(&self) -> (Stage, u32, JobState, Vec<String>) {
+        (self.stage, self.version, self.state, self.needs.clone())
+    }
+
+    fn as_ready(&self) -> Ready {
+        let Self { stage, version, jobs, most_memory, .. } = *self;
+        Ready { stage, version, needs: self.needs.clone(), jobs, most_memory }
     }
 
     fn plus(self, other: &Self) -> Self {
@@ -40,9 +47,6 @@ impl JobGroup {
         }
     }
 }
-
-/// A condition on `jobs` for queries that start from a few of them: held by the revision `$1`.
-const IS_HELD: &str = "(SELECT 1 FROM revision_jobs WHERE revision_id = $1 AND job_id = jobs.id) IS NOT NULL";
 
 impl Store {
     pub async fn status(&self, sweep: Option<&SweepName>) -> Result<StatusReply> {
@@ -62,12 +66,14 @@ impl Store {
             if progress.stages.iter().any(|stage| stage.failed > 0) {
                 add_failures(&mut sql, &stored, &mut progress).await?;
             }
+            progress.summaries = summaries(&mut sql, &stored).await?;
             progress.warnings = warnings(&mut sql, &stored).await?;
             if progress.stages.iter().any(|stage| stage.running > 0) {
                 progress.long_jobs = long_jobs(&mut sql, &stored).await?;
             }
             if progress.state() == State::Running {
-                explain_waiting(&mut sql, &stored, &groups, &workers, &mut progress).await?;
+                let ready = groups.iter().filter(|group| group.state == JobState::Ready).map(JobGroup::as_ready);
+                waiting::explain(&mut sql, stored.id, ready.collect(), &workers, &mut progress).await?;
             }
             sweeps.push(progress);
         }
@@ -84,16 +90,14 @@ impl Store {
 }
 
 async fn workers(sql: &mut Sql<'_>) -> Result<Vec<WorkerStatus>> {
-    let query = "SELECT w.id, name, release, threads, w.memory, stages, trouble, threads_in_use, COUNT(j.id), CAST(COALESCE(SUM(j.memory), 0) AS BIGINT)
+    let query = "SELECT w.id, name, release, threads, w.memory, stages, features, trouble, threads_in_use, COUNT(j.id),
+        CAST(COALESCE(SUM(j.memory), 0) AS BIGINT)
         FROM workers w LEFT JOIN jobs j ON j.worker = w.id AND j.state = 'running' WHERE lease_until >= {now} GROUP BY w.id";
-    let status = |(id, name, release, threads, memory, Json(stages), trouble, threads_in_use, jobs, memory_in_use)| {
-        WorkerStatus {
-            info: Some(WorkerInfo { id, name, release, threads, memory, stages }),
-            jobs,
-            memory_in_use,
-            trouble,
-            threads_in_use,
-        }
+    let status = |row| {
+        let (id, name, release, threads, memory, Json(stages), Json(features), trouble, threads_in_use, jobs, in_use) =
+            row;
+        let info = Some(WorkerInfo { id, name, release, threads, memory, stages, features });
+        WorkerStatus { info, jobs, memory_in_use: in_use, trouble, threads_in_use }
     };
     let workers = sql.rows(query, []).await?.into_iter().map(status);
     Ok(workers.sorted_by_key(|worker| worker.info.as_ref().map(|info| info.name.clone())).collect())
@@ -104,18 +108,24 @@ async fn job_groups(sql: &mut Sql<'_>, stored: &Stored) -> Result<Vec<JobGroup>>
     let (first, last): (JobId, JobId) = own.unwrap_or((JobId(1), JobId(0)));
     let part = |scores: &str, from: &str| {
         format!(
-            "SELECT stage, version, state, COUNT(*), CAST(SUM({scores}) AS BIGINT), CAST(SUM(milliseconds) AS BIGINT), MAX(memory)
-            FROM {from} GROUP BY stage, version, state"
+            "SELECT stage, version, state, COALESCE(needs, '[]'), COUNT(*), CAST(SUM({scores}) AS BIGINT),
+            CAST(SUM(milliseconds) AS BIGINT), MAX(memory) FROM {from} GROUP BY stage, version, state, needs"
         )
     };
     let held = |range| {
         part("scores", &format!("revision_jobs JOIN jobs ON id = job_id WHERE revision_id = $1 AND job_id {range}"))
     };
-    let query = [part("own_scores", "jobs WHERE id BETWEEN $2 AND $3"), held("< $2"), held("> $3")].join(" UNION ALL ");
-    let group = |(stage, version, state, jobs, scores, milliseconds, most_memory)| JobGroup {
+    // Most jobs in its range were added by the revision itself, and counting those needs no look-up.
+    let within = part(
+        "CASE WHEN added_by = $1 THEN own_scores ELSE (SELECT scores FROM revision_jobs WHERE revision_id = $1 AND job_id = id) END",
+        &format!("jobs WHERE id BETWEEN $2 AND $3 AND (added_by = $1 OR {IS_HELD})"),
+    );
+    let query = [within, held("< $2"), held("> $3")].join(" UNION ALL ");
+    let group = |(stage, version, state, Json(needs), jobs, scores, milliseconds, most_memory)| JobGroup {
         stage,
         version,
         state,
+        needs,
         jobs,
         scores,
         milliseconds,
@@ -211,55 +221,8 @@ async fn warnings(sql: &mut Sql<'_>, stored: &Stored) -> Result<Vec<String>> {
     Ok(each.unique().collect())
 }
 
-async fn explain_waiting(
-    sql: &mut Sql<'_>,
-    stored: &Stored,
-    groups: &[JobGroup],
-    workers: &[WorkerStatus],
-    progress: &mut Progress,
-) -> Result<()> {
-    let infos = || workers.iter().filter_map(|worker| worker.info.as_ref());
-    for worker in workers.iter().filter(|worker| !worker.trouble.is_empty()) {
-        progress.waiting.extend(
-            worker.info.as_ref().map(|info| format!("the worker {} cannot go on: {}", info.name, worker.trouble)),
-        );
-    }
-    for &JobGroup { stage, version, jobs, most_memory, .. } in
-        groups.iter().filter(|group| group.state == JobState::Ready)
-    {
-        let version_of = |info: &WorkerInfo| info.stages.get(&stage.to_string()).copied();
-        let (unservable, reason) = match infos()
-            .filter(|info| version_of(info) == Some(version))
-            .map(|info| info.memory)
-            .max()
-        {
-            None if workers.is_empty() => {
-                (jobs, format!("no worker is connected; they need up to {} of memory", ByteSize(most_memory)))
-            }
-            None => {
-                let has = |info| version_of(info).map_or("none".into(), |version| format!("version {version}"));
-                let theirs =
-                    infos().map(|info| format!("{} (semsweep {})", has(info), info.release)).unique().join(", ");
-                (jobs, format!("they need version {version} of the stage, and the workers have {theirs}"))
-            }
-            Some(largest) if largest < most_memory => {
-                let too_large = format!(
-                    "SELECT COUNT(*) FROM jobs WHERE state = 'ready' AND stage = $2 AND version = $3 AND memory > $4 AND {IS_HELD}"
-                );
-                let count = sql.row(&too_large, args![stored.id, stage, version, largest]).await?.unwrap_or(0);
-                (
-                    count,
-                    format!(
-                        "they need up to {} of memory, and the largest worker has {}",
-                        ByteSize(most_memory),
-                        ByteSize(largest)
-                    ),
-                )
-            }
-            Some(_) => (0, "the workers are busy".into()),
-        };
-        progress.unservable += unservable;
-        progress.waiting.push(format!("{stage} jobs ({}): {reason}", if unservable > 0 { unservable } else { jobs }));
-    }
-    Ok(())
+async fn summaries(sql: &mut Sql<'_>, stored: &Stored) -> Result<Vec<String>> {
+    let query = format!("SELECT label, summary FROM jobs WHERE summary IS NOT NULL AND {IS_HELD} ORDER BY id LIMIT $2");
+    let rows: Vec<(String, String)> = sql.rows(&query, args![stored.id, MOST_LISTED]).await?;
+    Ok(rows.into_iter().map(|(label, summary)| format!("{label}, {summary}")).unique().collect())
 }

@@ -1,177 +1,133 @@
-//! Turning a sweep into a revision and jobs.
-
-use std::collections::BTreeMap;
+//! Turning a sweep into a revision and jobs. It is planned without a lock, and written in steps.
 
 use foldhash::HashMap;
 use itertools::Itertools;
 use semsweep_grid::expand::Expansion;
-use semsweep_grid::key::{JobKey, MeasureKey, RevisionKey, SpaceKey, to_json};
+use semsweep_grid::key::{JobKey, RevisionKey, parse_exactly, to_json};
 use semsweep_grid::manifest::Manifest;
 use semsweep_grid::parameter::PARAMETERS;
-use semsweep_grid::plan::{Covering, Plan};
+use semsweep_grid::plan::Plan;
 use semsweep_grid::task::Job;
-use semsweep_proto::{SubmitReply, SubmitRequest};
+use semsweep_proto::{OtherRevision, SubmitReply, SubmitRequest};
 
-use super::graph::NEEDED;
-use super::graph::{self, HELD};
-use super::revision::{self, Draft, DraftMeasure, LIST_LENGTH, Stored, look_up};
-use super::{Store, manage, pieces};
-use crate::db::{JobId, JobState, Lock, RevisionId, RevisionState, SpaceId, Sql, args};
+use super::draft::{Contents, Draft, DraftMeasure};
+use super::graph::{self, NEEDED};
+use super::revision::{self, Stored, look_up};
+use super::steps::{ROWS_A_STEP, Steps};
+use super::{Store, coverings, manage, pieces};
+use crate::db::{JobId, JobState, RevisionId, RevisionState, Sql, args};
 use crate::{Error, RELEASE, Result};
 
 /// Past this many new rows, the database's idea of its tables' sizes is refreshed.
 const MANY: usize = 5_000;
+/// A score job brings a row for each of its spaces and measures.
+const JOBS_A_STEP: usize = 256;
 
 struct Sweep {
     manifest: Manifest,
     expansion: Expansion,
     key: RevisionKey,
+    lost_models: u64,
+}
+
+/// A plan, with the jobs that the store has for some of the scores and how many each gives.
+struct Planned {
+    plan: Plan,
+    shared: Vec<(JobId, u64)>,
+}
+
+fn parse(json: &str) -> Result<(Manifest, Expansion)> {
+    let manifest: Manifest = parse_exactly(json).map_err(|error| {
+        Error::Invalid(format!("the coordinator, which is semsweep {RELEASE}, cannot read this sweep: {error}"))
+    })?;
+    let manifest = Manifest { lost: Default::default(), ..manifest };
+    manifest.check()?;
+    let expansion = Expansion::new(&manifest)?;
+    Ok((manifest, expansion))
 }
 
 impl Sweep {
-    fn parse(json: &str) -> Result<Self> {
-        let manifest: Manifest = serde_json::from_str(json).map_err(|error| {
-            Error::Invalid(format!("the coordinator, which is semsweep {RELEASE}, cannot read this sweep: {error}"))
-        })?;
-        Self::of(Manifest { lost: Default::default(), ..manifest })
-    }
-
-    /// A lost model is trained again under another key, so its scores make a new revision and the old ones stay.
-    async fn without_lost_trainings(mut self, sql: &mut Sql<'_>) -> Result<Self> {
-        const LOST: &str = "SELECT DISTINCT key FROM jobs JOIN job_pieces p ON job_id = id
-            WHERE key IN $1 AND made = 2 AND NOT EXISTS (SELECT 1 FROM pieces WHERE hash = p.hash)";
-        loop {
-            let trainings = self.expansion.spaces.iter().filter_map(|space| space.training).collect_vec();
-            let lost: Vec<JobKey> = sql.rows(LOST, args![&trainings[..]]).await?;
-            if lost.is_empty() {
-                return Ok(self);
+    fn contents(&self) -> Contents<'_> {
+        let Self { manifest, expansion, key, .. } = self;
+        let mut measures = Vec::new();
+        for (panel, places) in expansion.panels.iter().enumerate() {
+            for &place in places {
+                let measure = &expansion.measures[place];
+                let dataset = &manifest.datasets[measure.dataset];
+                let (key, metric, parameters) = (measure.key, dataset.metric.to_string(), &measure.settings.0);
+                measures.push(DraftMeasure { panel, place, key, dataset: &dataset.name, metric, parameters });
             }
-            self.manifest.lost.extend(lost);
-            self = Self::of(self.manifest)?;
         }
-    }
-
-    fn of(manifest: Manifest) -> Result<Self> {
-        manifest.check()?;
-        let expansion = Expansion::new(&manifest)?;
-        let key = expansion.key(&manifest);
-        #[cfg(feature = "drills")]
-        let key = if manifest.drills.is_empty() { key } else { RevisionKey::of(&(key, &manifest.drills)) };
-        Ok(Self { manifest, expansion, key })
-    }
-
-    fn draft<'a>(&'a self, request: &'a SubmitRequest) -> Draft<'a> {
-        let Self { manifest, expansion, key } = self;
-        let places = expansion
-            .panels
-            .iter()
-            .enumerate()
-            .flat_map(|(panel, places)| places.iter().map(move |&place| (panel, place)));
-        let measure = |(panel, place): (usize, usize)| {
-            let measure = &expansion.measures[place];
-            let dataset = &manifest.datasets[measure.dataset];
-            let (key, metric, parameters) = (measure.key, dataset.metric.to_string(), &measure.settings.0);
-            DraftMeasure { panel, place, key, dataset: &dataset.name, metric, parameters }
-        };
-        Draft {
-            owner: &request.owner,
-            name: &manifest.name,
+        Contents {
             key: *key,
-            state: RevisionState::Active,
             scores: expansion.scores(),
             parameters: PARAMETERS.iter().map(|parameter| parameter.name).collect(),
             manifest: to_json(manifest),
             inputs: to_json(&manifest.inputs),
-            number: None,
             spaces: expansion.spaces.iter().map(|space| (space.panel, space.key, &space.settings.0)).collect(),
-            measures: places.map(measure).collect(),
+            measures,
         }
     }
 
-    /// The plan, with the jobs that the store has for some of the scores and how many each gives.
-    async fn plan(&self, sql: &mut Sql<'_>) -> Result<(Plan, Vec<(JobId, u64)>)> {
-        let keys = self.expansion.spaces.iter().map(|space| space.key).collect_vec();
-        let coverings = coverings(sql, &keys).await?;
-        let jobs = coverings.keys().copied().collect_vec();
-        let plan = Plan::new(&self.manifest, &self.expansion, &coverings.into_values().collect_vec());
-        let shared = jobs.into_iter().zip(plan.shares.iter().copied()).filter(|&(_, scores)| scores > 0).collect();
-        Ok((plan, shared))
+    /// The sweep's newest revision, if that has the same models.
+    async fn same(&self, sql: &mut Sql<'_>, owner: &str) -> Result<Option<Stored>> {
+        Ok(revision::newest(sql, owner, &self.manifest.name).await?.filter(|newest| newest.key == self.key))
     }
-}
-
-/// The jobs that score any of these spaces, each with those among them and all its measures.
-pub(super) async fn coverings(sql: &mut Sql<'_>, keys: &[SpaceKey]) -> Result<BTreeMap<JobId, Covering>> {
-    let spaces: HashMap<SpaceId, SpaceKey> =
-        look_up(sql, "spaces", keys).await?.into_iter().map(|(key, id)| (id, key)).collect();
-    let mut coverings: BTreeMap<JobId, Covering> = BTreeMap::new();
-    for ids in spaces.keys().copied().collect_vec().chunks(LIST_LENGTH) {
-        for (job, space) in sql.rows("SELECT job_id, space_id FROM job_spaces WHERE space_id IN $1", args![ids]).await?
-        {
-            coverings.entry(job).or_default().spaces.extend(spaces.get::<SpaceId>(&space));
-        }
-    }
-    let measures = "SELECT job_id, key FROM job_measures JOIN measures ON id = measure_id WHERE job_id IN $1";
-    for ids in coverings.keys().copied().collect_vec().chunks(LIST_LENGTH) {
-        for (job, key) in sql.rows::<(JobId, MeasureKey), _>(measures, args![ids]).await? {
-            coverings.entry(job).or_default().measures.insert(key);
-        }
-    }
-    Ok(coverings)
 }
 
 impl Store {
     pub async fn submit(&self, request: SubmitRequest) -> Result<SubmitReply> {
-        let (sweep, request) = tokio::task::spawn_blocking(|| (Sweep::parse(&request.manifest), request)).await?;
-        let sweep = sweep?.without_lost_trainings(&mut self.db.read().await?).await?;
+        let (parsed, request) = tokio::task::spawn_blocking(|| (parse(&request.manifest), request)).await?;
+        let (manifest, expansion) = parsed?;
+        let (manifest, expansion, lost) = self.replace_lost_trainings(manifest, expansion, request.retrain).await?;
+        let key = expansion.key(&manifest);
+        #[cfg(feature = "drills")]
+        let key = if manifest.drills.is_empty() { key } else { RevisionKey::of(&(key, &manifest.drills)) };
+        let sweep = Sweep { manifest, expansion, key, lost_models: lost as u64 };
+        let is_new = sweep.same(&mut self.db.read().await?, &request.owner).await?.is_none();
         if request.dry_run {
-            return self.estimate(&sweep, &request).await;
+            return self.estimate(&sweep, is_new).await;
         }
-        let mut sql = self.db.write(Lock::Exclusive).await?;
-        let newest = revision::newest(&mut sql, &request.owner, &sweep.manifest.name).await?;
-        let files = sweep.manifest.corpus_files();
-        let corpora = files.clone().filter(|_| !request.lends_corpora).map(|file| &file.blob);
-        let uploads = corpora.chain(sweep.manifest.attachments()).collect_vec();
-        uploads.iter().try_for_each(|file| self.check_upload(file.size()))?;
-        let lacking = pieces::lacking(&mut sql, uploads).await?;
+        let lacking = self.lacking_uploads(&sweep, &request).await?;
         if !lacking.is_empty() {
-            return Ok(SubmitReply {
-                lacking: lacking.iter().map(ToString::to_string).collect(),
-                ..SubmitReply::default()
-            });
+            return Ok(SubmitReply { lacking, ..SubmitReply::default() });
         }
+        let is_new = is_new && self.add_revision(&sweep, &request).await?;
+        let stored = self.carry_on(&sweep, &request).await?;
 
-        let same = newest.filter(|newest| newest.key == sweep.key);
-        let is_new = same.is_none();
-        let (mut stored, added) = match same {
-            Some(stored) => (stored, 0),
-            None => add_revision(&mut sql, &sweep, &request).await?,
-        };
-        let ids: &[RevisionId] = &[stored.id];
-        if let Some(priority) = request.priority {
-            sql.execute("UPDATE revisions SET priority = $2 WHERE id = $1", args![stored.id, priority]).await?;
-            stored.public.priority = priority;
-        }
-        // A file that was renamed should be reported under the name that it has now.
-        for job in files.map(|file| Job::ingest(file, sweep.manifest.chunk_tokens)).collect_vec() {
-            sql.execute("UPDATE jobs SET label = $2 WHERE key = $1 AND label <> $2", args![job.key, job.label]).await?;
-        }
-        manage::set_state(&mut sql, ids, RevisionState::Active).await?;
-        manage::retry(&mut sql, ids, false).await?;
+        let mut sql = self.db.snapshot().await?;
         let counts = "SELECT COUNT(*), COUNT(CASE WHEN state = 'done' THEN 1 END),
             CAST(COALESCE(SUM(CASE WHEN state = 'done' THEN scores END), 0) AS BIGINT)
             FROM revision_jobs JOIN jobs ON id = job_id WHERE revision_id = $1";
         let (jobs, jobs_done, scores_done) = sql.row(counts, args![stored.id]).await?.unwrap_or_default();
-        sql.commit().await?;
-        if added > MANY {
-            self.db.refresh_statistics().await?;
-        }
-        Ok(SubmitReply { revision: Some(stored.public), lacking: Vec::new(), is_new, scores_done, jobs, jobs_done })
+        let (others, lost_models) = (still_running(&mut sql, &stored).await?, sweep.lost_models);
+        let revision = Some(stored.public);
+        Ok(SubmitReply { revision, lacking, is_new, scores_done, jobs, jobs_done, others, lost_models })
     }
 
-    async fn estimate(&self, sweep: &Sweep, request: &SubmitRequest) -> Result<SubmitReply> {
+    async fn lacking_uploads(&self, sweep: &Sweep, request: &SubmitRequest) -> Result<Vec<String>> {
+        let corpora = sweep.manifest.corpus_files().filter(|_| !request.lends_corpora).map(|file| &file.blob);
+        let uploads = corpora.chain(sweep.manifest.attachments()).collect_vec();
+        uploads.iter().try_for_each(|file| self.check_upload(file.size()))?;
+        Ok(pieces::lacking(&mut self.db.read().await?, uploads).await?.iter().map(ToString::to_string).collect())
+    }
+
+    async fn plan(&self, sweep: &Sweep) -> Result<Planned> {
+        let keys = sweep.expansion.spaces.iter().map(|space| space.key).collect_vec();
+        let found = coverings::of(&mut self.db.snapshot().await?, &keys).await?;
+        let (jobs, coverings): (Vec<_>, Vec<_>) = found.into_iter().unzip();
+        let plan = tokio::task::block_in_place(|| {
+            #[cfg(feature = "drills")]
+            crate::drills::wait_at("planning");
+            Plan::new(&sweep.manifest, &sweep.expansion, &coverings)
+        })?;
+        let shared = jobs.into_iter().zip(plan.shares.iter().copied()).filter(|&(_, scores)| scores > 0).collect();
+        Ok(Planned { plan, shared })
+    }
+
+    async fn estimate(&self, sweep: &Sweep, is_new: bool) -> Result<SubmitReply> {
+        let Planned { plan, shared } = self.plan(sweep).await?;
         let mut sql = self.db.snapshot().await?;
-        let newest = revision::newest(&mut sql, &request.owner, &sweep.manifest.name).await?;
-        let (plan, shared) = sweep.plan(&mut sql).await?;
         let known: HashMap<JobKey, JobId> =
             look_up(&mut sql, "jobs", &plan.jobs.iter().map(|(job, _)| job.key).collect_vec()).await?;
         let roots = shared.iter().map(|(id, _)| id).chain(known.values()).copied().collect_vec();
@@ -179,44 +135,91 @@ impl Store {
         let states: HashMap<JobId, JobState> = sql.rows(&states, args![&roots[..]]).await?.into_iter().collect();
         let is_done = |id: &JobId| states.get(id) == Some(&JobState::Done);
         Ok(SubmitReply {
-            is_new: newest.is_none_or(|newest| newest.key != sweep.key),
+            is_new,
             scores_done: shared.iter().filter(|(id, _)| is_done(id)).map(|(_, scores)| scores).sum(),
             jobs: states.len() as u64 + plan.estimate_jobs(|job| !known.contains_key(&job.key)),
             jobs_done: states.keys().filter(|id| is_done(id)).count() as u64,
+            lost_models: sweep.lost_models,
             ..SubmitReply::default()
         })
     }
+
+    /// False if another submission has added the same revision meanwhile.
+    async fn add_revision(&self, sweep: &Sweep, request: &SubmitRequest) -> Result<bool> {
+        let Planned { plan, shared } = self.plan(sweep).await?;
+        let (mut draft, ids) = Draft::begin(&self.db, &sweep.contents()).await?;
+        let id = draft.id;
+        if let Some(priority) = request.priority {
+            draft.sql().execute("UPDATE revisions SET priority = $2 WHERE id = $1", args![id, priority]).await?;
+        }
+        let mut reused = Vec::new();
+        for jobs in shared.chunks(ROWS_A_STEP) {
+            reused.extend(graph::hold(draft.sql(), id, jobs).await?);
+            draft = draft.breathe().await?;
+        }
+        for jobs in plan.jobs.chunks(JOBS_A_STEP) {
+            reused.extend(graph::add_held_jobs(draft.sql(), id, jobs, Some(&ids)).await?);
+            draft = draft.breathe().await?;
+        }
+        if sweep.same(draft.sql(), &request.owner).await?.is_some() {
+            return draft.discard().await?.commit().await.map(|()| false);
+        }
+        let (_, sql) = draft.publish(&request.owner, &sweep.manifest.name, None, RevisionState::Active).await?;
+        sql.commit().await?;
+
+        // Jobs that others hold too may now be better off in this revision's turn.
+        let mut steps = Steps::begin(&self.db).await?;
+        for jobs in reused.chunks(ROWS_A_STEP) {
+            graph::choose_sponsors(&mut steps.sql, "id IN $1", jobs.into()).await?;
+            steps = steps.breathe().await?;
+        }
+        steps.sql.commit().await?;
+        if plan.jobs.len().max(ids.spaces.len()) > MANY {
+            self.db.refresh_statistics().await?;
+        }
+        Ok(true)
+    }
+
+    /// What submitting does to a revision that is there: it resumes it, and tries again what may pass.
+    async fn carry_on(&self, sweep: &Sweep, request: &SubmitRequest) -> Result<Stored> {
+        let mut steps = Steps::begin(&self.db).await?;
+        // A file that was renamed should be reported under the name that it has now.
+        for file in sweep.manifest.corpus_files() {
+            let job = Job::ingest(file, sweep.manifest.chunk_tokens);
+            let rename = "UPDATE jobs SET label = $2 WHERE key = $1 AND label <> $2";
+            steps.sql.execute(rename, args![job.key, job.label]).await?;
+            steps = steps.breathe().await?;
+        }
+        let mut sql = steps.sql;
+        let mine = "w.owner = $1 AND w.name = $2 AND r.key = $3";
+        let mine =
+            revision::select(&mut sql, mine, args![request.owner.as_str(), sweep.manifest.name.as_str(), sweep.key]);
+        let mut stored =
+            mine.await?.pop().ok_or_else(|| Error::Unavailable("the sweep was deleted as it was submitted".into()))?;
+        let ids: &[RevisionId] = &[stored.id];
+        let priority = request.priority.unwrap_or(stored.public.priority);
+        if stored.state != RevisionState::Active || priority != stored.public.priority {
+            sql.execute("UPDATE revisions SET priority = $2 WHERE id = $1", args![stored.id, priority]).await?;
+            stored.public.priority = priority;
+            manage::set_state(&mut sql, ids, RevisionState::Active).await?;
+        }
+        manage::retry(&mut sql, ids, false).await?;
+        sql.commit().await.map(|()| stored)
+    }
 }
 
-/// Also gives about how many rows were added to the largest table.
-async fn add_revision(sql: &mut Sql<'_>, sweep: &Sweep, request: &SubmitRequest) -> Result<(Stored, usize)> {
-    let (plan, shared) = sweep.plan(sql).await?;
-    let (stored, ids) = revision::add(sql, &sweep.draft(request)).await?;
-    let jobs = plan.jobs.iter().map(|(job, _)| job).collect_vec();
-    let last_job = "SELECT COALESCE(MAX(id), 0) FROM jobs";
-    let before: Option<JobId> = sql.row(last_job, []).await?;
-    let jobs = graph::add_jobs(sql, &jobs, Some(stored.id), Some(&ids)).await?;
-    let held = jobs.into_iter().zip(plan.jobs.iter().map(|(_, scores)| *scores)).chain(shared).collect_vec();
-    let rows = held.iter().map(|&(job, scores)| args![stored.id, job, scores]).collect();
-    sql.insert("revision_jobs (revision_id, job_id, scores)", rows, "").await?;
-    let roots = held.iter().filter(|(_, scores)| *scores > 0).map(|(job, _)| *job).collect_vec();
-    let own = format!("UPDATE revisions SET first_job = $2 + 1, last_job = ({last_job}) WHERE id = $1");
-    sql.execute(&own, args![stored.id, before]).await?;
-    let own_scores =
-        "UPDATE jobs SET own_scores = (SELECT scores FROM revision_jobs WHERE revision_id = $2 AND job_id = id)
-        WHERE id IN $1 AND id > $3";
-    sql.execute(own_scores, args![&roots[..], stored.id, before]).await?;
-    hold(sql, stored.id, &roots).await?;
-    Ok((stored, held.len().max(ids.spaces.len())))
-}
-
-/// Makes a revision hold some jobs with all that they depend on, and moves on those that need wait no longer.
-pub(super) async fn hold(sql: &mut Sql<'_>, revision: RevisionId, roots: &[JobId]) -> Result<()> {
-    let hold_inputs = format!(
-        "{NEEDED} INSERT INTO revision_jobs (revision_id, job_id, scores) SELECT $2, id, 0 FROM needed WHERE true ON CONFLICT DO NOTHING"
-    );
-    sql.execute(&hold_inputs, args![roots, revision]).await?;
-    let waiting =
-        sql.rows(&format!("SELECT id FROM jobs WHERE {HELD} AND state = 'waiting'"), args![&[revision][..]]).await?;
-    graph::settle(sql, waiting).await
+/// The sweep's other revisions that workers go on with, each with the jobs that this one does not need.
+async fn still_running(sql: &mut Sql<'_>, stored: &Stored) -> Result<Vec<OtherRevision>> {
+    const JOBS: &str = "SELECT COUNT(CASE WHEN state IN ('ready', 'running') THEN 1 END),
+        COUNT(CASE WHEN (SELECT 1 FROM revision_jobs WHERE revision_id = $2 AND job_id = id) IS NULL THEN 1 END)
+        FROM revision_jobs JOIN jobs ON id = job_id WHERE revision_id = $1 AND state NOT IN ('done', 'failed')";
+    let siblings = "w.id = $1 AND r.id <> $2 AND r.state = 'active'";
+    let mut others = Vec::new();
+    for other in revision::select(sql, siblings, args![stored.sweep, stored.id]).await? {
+        let (under_way, jobs): (u64, u64) = sql.row(JOBS, args![other.id, stored.id]).await?.unwrap_or_default();
+        if under_way > 0 && jobs > 0 {
+            others.push(OtherRevision { revision: Some(other.public), jobs });
+        }
+    }
+    Ok(others)
 }

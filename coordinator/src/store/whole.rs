@@ -9,7 +9,7 @@ use semsweep_grid::whole::Whole;
 use semsweep_grid::work::Output;
 use semsweep_proto::{ModelReply, ModelRequest, Role};
 
-use super::{Store, graph, revision, submit};
+use super::{Store, graph, revision};
 use crate::db::{Json, Lock, RevisionState, args};
 use crate::{Caller, Error, Result};
 
@@ -24,7 +24,7 @@ impl Store {
         };
         let key = request.space.parse()?;
         let plan = move || {
-            Whole::plan(&manifest, Expansion::new(&manifest).ok()?.spaces.iter().find(|space| space.key == key)?)
+            Whole::plan(&manifest, Expansion::new(&manifest).ok()?.spaces.iter().find(|space| space.key == key)?).ok()
         };
         let (mut whole, jobs, parts) = tokio::task::spawn_blocking(plan).await?.ok_or_else(|| {
             Error::NotFound(format!(
@@ -50,9 +50,7 @@ impl Store {
                 stored.public, stored.state
             )));
         }
-        let ids = graph::add_jobs(&mut sql, &jobs.iter().collect_vec(), None, None).await?;
-        submit::hold(&mut sql, stored.id, &ids).await?;
-        graph::choose_sponsors(&mut sql, graph::HELD, [stored.id].as_slice().into()).await?;
+        graph::add_held_jobs(&mut sql, stored.id, &jobs.into_iter().map(|job| (job, 0)).collect_vec(), None).await?;
         sql.commit().await?;
         Ok(ModelReply::default())
     }

@@ -46,13 +46,13 @@ impl Site {
     pub async fn try_open(&self, name: &str, artifacts: &str) -> semsweep_coordinator::Result<Bench> {
         let artifacts = Some(self.folder.path().join(artifacts).display().to_string());
         let options = Options {
-            create: true,
             artifacts,
             lease: Duration::from_secs(3600),
             max_failures: MAX_FAILURES,
             max_losses: MAX_LOSSES,
             ..Options::default()
         };
+        sqlx::any::install_default_drivers();
         let store = Store::open(self.location(name).parse()?, options).await?;
         store.artifacts().await?;
         let url = self.postgres.as_ref().map_or_else(
@@ -82,8 +82,15 @@ pub struct Pretender {
 impl Pretender {
     pub fn new(name: &str) -> Self {
         let stages = Stage::VARIANTS.iter().map(|stage| (stage.to_string(), stage.version())).collect();
-        let info =
-            WorkerInfo { id: name.into(), name: name.into(), release: "0".into(), threads: 4, memory: 1 << 40, stages };
+        let info = WorkerInfo {
+            id: name.into(),
+            name: name.into(),
+            release: "0".into(),
+            threads: 4,
+            memory: 1 << 40,
+            stages,
+            features: Vec::new(),
+        };
         Self { info, round: 0, jobs: Vec::new(), cached: Vec::new() }
     }
 
@@ -111,7 +118,7 @@ pub fn score_of(dimensionality: u32, window: u32) -> Option<f64> {
 
 impl Bench {
     pub async fn gc(&self, dry_run: bool) -> GcReply {
-        self.store.gc(GcRequest { dry_run, trained: false }).await.unwrap()
+        self.store.gc(GcRequest { dry_run, ..GcRequest::default() }).await.unwrap()
     }
 
     pub async fn put(&self, text: &str) -> Blob {
@@ -178,7 +185,7 @@ impl Bench {
         let output = match serde_json::from_str(&job.work).unwrap() {
             Work::Ingest(_) => {
                 let blob = self.put(&job.work).await;
-                Output::Chunks(vec![StoredChunk { lexicon: blob.clone(), tokens: blob, length: 40 }])
+                Output::Chunks(vec![StoredChunk { lexicon: blob.clone(), tokens: blob, length: 40, segments: None }])
             }
             Work::Vocabulary { tallied, chunks, .. } => {
                 let (blob, extents) = (self.put(&job.work).await, vec![Extent::Whole; tallied + chunks.len()]);

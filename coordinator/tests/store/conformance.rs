@@ -30,14 +30,14 @@ pub async fn overlapping_sweeps_share_pending_scores_and_outlive_each_other(site
     bench.submit("b", 1, &[3], &[2, 3]).await;
     bench.manage("a", Action::Cancel).await.unwrap();
     assert_eq!(bench.drain().await.iter().filter(|stage| *stage == "score").count(), 2);
-    assert_eq!([bench.checked_scores("a").await, bench.checked_scores("b").await], [2, 2]);
+    assert_eq!([bench.checked_scores("a").await, bench.checked_scores("b").await], [1, 2]);
 
     bench.manage("a", Action::Delete).await.unwrap();
     let foreseen = bench.gc(true).await;
-    assert_eq!((foreseen.jobs, foreseen.scores, foreseen), (3, 0, bench.gc(false).await));
+    assert_eq!((foreseen.jobs, foreseen.scores, foreseen), (4, 0, bench.gc(false).await));
     assert_eq!(bench.checked_scores("b").await, 2);
     bench.manage("b", Action::Delete).await.unwrap();
-    assert_eq!(bench.gc(false).await.scores, 3);
+    assert_eq!(bench.gc(false).await.scores, 2);
     for table in ["jobs", "job_texts", "scores", "spaces", "measures", "pieces", "sweeps", "revision_spaces"] {
         assert_eq!(bench.count(&format!("SELECT COUNT(*) FROM {table}")).await, 0, "{table}");
     }
@@ -226,4 +226,23 @@ pub async fn a_sweep_past_a_limit_is_refused_whatever_its_client_says(site: &Sit
         let request = SubmitRequest { owner: "ada".into(), manifest: to_json(&manifest), ..SubmitRequest::default() };
         assert!(matches!(bench.store.submit(request).await, Err(semsweep_coordinator::Error::Invalid(_))));
     }
+}
+
+pub async fn an_attempt_that_a_failover_forgot_is_not_given_to_its_worker_again(site: &Site) {
+    let (bench, mut worker) = (site.open("s").await, Pretender::new("w"));
+    bench.submit("a", 1, &[2], &[1]).await;
+    let forgotten = bench.claim(&mut worker, 1).await.remove(0);
+    bench.execute("UPDATE jobs SET state = 'ready', attempt = 0, worker = NULL WHERE state = 'running'").await;
+    assert!(bench.claim(&mut worker, 1).await.is_empty());
+    assert!(!bench.report(&mut worker, &forgotten, bench.success(&forgotten).await).await);
+    assert_eq!(bench.claim(&mut worker, 1).await.len(), 1);
+}
+
+pub async fn a_piece_is_not_stored_while_its_old_file_is_being_deleted(site: &Site) {
+    let bench = site.open("s").await;
+    let hash = semsweep_grid::key::PieceHash::of_bytes(b"x");
+    bench.execute(&format!("INSERT INTO deletions VALUES ('{hash}', {})", i64::MAX)).await;
+    assert!(matches!(bench.store.put_piece(hash, "x".into()).await, Err(semsweep_coordinator::Error::Unavailable(_))));
+    bench.execute("UPDATE deletions SET expires_at = 0").await;
+    bench.put("x").await;
 }

@@ -36,5 +36,7 @@ on_both_databases! {
     conformance::names_find_owners_and_revisions,
     conformance::the_view_has_a_column_for_each_parameter,
     conformance::a_newer_store_or_other_artifacts_are_refused,
+    conformance::an_attempt_that_a_failover_forgot_is_not_given_to_its_worker_again,
+    conformance::a_piece_is_not_stored_while_its_old_file_is_being_deleted,
     random::invariants_hold_after_every_step,
 }

@@ -91,11 +91,14 @@ pub(super) fn measures_of(
 ) -> Result<Vec<(usize, Settings)>> {
     let mut measures = Vec::new();
     for (place, dataset) in manifest.datasets.iter().enumerate() {
-        let all = product(block, Subject::Dataset(dataset))?;
-        let (fit, unfit): (Vec<_>, Vec<_>) =
-            all.into_iter().partition(|measure| measure.composition().fits(&dataset.roles));
-        measures.extend(fit.into_iter().map(|settings| (place, settings)));
-        let unfit = unfit.iter().map(|measure| measure.composition().operator).unique().join(", ");
+        let mut unfit = Vec::new();
+        for settings in product(block, Subject::Dataset(dataset))? {
+            match settings.composition()? {
+                composition if composition.fits(&dataset.roles) => measures.push((place, settings)),
+                composition => unfit.push(composition.operator),
+            }
+        }
+        let unfit = unfit.into_iter().unique().join(", ");
         if !unfit.is_empty() {
             let (name, roles) = (&dataset.name, dataset.roles.iter().join(" "));
             warnings.push(format!("{name} gets no score with {unfit}, which cannot compose its phrases ({roles})"));
@@ -105,7 +108,7 @@ pub(super) fn measures_of(
 }
 
 pub(super) fn needs_matrix((dataset, settings): &(usize, Settings), manifest: &Manifest) -> bool {
-    settings.composition().matrix_word(&manifest.datasets[*dataset].roles).is_some()
+    settings.composition().is_ok_and(|how| how.matrix_word(&manifest.datasets[*dataset].roles).is_some())
 }
 
 pub(super) fn check_corpus(

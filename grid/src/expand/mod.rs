@@ -16,10 +16,9 @@ use crate::key::{BasisKey, JobKey, MeasureKey, RevisionKey, SpaceKey};
 use crate::manifest::Manifest;
 use crate::parameter::{CORPUS, OFF, STOPWORDS, VECTORS};
 use crate::settings::Settings;
+use crate::versions::method_version;
 use crate::{Error, Result};
 
-/// Raise this when a correction changes any score: old revisions keep theirs, and new ones compute them again.
-pub const METHOD_VERSION: u32 = 1;
 pub const MOST_SPACES: usize = 10_000_000;
 pub const MOST_MEASURES: usize = 10_000_000;
 pub const MOST_SCORES: u64 = 1_000_000_000;
@@ -113,12 +112,11 @@ impl Expansion {
         let (mut panels, mut namer) = (IndexSet::<Vec<usize>, RandomState>::default(), Namer::new(manifest));
         let space = |((corpus, settings), lists)| namer.name(corpus, settings, panels.insert_full(lists).0);
         let measure = |(dataset, settings): (usize, Settings)| {
-            let key = MeasureKey::of(&(METHOD_VERSION, &manifest.datasets[dataset].blob, &settings));
-            Some(GridMeasure { key, dataset, measure: settings.measure()?, settings })
+            let key = MeasureKey::of(&(method_version(), &manifest.datasets[dataset].blob, &settings));
+            Ok(GridMeasure { key, dataset, measure: settings.measure()?, settings })
         };
-        let incomplete = || Error("a model lacks a parameter that it needs".into());
-        let spaces = spaces.into_iter().map(space).collect::<Option<_>>().ok_or_else(incomplete)?;
-        let measures: Vec<_> = measures.into_iter().map(measure).collect::<Option<_>>().ok_or_else(incomplete)?;
+        let spaces = spaces.into_iter().map(space).collect::<Result<_>>()?;
+        let measures: Vec<_> = measures.into_iter().map(measure).collect::<Result<_>>()?;
         let panel = |lists: Vec<usize>| {
             let places = lists.into_iter().flat_map(|list| measure_lists[list].iter().copied());
             places.sorted_by_key(|&place| (measures[place].dataset, place)).dedup().collect()

@@ -3,12 +3,14 @@
 use foldhash::HashMap;
 use itertools::Itertools;
 
-use super::{GridSpace, METHOD_VERSION};
+use super::GridSpace;
 use crate::inputs::Inputs;
 use crate::key::{BasisKey, CorpusKey, SpaceKey};
 use crate::manifest::{Corpus, Manifest};
 use crate::parameter::*;
 use crate::settings::Settings;
+use crate::versions::method_version;
+use crate::{Error, Result};
 
 pub(super) struct Namer<'a> {
     /// For each corpus, without and with the order of its files.
@@ -38,16 +40,18 @@ impl<'a> Namer<'a> {
         Self { corpora: corpora.collect(), contents: contents.collect(), inputs: Inputs::new(manifest) }
     }
 
-    /// `None` if the manifest lacks what a value stands for.
-    pub fn name(&mut self, corpus: Option<usize>, settings: Settings, panel: usize) -> Option<GridSpace> {
+    pub fn name(&mut self, corpus: Option<usize>, settings: Settings, panel: usize) -> Result<GridSpace> {
         let corpus_key = corpus.map(|corpus| self.corpora[corpus][usize::from(settings.has(&MAX_TOKENS))]);
         let mut values = Vec::new();
         for (name, value) in settings.0.iter().filter(|(name, _)| *name != CORPUS.name) {
-            let content = self.contents.get(&(name.as_str(), value.as_str()));
-            values.push((
-                name,
-                if name == STOPWORDS.name || name == VECTORS.name { content? } else { content.unwrap_or(value) },
-            ));
+            let value = match self.contents.get(&(name.as_str(), value.as_str())) {
+                Some(content) => content,
+                None if name == STOPWORDS.name || name == VECTORS.name => {
+                    return Err(Error(format!("the sweep lacks what {name} = {value:?} stands for")));
+                }
+                None => value,
+            };
+            values.push((name, value));
         }
         let own: &[Parameter] = match (settings.has(&SVD), settings.is(ModelKind::Count)) {
             (true, _) => &[SVD_POWER],
@@ -55,13 +59,14 @@ impl<'a> Namer<'a> {
             (false, false) => &[],
         };
         let shared = values.iter().filter(|(name, _)| own.iter().all(|own| own.name != *name)).collect_vec();
-        let (key, basis) = (SpaceKey::of(&(METHOD_VERSION, corpus_key, &values)), BasisKey::of(&(corpus_key, shared)));
+        let (key, basis) =
+            (SpaceKey::of(&(method_version(), corpus_key, &values)), BasisKey::of(&(corpus_key, shared)));
         let mut space = GridSpace { key, basis, space: settings.space()?, settings, panel, corpus, training: None };
         if space.settings.is(ModelKind::Sgns) {
             // Two trainings never give the same vectors, so the scores belong to the one job that made them.
             space.training = Some(self.inputs.training(&space)?);
-            space.key = SpaceKey::of(&(METHOD_VERSION, space.training));
+            space.key = SpaceKey::of(&(method_version(), space.training));
         }
-        Some(space)
+        Ok(space)
     }
 }

@@ -8,6 +8,8 @@ use crate::term::Strings;
 
 const INLINE: usize = 28;
 const BATCH: usize = 256;
+/// As many as a table of 2²⁰ places holds. Later ones are rare, and go to the table that takes a sixth of the memory.
+const MOST_SHORT: usize = 7 << 17;
 
 /// A short token, padded with zero bytes, which text never holds. Its last four bytes are a number.
 #[derive(Clone, Copy)]
@@ -91,6 +93,10 @@ impl Interner {
         }
     }
 
+    pub fn into_tokens(self) -> Strings {
+        self.tokens
+    }
+
     pub fn settle(&mut self, numbers: &mut [u32]) {
         let mut queue = std::mem::take(&mut self.queue);
         queue.drain(..).for_each(|short| numbers[short.number() as usize] = self.intern_short(short));
@@ -108,8 +114,11 @@ impl Interner {
     #[cold]
     fn add_short(&mut self, short: Short) -> u32 {
         let bytes = short.with_number(0).0.map(u64::to_le_bytes);
-        let number =
-            self.add(CStr::from_bytes_until_nul(bytes.as_flattened()).unwrap_or_default().to_str().unwrap_or_default());
+        let token = CStr::from_bytes_until_nul(bytes.as_flattened()).unwrap_or_default().to_str().unwrap_or_default();
+        if self.short.len() >= MOST_SHORT {
+            return self.intern_long(token);
+        }
+        let number = self.add(token);
         let hash = |short: &Short| self.hasher.hash_one(short.text());
         self.short.insert_unique(hash(&short), short.with_number(number), hash);
         number

@@ -75,7 +75,19 @@ pub fn ingest(
     chunk_tokens: usize,
     emit: impl FnMut(Chunk) -> Result<()>,
 ) -> Result<Vec<String>> {
-    let mut writer = ChunkWriter::new(chunk_tokens, reading.clone(), emit);
+    ingest_within(source, reading, chunk_tokens, crate::Room::default(), emit)
+}
+
+/// As [`ingest`], but it stops if a chunk has more distinct tokens than `room` allows.
+#[doc(hidden)]
+pub fn ingest_within(
+    source: impl Read,
+    reading: &Reading,
+    chunk_tokens: usize,
+    room: crate::Room,
+    emit: impl FnMut(Chunk) -> Result<()>,
+) -> Result<Vec<String>> {
+    let mut writer = ChunkWriter::new(chunk_tokens, reading.clone(), room, emit);
     let warnings = read(source, reading, &mut writer)?;
     if writer.finish()? == 0 {
         return Err(Error::input("the file has no tokens"));

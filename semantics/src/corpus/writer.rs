@@ -3,10 +3,12 @@ use std::mem::take;
 use super::chunk::Triple;
 use super::interner::Interner;
 use super::{Chunk, Lexicon, Reading, Sink, Tokens, fields};
-use crate::{Result, Tag, limits};
+use crate::{Result, Room, Tag, limits};
 
 /// A chunk also ends when its distinct tokens take this much, so that very long ones cannot exhaust memory.
 const LEXICON_BYTES: usize = 32 << 20;
+/// The writer asks for room each time its distinct tokens have grown by so much.
+const BYTES_A_REQUEST: usize = 1 << 20;
 
 /// Gathers tokens into chunks. A chunk ends with a sentence, unless that sentence is too long to give triples.
 pub(crate) struct ChunkWriter<F> {
@@ -21,10 +23,13 @@ pub(crate) struct ChunkWriter<F> {
     document_starts: Vec<u32>,
     triples: Vec<Triple>,
     written: u64,
+    room: Room,
+    /// The size of the distinct tokens at which it next asks for room.
+    next_request: usize,
 }
 
 impl<F: FnMut(Chunk) -> Result<()>> ChunkWriter<F> {
-    pub fn new(chunk_tokens: usize, reading: Reading, emit: F) -> Self {
+    pub fn new(chunk_tokens: usize, reading: Reading, room: Room, emit: F) -> Self {
         Self {
             emit,
             reading,
@@ -37,6 +42,8 @@ impl<F: FnMut(Chunk) -> Result<()>> ChunkWriter<F> {
             document_starts: vec![0],
             triples: Vec::new(),
             written: 0,
+            room,
+            next_request: BYTES_A_REQUEST,
         }
     }
 
@@ -58,14 +65,34 @@ impl<F: FnMut(Chunk) -> Result<()>> ChunkWriter<F> {
         self.entries.len() - self.lead_in
     }
 
+    /// Ends a chunk in the middle of a sentence that is too long, or asks for the memory that ending it will take.
+    ///
+    /// A chunk cannot end early for want of memory: other jobs name it by its place, so it must come out the same on
+    /// every worker.
+    #[cold]
+    fn make_room(&mut self) -> Result<()> {
+        if self.is_overlong() || self.interner.bytes > 2 * LEXICON_BYTES {
+            return self.flush();
+        }
+        self.next_request = (self.interner.bytes + BYTES_A_REQUEST).min(2 * LEXICON_BYTES);
+        // Each distinct token is in the interner, twice in the lexicon, and twice in its stored form.
+        let bytes = 7 * self.next_request + 64 * self.interner.tokens.len() + 12 * self.entries.len();
+        self.room.require(bytes as u64)
+    }
+
+    #[inline(always)]
+    fn is_overlong(&self) -> bool {
+        self.own() > self.chunk_tokens + limits::PARSED_SENTENCE_TOKENS
+    }
+
     #[cold]
     fn flush(&mut self) -> Result<()> {
         self.interner.settle(&mut self.entries);
-        let (interner, own, length) = (take(&mut self.interner), self.own(), self.entries.len());
+        let (distinct, own, length) = (take(&mut self.interner).into_tokens(), self.own(), self.entries.len());
         let next_start = length.saturating_sub(limits::WINDOW as usize);
-        let mut lexicon = Lexicon { frequencies: vec![0; interner.tokens.len()], ..Lexicon::default() };
-        for entry in 0..interner.tokens.len() {
-            let (form, lemma, tag) = fields(interner.tokens.get(entry));
+        let mut lexicon = Lexicon { frequencies: vec![0; distinct.len()], ..Lexicon::default() };
+        for entry in 0..distinct.len() {
+            let (form, lemma, tag) = fields(distinct.get(entry));
             lexicon.forms.push_normalised(form);
             lexicon.lemmas.push_normalised(lemma.unwrap_or(form));
             lexicon.tags.push(tag.map_or(Tag::X, |tag| self.reading.coarse(tag)));
@@ -89,9 +116,10 @@ impl<F: FnMut(Chunk) -> Result<()>> ChunkWriter<F> {
 
         self.entries.drain(..next_start);
         for entry in &mut self.entries {
-            *entry = self.interner.intern(interner.tokens.get(*entry as usize));
+            *entry = self.interner.intern(distinct.get(*entry as usize));
         }
-        self.interner.bytes = 0;
+        drop(distinct);
+        (self.interner.bytes, self.next_request) = (0, BYTES_A_REQUEST);
         self.lead_in = self.entries.len();
         self.sentence_start = self.sentence_start.saturating_sub(next_start);
         self.written += own as u64;
@@ -102,8 +130,8 @@ impl<F: FnMut(Chunk) -> Result<()>> ChunkWriter<F> {
 impl<F: FnMut(Chunk) -> Result<()>> Sink for ChunkWriter<F> {
     #[inline(always)]
     fn token(&mut self, rest: &str, length: usize) -> Result<()> {
-        if self.own() > self.chunk_tokens + limits::PARSED_SENTENCE_TOKENS || self.interner.bytes > 2 * LEXICON_BYTES {
-            self.flush()?;
+        if self.is_overlong() || self.interner.bytes > self.next_request {
+            self.make_room()?;
         }
         self.interner.push(rest, length, &mut self.entries);
         Ok(())

@@ -1,12 +1,18 @@
+use std::hash::BuildHasher;
+
+use foldhash::fast::FixedState;
 use foldhash::{HashMap, HashSet};
 
 use super::{Collocations, Event, Filtered};
-use crate::{Result, normalise};
+use crate::{Result, Room, normalise};
 
 /// Taken off a pair's frequency, so that no rare pair is joined.
 const DISCOUNT: u64 = 5;
-/// Bounds the memory of the table of pairs. A larger corpus is read several times, each for some first words.
-const PAIRS_A_PASS: f64 = 24e6;
+/// The sizes between which the table of pairs stays. Where they do not fit it, the corpus is read several times.
+const FEWEST_PLACES: usize = 1 << 16;
+const MOST_PLACES: usize = 1 << 25;
+/// A place takes 17 bytes, and while the table grows it also has its old, smaller self.
+const BYTES_A_PLACE: u64 = 26;
 
 /// Says which pairs of terms are joined.
 #[derive(Default)]
@@ -17,15 +23,11 @@ pub(super) struct Joiner {
 }
 
 impl Joiner {
-    pub fn new(collocations: Option<&Collocations>, corpus: &Filtered) -> Result<Self> {
+    pub fn new(collocations: Option<&Collocations>, corpus: &Filtered, room: &Room) -> Result<Self> {
         let pairs = match collocations {
             None => HashSet::default(),
             Some(Collocations::Phrases(phrases)) => spelt_as(phrases, corpus),
-            Some(&Collocations::Above(threshold)) => {
-                // Distinct pairs grow more slowly than the text does (Heaps's law).
-                let expected = 3.2 * (corpus.source.vocabulary.tokens() as f64).powf(0.85);
-                scored_above(threshold, corpus, (expected / PAIRS_A_PASS) as u32 + 1)?
-            }
+            Some(&Collocations::Above(threshold)) => scored_above(threshold, corpus, room)?,
         };
         let mut can_start = vec![false; corpus.is_kept.len()];
         pairs.iter().for_each(|&[first, _]| can_start[first as usize] = true);
@@ -48,22 +50,64 @@ fn spelt_as(phrases: &[[String; 2]], corpus: &Filtered) -> HashSet<[u32; 2]> {
     pairs.map(|(&first, &second)| [first, second]).collect()
 }
 
-fn scored_above(threshold: f64, corpus: &Filtered, passes: u32) -> Result<HashSet<[u32; 2]>> {
-    let (mut distinct, mut frequent) = (corpus.is_kept.iter().filter(|&&is_kept| is_kept).count(), Vec::new());
-    for pass in 0..passes {
-        let (mut counts, mut before) = (HashMap::<[u32; 2], u64>::default(), None);
-        corpus.walk(|event| {
-            match event {
-                Event::Term(term) => {
-                    if let Some(first) = before.replace(term).filter(|first| first % passes == pass) {
-                        *counts.entry([first, term]).or_default() += 1;
-                    }
-                }
-                Event::Start(_) => before = None,
-                Event::Triple(_) => {}
+/// The pairs whose hash ends in some bits.
+#[derive(Clone, Copy, Default)]
+struct Share {
+    bits: u32,
+    ending: u64,
+}
+
+impl Share {
+    fn holds(self, pair: [u32; 2]) -> bool {
+        self.bits == 0 || FixedState::default().hash_one(pair) % (1 << self.bits) == self.ending
+    }
+
+    /// Keeps one half, and gives the other.
+    fn halve(&mut self) -> Self {
+        self.bits += 1;
+        Self { bits: self.bits, ending: self.ending | 1 << (self.bits - 1) }
+    }
+}
+
+/// Counts a share of the pairs. Each time that the table is full and may not grow, half is put off to `later`.
+fn count_pairs(
+    corpus: &Filtered,
+    mut share: Share,
+    later: &mut Vec<Share>,
+    room: &Room,
+) -> Result<HashMap<[u32; 2], u64>> {
+    let (mut counts, mut before) = (HashMap::<[u32; 2], u64>::default(), None);
+    corpus.walk(|event| {
+        let pair = match event {
+            Event::Term(term) => before.replace(term).map(|first| [first, term]),
+            Event::Start(_) => before.take().and(None),
+            Event::Triple(_) => None,
+        };
+        if counts.len() == counts.capacity() && counts.len() >= FEWEST_PLACES {
+            let places = 2 * counts.len().next_power_of_two();
+            if places <= MOST_PLACES && room.allows(BYTES_A_PLACE * places as u64) {
+                counts.reserve(1);
+            } else {
+                later.push(share.halve());
+                // Taken out and put back, as pairs that are only removed would leave marks that use up their places.
+                let kept: Vec<_> = counts.drain().filter(|&(pair, _)| share.holds(pair)).collect();
+                counts.extend(kept);
             }
-            Ok(())
-        })?;
+        }
+        if let Some(pair) = pair.filter(|&pair| share.holds(pair)) {
+            *counts.entry(pair).or_default() += 1;
+        }
+        Ok(())
+    })?;
+    Ok(counts)
+}
+
+fn scored_above(threshold: f64, corpus: &Filtered, room: &Room) -> Result<HashSet<[u32; 2]>> {
+    let (mut distinct, mut frequent) = (corpus.is_kept.iter().filter(|&&is_kept| is_kept).count(), Vec::new());
+    let mut shares = vec![Share::default()];
+    while let Some(share) = shares.pop() {
+        let room = room.beside((2 * size_of_val(&frequent[..])) as u64);
+        let counts = count_pairs(corpus, share, &mut shares, &room)?;
         distinct += counts.len();
         frequent.extend(counts.into_iter().filter(|&(_, count)| count > DISCOUNT));
     }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::corpus::{Chunk, ChunkWriter, Format, Reading, Sink};
 use crate::count::{Boundary, Extent, Index, Vocabulary};
-use crate::{Error, Result, Tag, normalise};
+use crate::{Error, Result, Room, Tag, normalise};
 
 /// What is done to a corpus before it is counted or trained on.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -83,14 +83,26 @@ impl Filtered<'_> {
 impl Preparation {
     /// Emits chunks of about `chunk_tokens` tokens, whose forms and lemmas are both the vocabulary's words.
     pub fn apply(&self, source: &Source, chunk_tokens: usize, emit: impl FnMut(Chunk) -> Result<()>) -> Result<()> {
+        self.apply_within(source, chunk_tokens, &Room::default(), emit)
+    }
+
+    /// As [`apply`](Self::apply). `room` is for what it takes beyond the vocabulary and one of the source's chunks.
+    #[doc(hidden)]
+    pub fn apply_within(
+        &self,
+        source: &Source,
+        chunk_tokens: usize,
+        room: &Room,
+        emit: impl FnMut(Chunk) -> Result<()>,
+    ) -> Result<()> {
         let (vocabulary, list) = (source.vocabulary, &source.vocabulary.list);
         let stopwords: HashSet<String> = self.stopwords.iter().map(|word| normalise(word)).collect();
         let is_kept = (0..list.len()).map(|term| !stopwords.contains(list.words.get(term))).collect();
         let filtered = Filtered { source, index: Index::new(vocabulary, list.len()), is_kept };
-        let joiner = Joiner::new(self.collocations.as_ref(), &filtered)?;
+        let joiner = Joiner::new(self.collocations.as_ref(), &filtered, room)?;
 
         let (mut writer, mut waiting, mut token) =
-            (ChunkWriter::new(chunk_tokens, Reading::new(Format::Conllu), emit), None, String::new());
+            (ChunkWriter::new(chunk_tokens, Reading::new(Format::Conllu), room.clone(), emit), None, String::new());
         let mut write = |writer: &mut ChunkWriter<_>, first: Option<u32>, last: u32| {
             let (word, tag) = list.term(last as usize);
             token.clear();

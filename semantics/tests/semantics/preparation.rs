@@ -90,3 +90,32 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn little_room_takes_more_passes_and_joins_the_same_pairs() {
+    let word = |number: u64| format!("w{}", number.wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(17) % 1499);
+    let text = (0..150_000u64).map(|n| format!("{} {} ice cream\n", word(n * n), word(n * n * n + 1))).join("");
+    let (mut source_chunks, reading) = (Vec::new(), semsweep_semantics::corpus::Reading::new(Format::Text));
+    semsweep_semantics::corpus::ingest(text.as_bytes(), &reading, 1 << 20, |chunk| {
+        source_chunks.push(chunk);
+        Ok(())
+    })
+    .unwrap();
+    let terms = Terms { unit: semsweep_semantics::count::Unit::Form, pos: false };
+    let mut builder = semsweep_semantics::count::VocabularyBuilder::new(terms, None);
+    let extents = [builder.add(&source_chunks[0].lexicon, || Ok(source_chunks[0].tokens.clone())).unwrap()];
+    let (vocabulary, reads) = (builder.into_tally().into_vocabulary(), std::cell::Cell::new(0));
+    let chunk = |place: usize| {
+        reads.set(reads.get() + 1);
+        Ok(source_chunks[place].clone())
+    };
+    let source = Source { vocabulary: &vocabulary, extents: &extents, chunk: &chunk };
+    let preparation = with!(Preparation::default(), collocations: Some(Collocations::Above(0.5)));
+    let [(ample, few_reads), (scant, more_reads)] = [true, false].map(|is_ample| {
+        let mut bytes = Vec::new();
+        let keep = |chunk: semsweep_semantics::corpus::Chunk| chunk.lexicon.to_bytes().map(|more| bytes.extend(more));
+        preparation.apply_within(&source, 1 << 20, &semsweep_semantics::Room::new(move |_| is_ample), keep).unwrap();
+        (bytes, reads.replace(0))
+    });
+    assert!(ample == scant && ample.windows(9).any(|word| word == b"ice_cream") && more_reads > few_reads);
+}

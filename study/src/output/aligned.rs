@@ -1,20 +1,12 @@
-use std::borrow::Cow;
 use std::io::{self, Write};
 
 use unicode_width::UnicodeWidthStr;
 
+use super::terminal::printable;
 use super::{Cell, Renderer};
 
 /// Widths follow from so many rows. Later ones are written as they come, and may widen a column.
 const MEASURED_ROWS: usize = 5_000;
-
-/// Text that cannot move the cursor or break a row.
-pub fn printable(text: &str) -> Cow<'_, str> {
-    if !text.contains(char::is_control) {
-        return text.into();
-    }
-    text.chars().map(|c| if c.is_control() { c.escape_default().to_string() } else { c.into() }).collect()
-}
 
 pub(super) struct Aligned<W> {
     out: W,

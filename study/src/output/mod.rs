@@ -4,12 +4,13 @@ mod aligned;
 mod csv;
 mod json;
 mod latex;
+mod terminal;
 
 use std::borrow::Cow;
 
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
 
-pub use aligned::printable;
+pub use terminal::{in_order, printable};
 
 use semsweep_grid::parameter;
 
@@ -120,6 +121,9 @@ pub struct Table<'w>(Box<dyn Renderer + 'w>);
 
 impl<'w> Table<'w> {
     pub fn new<S: Into<String>>(format: Format, columns: impl IntoIterator<Item = S>) -> io::Result<Self> {
+        if io::stdout().is_terminal() {
+            return Self::to(terminal::Screen::default(), format, columns);
+        }
         Self::to(BufWriter::with_capacity(1 << 16, io::stdout()), format, columns)
     }
 

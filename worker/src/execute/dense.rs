@@ -46,7 +46,7 @@ impl Context {
             }
             #[cfg(feature = "drills")]
             crate::drills::misbehave(&format!("at {:.1}", trainer.progress()), &self.stop)?;
-            let (chunk, threads) = (self.input.chunk(&text.chunks[place])?, (self.take_threads)());
+            let (chunk, threads) = (self.input.chunk(&text.chunks[place])?, self.share.take_idle_threads());
             trainer.train(&chunk, text.vocabulary.extents[place], threads as usize, &self.stop)?;
         }
         Ok(Output::Trained(self.output.write(&trainer.finish()?)?))
@@ -80,7 +80,17 @@ impl Context {
     pub(super) fn reduce(&mut self, vocabulary: &Blob, stripes: &[Blob], rows: u64, svd: Svd) -> Result<Output> {
         let axes =
             Axes::stripe(&self.input.read(vocabulary)?, svd.space.dimensionality, Stripe { rows, first: 0, of: 1 });
-        let factors = svd.factorise(&axes, &self.input.stripes(stripes)?, &self.stop)?;
+        let most = Svd::MOST_ITERATIONS;
+        #[cfg(feature = "drills")]
+        let most = crate::drills::svd_iterations().unwrap_or(most);
+        let (factors, has_converged) = svd.factorise_within(&axes, &self.input.stripes(stripes)?, &self.stop, most)?;
+        if !has_converged {
+            self.warn(format!(
+                "svd = {} had not converged after {most} iterations, so its last dimensions are inexact; see whether \
+                 another seed gives the same scores",
+                svd.rank
+            ));
+        }
         let rank = factors.singular_values().len();
         if rank < svd.rank as usize {
             self.warn(format!("the space has rank {rank}, so svd = {} gives only that many dimensions", svd.rank));

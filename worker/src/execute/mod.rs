@@ -13,6 +13,7 @@ use semsweep_semantics::Stop;
 
 use crate::Reader;
 use crate::failure::Result;
+use crate::share::Share;
 use crate::writer::Writer;
 
 /// What one attempt works with.
@@ -23,16 +24,15 @@ pub(crate) struct Context {
     pub success: Success,
     /// Names this attempt, and holds the checkpoint that an earlier one left.
     pub advance: AdvanceRequest,
-    /// Adds the worker's idle threads to the job's, and gives how many it then has.
-    pub take_threads: Box<dyn Fn() -> u32 + Send>,
+    pub share: Share,
 }
 
 impl Context {
     pub fn execute(&mut self, work: &Work) -> Result<()> {
         let output = match work {
             Work::Ingest(settings) => self.ingest(settings)?,
-            Work::Vocabulary { terms, max_tokens, parts, tallied, chunks } => {
-                self.vocabulary(*terms, *max_tokens, parts, *tallied, chunks)?
+            Work::Vocabulary { terms, max_tokens, parts, tallied, tallied_segments, chunks } => {
+                self.vocabulary(*terms, *max_tokens, parts, (*tallied, *tallied_segments), chunks)?
             }
             Work::Tally { terms, parts, chunks } => {
                 let (tally, _) = self.tally(*terms, None, parts, chunks)?;

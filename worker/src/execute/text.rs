@@ -1,10 +1,11 @@
 //! From a corpus's files to chunks and their vocabulary.
 
 use semsweep_grid::blob::Blob;
+use semsweep_grid::memory;
 use semsweep_grid::task::Ingest;
 use semsweep_grid::work::{Output, StoredChunk, StoredText, StoredVocabulary};
 use semsweep_semantics::Error;
-use semsweep_semantics::corpus::{self, Chunk};
+use semsweep_semantics::corpus::{self, Chunk, Segments, Summary};
 use semsweep_semantics::count::{Extent, Tally, Terms, VocabularyBuilder};
 use semsweep_semantics::prepare::{Preparation, Source};
 
@@ -18,12 +19,10 @@ impl Context {
     /// Stores the chunks that `make` emits, and keeps the warnings that it gives.
     fn chunks(&mut self, make: impl FnOnce(Emit) -> Result<Vec<String>, Error>) -> Result<Output> {
         let (mut chunks, output) = (Vec::new(), &mut self.output);
-        let mut store = |Chunk { lexicon, tokens }| {
-            chunks.push(StoredChunk {
-                length: lexicon.tokens(),
-                lexicon: output.write(&lexicon)?,
-                tokens: output.write(&tokens)?,
-            });
+        let mut store = |chunk: Chunk| {
+            let (length, segments) = (chunk.lexicon.tokens(), Some(Segments::of(&chunk, Extent::Whole)));
+            let (lexicon, tokens) = (output.write(&chunk.lexicon)?, output.write(&chunk.tokens)?);
+            chunks.push(StoredChunk { lexicon, tokens, length, segments });
             Ok(())
         };
         self.success.warnings =
@@ -32,8 +31,8 @@ impl Context {
     }
 
     pub(super) fn ingest(&mut self, Ingest { file, reading, chunk_tokens }: &Ingest) -> Result<Output> {
-        let source = self.input.stream(file);
-        self.chunks(|emit| corpus::ingest(source, reading, *chunk_tokens as usize, emit))
+        let (source, room) = (self.input.stream(file), self.share.room());
+        self.chunks(|emit| corpus::ingest_within(source, reading, *chunk_tokens as usize, room, emit))
     }
 
     pub(super) fn prepare(
@@ -45,7 +44,8 @@ impl Context {
         let (input, vocabulary) = (self.input.clone(), self.input.read(&text.vocabulary.blob)?);
         let chunk = |place: usize| input.set_aside(input.chunk(&text.chunks[place]));
         let source = Source { vocabulary: &vocabulary, extents: &text.vocabulary.extents, chunk: &chunk };
-        self.chunks(|emit| preparation.apply(&source, chunk_tokens as usize, emit).map(|()| Vec::new()))
+        let room = self.share.room().beside(memory::reading(text));
+        self.chunks(|emit| preparation.apply_within(&source, chunk_tokens as usize, &room, emit).map(|()| Vec::new()))
     }
 
     /// Of some parts and then some chunks, with how much of each of those chunks it covers.
@@ -74,16 +74,32 @@ impl Context {
         Ok((tally, extents))
     }
 
+    /// A chunk is read only if it is cut short, or is from a release that did not record these.
+    fn segments(&self, chunks: &[StoredChunk], extents: &[Extent]) -> Result<Segments> {
+        let of_chunk = |(chunk, &extent): (&StoredChunk, _)| match chunk.segments {
+            Some(segments) if extent == Extent::Whole => Ok(segments),
+            _ => Ok(Segments::of(&self.input.chunk(chunk)?, extent)),
+        };
+        chunks.iter().zip(extents).map(of_chunk).sum()
+    }
+
     pub(super) fn vocabulary(
         &mut self,
         terms: Terms,
         max_tokens: Option<u64>,
         parts: &[Blob],
-        tallied: usize,
+        (tallied, tallied_segments): (usize, Option<Segments>),
         chunks: &[StoredChunk],
     ) -> Result<Output> {
         let (tally, later) = self.tally(terms, max_tokens, parts, chunks)?;
-        let (vocabulary, extents) = (tally.into_vocabulary(), [vec![Extent::Whole; tallied], later].concat());
+        let vocabulary = tally.into_vocabulary();
+        if let Some(before) = tallied_segments {
+            let summary = Summary::new(&vocabulary, before + self.segments(chunks, &later)?);
+            let tags = if terms.pos { " with tags" } else { "" };
+            self.success.summary = format!("as {}s{tags}, {summary}", terms.unit);
+            self.success.warnings.extend(summary.warnings());
+        }
+        let extents = [vec![Extent::Whole; tallied], later].concat();
         let (terms, tokens) = (vocabulary.size() as u64, vocabulary.tokens());
         Ok(Output::Vocabulary(StoredVocabulary { blob: self.output.write(&vocabulary)?, extents, terms, tokens }))
     }

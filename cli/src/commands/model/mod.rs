@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail};
 pub use export::Export;
 use itertools::Itertools;
 pub use neighbours::Neighbours;
-use semsweep_grid::parameter::OPERATOR;
+use semsweep_grid::parameter::{OPERATOR, SIMILARITY};
 use semsweep_grid::settings::Settings;
 use semsweep_grid::whole::Whole;
 use semsweep_grid::work::Output;
@@ -129,9 +129,8 @@ impl Chosen {
         if let Some(operator) = &composing.operator {
             settings.0.insert(OPERATOR.name.into(), OPERATOR.canonical(operator)?);
         }
-        let measure = settings
-            .measure()
-            .unwrap_or(Measure { composition: settings.composition(), similarity: score::Similarity::Cos });
+        let similarity = settings.get(&SIMILARITY)?.unwrap_or(score::Similarity::Cos);
+        let measure = Measure { composition: settings.composition()?, similarity };
         let by_tag = |word: &Word| if word.tag == Some(Tag::V) { Role::Verb } else { Role::Word };
         let roles = match self.roles.iter().filter(|roles| roles.len() == phrase.len()).all_equal_value() {
             _ if !composing.roles.is_empty() => composing.roles.clone(),

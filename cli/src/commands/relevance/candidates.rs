@@ -6,7 +6,7 @@ use semsweep_grid::blob::Blob;
 use semsweep_grid::expand::Expansion;
 use semsweep_grid::file::{CorpusSettings, LoadedFile, load_corpus};
 use semsweep_grid::manifest::{Block, Corpus, DatasetEntry, Manifest, Values};
-use semsweep_grid::parameter::{COLLOCATIONS, STOPWORDS, SVD};
+use semsweep_grid::parameter::{COLLOCATIONS, MAX_TOKENS, STOPWORDS, SVD};
 use semsweep_semantics::count::Axes;
 use semsweep_semantics::dataset::{Dataset, Item, Metric, Missing, Role};
 use semsweep_semantics::relevance::{Phrase, candidates};
@@ -14,7 +14,7 @@ use semsweep_semantics::score::Scorer;
 use semsweep_semantics::table::{Row, Table, plain_name, without_guard};
 use semsweep_semantics::{Error, Stop, Word, normalise};
 
-use super::spool::Spool;
+use super::spool::{Counting, Spool};
 use super::{Destination, read_table};
 use crate::logging;
 use semsweep_study::output::Cell;
@@ -59,8 +59,10 @@ impl Candidates {
         let model = self.model(&files)?;
         let (settings, measure) = (&model.spaces[0].settings, model.measures[0].measure);
         let is_plain = ![STOPWORDS, COLLOCATIONS, SVD].iter().any(|parameter| settings.has(parameter));
-        let (counting, space) = (settings.counting().zip(settings.count_space()).filter(|_| is_plain))
-            .context("--space names a count space without stopwords, collocations or svd")?;
+        let space = settings.count_space().ok().filter(|_| is_plain);
+        let space = space.context("--space names a count space without stopwords, collocations or svd")?;
+        let counting =
+            Counting { terms: settings.terms()?, max_tokens: settings.get(&MAX_TOKENS)?, window: settings.window()? };
         let spool = Spool::of(&files)?;
         let (vocabulary, extents) = spool.vocabulary(counting)?;
         let found = candidates(&vocabulary, &queries);

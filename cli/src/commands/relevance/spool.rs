@@ -6,13 +6,19 @@ use anyhow::{Context, Result};
 use rayon::prelude::*;
 use semsweep_grid::file::LoadedFile;
 use semsweep_grid::manifest::CHUNK_TOKENS;
-use semsweep_grid::settings::Counting;
 use semsweep_semantics::corpus::{self, Chunk};
-use semsweep_semantics::count::{Axes, Counts, Extent, Shard, Vocabulary, VocabularyBuilder};
+use semsweep_semantics::count::{Axes, Counts, Extent, Shard, Terms, Vocabulary, VocabularyBuilder, Window};
 use semsweep_semantics::{Artifact, Error, Stop};
 use tempfile::TempDir;
 
 use crate::logging;
+
+#[derive(Clone, Copy)]
+pub struct Counting {
+    pub terms: Terms,
+    pub max_tokens: Option<u64>,
+    pub window: Window,
+}
 
 pub struct Spool {
     _folder: TempDir,

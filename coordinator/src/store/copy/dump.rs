@@ -8,8 +8,8 @@ use semsweep_grid::key::{JobKey, MeasureKey, SpaceKey, to_json};
 use semsweep_grid::task::Stage;
 use semsweep_proto::{DumpPart, Revision, SweepName};
 
-use super::{CopiedJob, CopiedRevision, CopiedSpace, Done, Part, Value};
-use crate::db::{JobId, JobState, Json, RevisionId, SpaceId, Sql, args};
+use super::parts::{CopiedJob, CopiedRevision, CopiedSpace, Done, Part, Value};
+use crate::db::{JobId, JobState, Json, PieceRole, RevisionId, SpaceId, Sql, args};
 use crate::store::{Store, revision};
 use crate::{Error, Result};
 
@@ -97,8 +97,8 @@ impl Store {
         let mut sql = self.db.snapshot().await?;
         if let Some(ids) = outline.order.chunks(JOBS_A_PART).nth(number) {
             let pieces =
-                "SELECT hash FROM pieces WHERE hash IN (SELECT hash FROM job_pieces WHERE job_id IN $1 AND made <> 3)";
-            let pieces = sql.rows(pieces, args![ids]).await?;
+                "SELECT hash FROM pieces WHERE hash IN (SELECT hash FROM job_pieces WHERE job_id IN $1 AND made <> $2)";
+            let pieces = sql.rows(pieces, args![ids, PieceRole::Checkpoint]).await?;
             return Ok(DumpPart {
                 content: to_json(&Part::Jobs(jobs(&mut sql, outline, ids).await?)),
                 has_jobs: true,
@@ -115,19 +115,31 @@ impl Store {
 }
 
 async fn jobs(sql: &mut Sql<'_>, outline: &Outline, ids: &[JobId]) -> Result<Vec<CopiedJob>> {
-    const JOB: &str = "SELECT task, label, work, output, warnings, milliseconds FROM jobs JOIN job_texts ON job_id = id WHERE id = $1";
+    const JOB: &str = "SELECT task, label, work, output, warnings, summary, milliseconds FROM jobs JOIN job_texts ON job_id = id WHERE id = $1";
     const SCORES: &str = "SELECT score, items, covered FROM job_spaces s JOIN job_measures m ON m.job_id = s.job_id
         JOIN scores c ON c.space_id = s.space_id AND c.measure_id = m.measure_id WHERE s.job_id = $1 ORDER BY s.place, m.place";
     let mut jobs = Vec::new();
     for id in ids {
         let &(key, state) = outline.jobs.get(id).ok_or_else(deleted)?;
-        let (Json(task), label, work, output, warnings, milliseconds): (_, _, Option<Json<_>>, Option<Json<_>>, _, _) =
-            sql.row(JOB, args![*id]).await?.ok_or_else(deleted)?;
+        let (Json(task), label, work, output, warnings, summary, milliseconds): (
+            _,
+            _,
+            Option<Json<_>>,
+            Option<Json<_>>,
+            _,
+            _,
+            _,
+        ) = sql.row(JOB, args![*id]).await?.ok_or_else(deleted)?;
         let (work, output) = (work.map(|work| work.0), output.map(|output| output.0));
         let done = match state {
-            JobState::Done => {
-                Some(Done { work, output, warnings, milliseconds, scores: sql.rows(SCORES, args![*id]).await? })
-            }
+            JobState::Done => Some(Done {
+                work,
+                output,
+                warnings,
+                summary,
+                milliseconds,
+                scores: sql.rows(SCORES, args![*id]).await?,
+            }),
             _ => None,
         };
         let inputs = outline.inputs.get(id).into_iter().flatten().filter_map(|input| Some(outline.jobs.get(input)?.0));

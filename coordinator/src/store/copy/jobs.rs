@@ -1,4 +1,4 @@
-//! Taking another store's jobs in. What this store has done stays as it is, and no score gets a second job.
+//! Taking another store's jobs in. What this store has done stays as it is.
 
 use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
@@ -6,10 +6,10 @@ use semsweep_grid::key::{JobKey, MeasureKey, SpaceKey, to_json};
 use semsweep_grid::task::{Job, Scoring, Stage, Task};
 use semsweep_grid::work::{Output, Work};
 
-use super::{CopiedJob, Done, Value};
+use super::parts::{CopiedJob, Done, Value};
 use crate::db::{JobId, JobState, Json, Sql, args};
 use crate::store::revision::{Ids, ids_for, look_up};
-use crate::store::{advance, graph, submit};
+use crate::store::{advance, coverings, graph};
 use crate::{Error, Result};
 
 type Cells = HashMap<(SpaceKey, MeasureKey), Value>;
@@ -32,8 +32,7 @@ pub(super) async fn restore(sql: &mut Sql<'_>, jobs: Vec<CopiedJob>) -> Result<(
             unsettled.extend(restore_scores(sql, &job, scoring, done.as_ref()).await?);
             continue;
         }
-        let is_new = look_up::<_, JobId>(sql, "jobs", &[key]).await?.is_empty();
-        for id in graph::add_jobs(sql, &[&job], None, None).await? {
+        for graph::Added { id, is_new, .. } in graph::add_jobs(sql, &[(&job, 0)], None, None).await? {
             if is_new {
                 let edges = input_ids.values().map(|&input| args![id, input]).collect();
                 sql.insert("job_inputs (job_id, input_id)", edges, "ON CONFLICT DO NOTHING").await?;
@@ -69,8 +68,12 @@ async fn adopt_output(sql: &mut Sql<'_>, id: JobId, job: &Job, done: &Done) -> R
 /// False if it was done already.
 async fn mark_done(sql: &mut Sql<'_>, id: JobId, work: Option<&Work>, done: &Done) -> Result<bool> {
     let mark = "UPDATE jobs SET state = $2, copied = 1, worker = NULL, worker_name = NULL, error = NULL, warnings = $3,
-        milliseconds = $4 WHERE id = $1 AND state <> $2";
-    if sql.execute(mark, args![id, JobState::Done, done.warnings.clone(), done.milliseconds]).await? == 0 {
+        milliseconds = $4, summary = $5 WHERE id = $1 AND state <> $2";
+    if sql
+        .execute(mark, args![id, JobState::Done, done.warnings.clone(), done.milliseconds, done.summary.clone()])
+        .await?
+        == 0
+    {
         return Ok(false);
     }
     sql.execute("UPDATE job_texts SET work = COALESCE($2, work) WHERE job_id = $1", args![id, work.map(to_json)])
@@ -78,24 +81,29 @@ async fn mark_done(sql: &mut Sql<'_>, id: JobId, work: Option<&Work>, done: &Don
     Ok(true)
 }
 
-/// Adds jobs for those of a job's scores that have none here, and finishes each job whose scores are all among its.
+/// Finishes each job whose scores are all among this one's, and adds jobs for those of its scores that are left.
 async fn restore_scores(sql: &mut Sql<'_>, job: &Job, scoring: &Scoring, done: Option<&Done>) -> Result<Vec<JobId>> {
+    let Task::Score { basis, .. } = &job.task else { return Ok(Vec::new()) };
     let spaces = scoring.spaces.iter().map(|(key, _)| *key).collect_vec();
     let measures = scoring.measures.iter().map(|(key, _)| *key).collect_vec();
     let ids = Ids {
         spaces: ids_for(sql, "spaces", spaces.clone()).await?,
         measures: ids_for(sql, "measures", measures.clone()).await?,
     };
-    let mut coverings = submit::coverings(sql, &spaces).await?;
-    coverings.retain(|_, covering| measures.iter().any(|measure| covering.measures.contains(measure)));
-    let covered: HashSet<_> =
-        coverings.values().flat_map(|covering| covering.spaces.iter().cartesian_product(&covering.measures)).collect();
+    let mut coverings = coverings::of(sql, &spaces).await?;
+    // An unfinished job that also gives other scores would keep these waiting for work that they do not need.
+    coverings.retain(|(_, covering)| match &covering.unfinished {
+        None => measures.iter().any(|measure| covering.measures.contains(measure)),
+        Some(job) => job.spaces == covering.spaces.len() && covering.measures.iter().all(|key| measures.contains(key)),
+    });
+    let covered: HashSet<_> = coverings
+        .iter()
+        .flat_map(|(_, covering)| covering.spaces.iter().cartesian_product(&covering.measures))
+        .collect();
     let lacking =
         |space: &SpaceKey| measures.iter().positions(|measure| !covered.contains(&(space, measure))).collect_vec();
 
-    let (mut touched, Task::Score { basis, .. }) = (coverings.keys().copied().collect_vec(), &job.task) else {
-        return Ok(Vec::new());
-    };
+    let mut touched = coverings.iter().map(|(id, _)| *id).collect_vec();
     for (places, spaces) in scoring.spaces.iter().copied().into_group_map_by(|(space, _)| lacking(space)) {
         let rest = Scoring {
             dataset: scoring.dataset.clone(),
@@ -108,7 +116,7 @@ async fn restore_scores(sql: &mut Sql<'_>, job: &Job, scoring: &Scoring, done: O
             } else {
                 Job::new(Task::Score { basis: basis.clone(), scoring: rest }, &job.label)
             };
-            touched.extend(graph::add_jobs(sql, &[&part], None, Some(&ids)).await?);
+            touched.extend(graph::add_jobs(sql, &[(&part, 0)], None, Some(&ids)).await?.iter().map(|added| added.id));
         }
     }
     if let Some(done) = done {
@@ -133,7 +141,7 @@ async fn fill(sql: &mut Sql<'_>, id: JobId, cells: &Cells, ids: &Ids, done: &Don
         return Ok(());
     };
     if mark_done(sql, id, Some(&Work::Score { basis: basis.clone(), scoring }), done).await? {
-        sql.insert("scores (space_id, measure_id, score, items, covered)", rows, "").await?;
+        sql.insert("scores (space_id, measure_id, score, items, covered)", rows, "ON CONFLICT DO NOTHING").await?;
     }
     Ok(())
 }

@@ -2,13 +2,16 @@
 
 use foldhash::HashMap;
 use itertools::Itertools;
-use semsweep_grid::key::JobKey;
+use semsweep_grid::key::{JobKey, SpaceKey};
 use semsweep_proto::{DumpPart, RestoreReply};
 
-use super::{CopiedRevision, CopiedSpace, Part, jobs};
-use crate::db::{JobId, Lock, RevisionId, RevisionState, Sql, args};
-use crate::store::revision::{self, Draft, DraftMeasure, Ids, LIST_LENGTH, Stored, look_up};
-use crate::store::{Store, manage, submit};
+use super::jobs;
+use super::parts::{CopiedRevision, CopiedSpace, Part};
+use crate::db::{JobId, Lock, RevisionState, Sql, args};
+use crate::store::draft::{Contents, Draft, DraftMeasure};
+use crate::store::revision::{self, Ids, Stored, look_up};
+use crate::store::steps::ROWS_A_STEP;
+use crate::store::{Store, coverings, graph, manage};
 use crate::{Error, RELEASE, Result};
 
 impl Store {
@@ -16,7 +19,7 @@ impl Store {
         let (mut spaces, mut reply) = (Vec::new(), RestoreReply::default());
         for part in parts {
             let unreadable = |error| Error::Invalid(format!("semsweep {RELEASE} cannot read this copy: {error}"));
-            match serde_json::from_str(&part.content).map_err(unreadable)? {
+            match semsweep_grid::key::parse_exactly(&part.content).map_err(unreadable)? {
                 Part::Spaces(more) => spaces.extend(more),
                 Part::Jobs(jobs) => {
                     let mut sql = self.db.write(Lock::Exclusive).await?;
@@ -24,9 +27,7 @@ impl Store {
                     sql.commit().await?;
                 }
                 Part::Revision(copied) => {
-                    let mut sql = self.db.write(Lock::Exclusive).await?;
-                    reply = restore(&mut sql, &copied, &spaces).await?;
-                    sql.commit().await?;
+                    reply = self.restore_revision(&copied, &spaces).await?;
                     self.db.refresh_statistics().await?;
                 }
             }
@@ -34,45 +35,74 @@ impl Store {
         self.progress.raise();
         Ok(reply)
     }
+
+    async fn restore_revision(&self, copied: &CopiedRevision, spaces: &[CopiedSpace]) -> Result<RestoreReply> {
+        if spaces.len() != copied.spaces {
+            return Err(Error::Invalid("the copy was broken off; copy again".into()));
+        }
+        let (earlier, _) = earlier_copy(&mut self.db.read().await?, copied).await?;
+        let (stored, is_new, mut sql) = match earlier {
+            Some(stored) => (stored, false, self.db.write(Lock::Exclusive).await?),
+            None => self.add_copy(copied, spaces).await?,
+        };
+        let unfinished =
+            "SELECT 1 FROM revision_jobs JOIN jobs ON id = job_id WHERE revision_id = $1 AND state <> 'done' LIMIT 1";
+        let is_finished = sql.row::<i64, _>(unfinished, args![stored.id]).await?.is_none();
+        // A copy starts no work by itself.
+        let state = match copied.state {
+            RevisionState::Active if is_new && !is_finished => RevisionState::Paused,
+            state if is_new || is_finished && stored.state == RevisionState::Paused => state,
+            _ => stored.state,
+        };
+        if state != stored.state {
+            manage::set_state(&mut sql, &[stored.id], state).await?;
+        }
+        let revision =
+            revision::select(&mut sql, "r.id = $1", args![stored.id]).await?.pop().map(|stored| stored.public);
+        sql.commit().await?;
+        Ok(RestoreReply { revision, is_new })
+    }
+
+    /// Also gives whether it is new, which it is not if another copy was quicker, and the transaction to commit.
+    async fn add_copy(&self, copied: &CopiedRevision, spaces: &[CopiedSpace]) -> Result<(Stored, bool, Sql<'_>)> {
+        let jobs = match copied.state {
+            RevisionState::Imported => Vec::new(),
+            _ => jobs_to_hold(&mut self.db.snapshot().await?, copied, spaces).await?,
+        };
+        let (mut draft, ids) = Draft::begin(&self.db, &contents(copied, spaces)).await?;
+        let id = draft.id;
+        for spaces in spaces.chunks(ROWS_A_STEP) {
+            add_imported(draft.sql(), spaces, &ids).await?;
+            draft = draft.breathe().await?;
+        }
+        for jobs in jobs.chunks(ROWS_A_STEP) {
+            graph::hold(draft.sql(), id, jobs).await?;
+            draft = draft.breathe().await?;
+        }
+        let (earlier, is_number_taken) = earlier_copy(draft.sql(), copied).await?;
+        if let Some(stored) = earlier {
+            return Ok((stored, false, draft.discard().await?));
+        }
+        let number = (!is_number_taken).then_some(copied.number);
+        let (stored, mut sql) = draft.publish(&copied.owner, &copied.name, number, copied.state).await?;
+        let origin = "UPDATE revisions SET release = $2, submitted_at = $3, priority = $4 WHERE id = $1";
+        sql.execute(origin, args![id, copied.release.as_str(), copied.submitted_at, copied.priority]).await?;
+        Ok((stored, true, sql))
+    }
 }
 
-async fn restore(sql: &mut Sql<'_>, copied: &CopiedRevision, spaces: &[CopiedSpace]) -> Result<RestoreReply> {
-    if spaces.len() != copied.spaces {
-        return Err(Error::Invalid("the copy was broken off; copy again".into()));
-    }
-    revision::newest(sql, &copied.owner, &copied.name).await?;
-    let mut siblings =
-        revision::select(sql, "w.name = $1 AND w.owner = $2", args![copied.name.as_str(), copied.owner.as_str()])
-            .await?;
-    let is_taken = siblings.iter().any(|stored| stored.public.number == copied.number);
+/// The revision if it has been copied before, and whether its sweep has any revision with its number.
+async fn earlier_copy(sql: &mut Sql<'_>, copied: &CopiedRevision) -> Result<(Option<Stored>, bool)> {
+    let mut siblings = revision::of_sweep(sql, &copied.owner, &copied.name).await?;
+    let is_number_taken = siblings.iter().any(|stored| stored.public.number == copied.number);
     siblings.retain(|stored| {
         stored.key == copied.key
             && (stored.public.number == copied.number || stored.public.submitted_at == copied.submitted_at)
     });
-    let (stored, is_new) = match siblings.pop() {
-        Some(same) => (same, false),
-        None => (add(sql, copied, spaces, (!is_taken).then_some(copied.number)).await?, true),
-    };
-    let unfinished =
-        "SELECT 1 FROM revision_jobs JOIN jobs ON id = job_id WHERE revision_id = $1 AND state <> 'done' LIMIT 1";
-    let is_finished = sql.row::<i64, _>(unfinished, args![stored.id]).await?.is_none();
-    // A copy starts no work by itself.
-    let state = match copied.state {
-        RevisionState::Active if is_new && !is_finished => RevisionState::Paused,
-        state if is_new || is_finished && stored.state == RevisionState::Paused => state,
-        _ => stored.state,
-    };
-    manage::set_state(sql, &[stored.id], state).await?;
-    let revision = revision::select(sql, "r.id = $1", args![stored.id]).await?.pop().map(|stored| stored.public);
-    Ok(RestoreReply { revision, is_new })
+    Ok((siblings.pop(), is_number_taken))
 }
 
-async fn add(
-    sql: &mut Sql<'_>,
-    copied: &CopiedRevision,
-    spaces: &[CopiedSpace],
-    number: Option<u32>,
-) -> Result<Stored> {
+fn contents<'a>(copied: &'a CopiedRevision, spaces: &'a [CopiedSpace]) -> Contents<'a> {
     let measures = copied.measures.iter().map(|(panel, place, key, dataset, metric, parameters)| DraftMeasure {
         panel: *panel,
         place: *place,
@@ -81,63 +111,45 @@ async fn add(
         metric: metric.clone(),
         parameters,
     });
-    let draft = Draft {
-        owner: &copied.owner,
-        name: &copied.name,
+    Contents {
         key: copied.key,
-        state: copied.state,
         scores: copied.scores,
         parameters: copied.parameters.iter().map(String::as_str).collect(),
         manifest: copied.manifest.clone(),
         inputs: copied.inputs.clone(),
-        number,
         spaces: spaces.iter().map(|space| (space.panel, space.key, &space.parameters)).collect(),
         measures: measures.collect(),
-    };
-    let (stored, ids) = revision::add(sql, &draft).await?;
-    let origin = "UPDATE revisions SET release = $2, submitted_at = $3, priority = $4 WHERE id = $1";
-    sql.execute(origin, args![stored.id, copied.release.as_str(), copied.submitted_at, copied.priority]).await?;
-    match copied.state {
-        RevisionState::Imported => add_imported(sql, spaces, &ids).await?,
-        _ => hold_jobs(sql, stored.id, copied, spaces).await?,
     }
-    Ok(stored)
 }
 
 async fn add_imported(sql: &mut Sql<'_>, spaces: &[CopiedSpace], ids: &Ids) -> Result<()> {
-    for spaces in spaces.chunks(LIST_LENGTH) {
-        let rows = spaces.iter().flat_map(|space| {
-            space.imported.iter().map(|&(measure, (score, items, covered))| {
-                args![ids.spaces.get(&space.key).copied(), ids.measures.get(&measure).copied(), score, items, covered]
-            })
-        });
-        sql.insert("scores (space_id, measure_id, score, items, covered)", rows.collect(), "ON CONFLICT DO NOTHING")
-            .await?;
+    let mut rows = Vec::new();
+    for space in spaces {
+        for &(measure, (score, items, covered)) in &space.imported {
+            let (space, measure) = (ids.spaces.get(&space.key).copied(), ids.measures.get(&measure).copied());
+            rows.push(args![space, measure, score, items, covered]);
+        }
     }
-    Ok(())
+    sql.insert("scores (space_id, measure_id, score, items, covered)", rows, "ON CONFLICT DO NOTHING").await
 }
 
-async fn hold_jobs(
-    sql: &mut Sql<'_>,
-    revision: RevisionId,
-    copied: &CopiedRevision,
-    spaces: &[CopiedSpace],
-) -> Result<()> {
-    let panels = spaces.iter().map(|space| (space.key, space.panel)).into_group_map();
+/// Each with the number of the revision's scores that it gives. A score that several jobs give counts for the first.
+async fn jobs_to_hold(sql: &mut Sql<'_>, copied: &CopiedRevision, spaces: &[CopiedSpace]) -> Result<Vec<(JobId, u64)>> {
+    let coverings = coverings::of(sql, &spaces.iter().map(|space| space.key).collect_vec()).await?;
+    let mut covering_each: HashMap<SpaceKey, Vec<usize>> = HashMap::default();
+    for (place, (_, covering)) in coverings.iter().enumerate() {
+        covering.spaces.iter().for_each(|space| covering_each.entry(*space).or_default().push(place));
+    }
     let measures = copied.measures.iter().map(|measure| (measure.0, measure.2)).into_group_map();
-    let mut held = Vec::new();
-    for (job, covering) in submit::coverings(sql, &panels.keys().copied().collect_vec()).await? {
-        let in_panel =
-            |panel| measures.get(panel).into_iter().flatten().filter(|key| covering.measures.contains(key)).count();
-        let uses = covering.spaces.iter().filter_map(|space| panels.get(space)).flatten().counts();
-        let share = uses.into_iter().map(|(panel, spaces)| spaces * in_panel(panel)).sum::<usize>() as u64;
-        held.extend((share > 0).then_some((job, share)));
+    let mut shares = vec![0; coverings.len()];
+    for ((panel, places), alike) in spaces.iter().map(|space| (space.panel, covering_each.get(&space.key))).counts() {
+        for measure in measures.get(&panel).into_iter().flatten() {
+            let giver = places.into_iter().flatten().find(|&&place| coverings[place].1.measures.contains(measure));
+            let giver = giver.ok_or_else(|| Error::Invalid("gc has removed a part of this copy; copy again".into()))?;
+            shares[*giver] += alike as u64;
+        }
     }
-    if held.iter().map(|(_, share)| share).sum::<u64>() != copied.scores {
-        return Err(Error::Invalid("gc has removed a part of this copy; copy again".into()));
-    }
-    let rows = held.iter().map(|&(job, share)| args![revision, job, share]).collect();
-    sql.insert("revision_jobs (revision_id, job_id, scores)", rows, "").await?;
+    let givers = coverings.iter().map(|(job, _)| *job).zip(shares).filter(|&(_, share)| share > 0);
     let others: HashMap<JobKey, JobId> = look_up(sql, "jobs", &copied.jobs).await?;
-    submit::hold(sql, revision, &held.into_iter().map(|(job, _)| job).chain(others.into_values()).collect_vec()).await
+    Ok(givers.chain(others.into_values().map(|job| (job, 0))).collect())
 }

@@ -1,0 +1,117 @@
+//! Builds a query that is written once for both databases.
+//!
+//! Its text may hold `$1`, `$2`… for arguments, and the words in braces that [`spelling`] knows. An argument that is a
+//! list stands for a table of one column, as in `id IN $1`.
+
+use semsweep_migrations::Dialect;
+use sqlx::{Database, Encode, QueryBuilder, Type};
+
+use super::value::Arg;
+
+pub(super) enum Query<'a> {
+    Text(&'a str, Vec<Arg>),
+    /// `into` is a table with its columns, and `tail` what follows the values.
+    Insert {
+        into: &'a str,
+        rows: Vec<Vec<Arg>>,
+        tail: &'a str,
+    },
+}
+
+fn spelling(word: &str, dialect: Dialect) -> Option<&'static str> {
+    let (sqlite, postgres) = match word {
+        "now" => (
+            "CAST(unixepoch('subsec') * 1000 AS INTEGER)",
+            "CAST(EXTRACT(EPOCH FROM clock_timestamp()) * 1000 AS BIGINT)",
+        ),
+        "for update" => ("", "FOR UPDATE"),
+        "skip locked" => ("", "FOR UPDATE SKIP LOCKED"),
+        // A table whose column `value` has each of a job's needs.
+        "needs" => ("json_each(needs)", "jsonb_array_elements_text(CAST(needs AS JSONB)) AS each (value)"),
+        _ => return None,
+    };
+    Some(if dialect == Dialect::Sqlite { sqlite } else { postgres })
+}
+
+impl Query<'_> {
+    pub fn build<Db: Database>(self, dialect: Dialect) -> sqlx::Result<QueryBuilder<Db>>
+    where
+        Option<i64>: for<'q> Encode<'q, Db> + Type<Db>,
+        Option<f64>: for<'q> Encode<'q, Db> + Type<Db>,
+        Option<String>: for<'q> Encode<'q, Db> + Type<Db>,
+    {
+        let mut builder = QueryBuilder::new("");
+        let bind = |builder: &mut QueryBuilder<Db>, arg: &Arg| {
+            let (before, after) = match (arg, dialect) {
+                (Arg::Wholes(_) | Arg::Texts(_), Dialect::Sqlite) => ("(SELECT value FROM json_each(", "))"),
+                (Arg::Wholes(_), Dialect::Postgres) => {
+                    ("(SELECT CAST(jsonb_array_elements(CAST(", " AS JSONB)) AS BIGINT))")
+                }
+                (Arg::Texts(_), Dialect::Postgres) => ("(SELECT jsonb_array_elements_text(CAST(", " AS JSONB)))"),
+                _ => ("", ""),
+            };
+            builder.push(before);
+            match arg {
+                Arg::Whole(value) => builder.push_bind(*value),
+                Arg::Real(value) => builder.push_bind(*value),
+                Arg::Text(value) => builder.push_bind(value.clone()),
+                Arg::Wholes(values) => builder.push_bind(serde_json::to_string(values).ok()),
+                Arg::Texts(values) => builder.push_bind(serde_json::to_string(values).ok()),
+            };
+            builder.push(after);
+        };
+        match self {
+            Self::Text(mut text, args) => {
+                while let Some(mark) = text.find(['$', '{']) {
+                    builder.push(&text[..mark]);
+                    let (name, rest) = split_mark(&text[mark..]);
+                    let unknown = || sqlx::Error::InvalidArgument(format!("a query has the unknown mark {name:?}"));
+                    match name.parse::<usize>() {
+                        Ok(number) => bind(&mut builder, args.get(number.wrapping_sub(1)).ok_or_else(unknown)?),
+                        Err(_) => drop(builder.push(spelling(name, dialect).ok_or_else(unknown)?)),
+                    }
+                    text = rest;
+                }
+                builder.push(text);
+            }
+            Self::Insert { into, rows, tail } => {
+                builder.push("INSERT INTO ").push(into).push(" VALUES ");
+                for (row_number, row) in rows.iter().enumerate() {
+                    builder.push(if row_number == 0 { "(" } else { "),(" });
+                    for (column, arg) in row.iter().enumerate() {
+                        builder.push(if column == 0 { "" } else { "," });
+                        bind(&mut builder, arg);
+                    }
+                }
+                builder.push(") ").push(tail);
+            }
+        }
+        Ok(builder)
+    }
+}
+
+/// The number after a `$` or the word in braces, and the text after it.
+fn split_mark(text: &str) -> (&str, &str) {
+    match text.split_at(1) {
+        ("$", rest) => rest.split_at(rest.find(|c: char| !c.is_ascii_digit()).unwrap_or(rest.len())),
+        (_, rest) => rest.split_once('}').unwrap_or((rest, "")),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_tenth_argument_is_not_taken_for_the_first() {
+        let mut args = vec![Arg::Wholes(vec![1])];
+        args.extend((2..=9).map(|number| Arg::Whole(Some(number))));
+        args.push(Arg::Texts(vec!["a".into()]));
+        let query = Query::Text("a IN $10 AND b IN $1 AND c = $2 {for update}", args);
+        assert_eq!(
+            query.build::<sqlx::Postgres>(Dialect::Postgres).unwrap().into_string(),
+            "a IN (SELECT jsonb_array_elements_text(CAST($1 AS JSONB))) AND \
+             b IN (SELECT CAST(jsonb_array_elements(CAST($2 AS JSONB)) AS BIGINT)) AND c = $3 FOR UPDATE"
+        );
+    }
+}

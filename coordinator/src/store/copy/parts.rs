@@ -1,0 +1,72 @@
+//! A revision as it travels between stores: rows named by their keys, and never by their ids.
+
+use semsweep_grid::key::{JobKey, MeasureKey, RevisionKey, SpaceKey};
+use semsweep_grid::task::Task;
+use semsweep_grid::work::{Output, Work};
+use serde::{Deserialize, Serialize};
+
+use crate::db::RevisionState;
+use crate::store::revision::Parameters;
+
+#[derive(Serialize, Deserialize)]
+pub(super) enum Part {
+    Jobs(Vec<CopiedJob>),
+    Spaces(Vec<CopiedSpace>),
+    /// The last.
+    Revision(Box<CopiedRevision>),
+}
+
+/// A score, its items and how many of those are covered.
+pub(super) type Value = (Option<f64>, Option<u32>, Option<u32>);
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct CopiedJob {
+    pub key: JobKey,
+    pub task: Task,
+    pub label: String,
+    /// More than its task names, where the graph grew.
+    pub inputs: Vec<JobKey>,
+    pub done: Option<Done>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Done {
+    pub work: Option<Work>,
+    pub output: Option<Output>,
+    pub warnings: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub summary: Option<String>,
+    pub milliseconds: u64,
+    /// For each of a score job's spaces, each measure's.
+    pub scores: Vec<Value>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct CopiedSpace {
+    pub panel: usize,
+    pub key: SpaceKey,
+    pub parameters: Parameters,
+    /// Those that no job gives.
+    pub imported: Vec<(MeasureKey, Value)>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct CopiedRevision {
+    pub owner: String,
+    pub name: String,
+    pub number: u32,
+    pub key: RevisionKey,
+    pub state: RevisionState,
+    pub scores: u64,
+    pub parameters: Vec<String>,
+    pub manifest: String,
+    pub inputs: String,
+    pub release: String,
+    pub submitted_at: i64,
+    pub priority: i32,
+    pub spaces: usize,
+    /// Each with its panel, place, key, dataset and metric.
+    pub measures: Vec<(usize, usize, MeasureKey, String, String, Parameters)>,
+    /// All that it holds but the score jobs, which the other store may have cut differently.
+    pub jobs: Vec<JobKey>,
+}

@@ -1,0 +1,133 @@
+//! Writing a new revision. Until its last transaction it is a draft of a sweep without an owner, which nobody sees.
+
+use foldhash::HashMap;
+use itertools::Itertools;
+use semsweep_grid::key::{MeasureKey, RevisionKey, SpaceKey};
+
+use super::graph::{self, HELD};
+use super::revision::{self, Ids, Parameters, Stored, ids_for};
+use super::steps::{ROWS_A_STEP, Steps};
+use crate::db::{Database, Json, RevisionId, RevisionState, Sql, SweepId, args};
+use crate::{Error, RELEASE, Result};
+
+pub(super) struct Contents<'a> {
+    pub key: RevisionKey,
+    pub scores: u64,
+    pub parameters: Vec<&'a str>,
+    pub manifest: String,
+    /// JSON.
+    pub inputs: String,
+    /// Each with its panel.
+    pub spaces: Vec<(usize, SpaceKey, &'a Parameters)>,
+    pub measures: Vec<DraftMeasure<'a>>,
+}
+
+pub(super) struct DraftMeasure<'a> {
+    pub panel: usize,
+    /// The same in each panel that has the measure.
+    pub place: usize,
+    pub key: MeasureKey,
+    pub dataset: &'a str,
+    pub metric: String,
+    pub parameters: &'a Parameters,
+}
+
+pub(super) struct Draft<'a> {
+    steps: Steps<'a>,
+    pub id: RevisionId,
+    sweep: SweepId,
+}
+
+fn no_row() -> Error {
+    Error::Internal("the database did not return a row that it added".into())
+}
+
+impl<'a> Draft<'a> {
+    /// Writes all but its jobs and scores, and gives the ids of its spaces and measures.
+    pub async fn begin(db: &'a Database, contents: &Contents<'_>) -> Result<(Self, Ids)> {
+        let mut draft = Self::without_rows(Steps::begin(db).await?, contents).await?;
+        let (id, mut ids) = (draft.id, Ids { spaces: HashMap::default(), measures: HashMap::default() });
+        for (step, spaces) in contents.spaces.chunks(ROWS_A_STEP).enumerate() {
+            ids.spaces.extend(ids_for(draft.sql(), "spaces", spaces.iter().map(|space| space.1).collect()).await?);
+            let rows = (step * ROWS_A_STEP..).zip(spaces).map(|(place, (panel, key, parameters))| {
+                args![id, place, *panel, ids.spaces.get(key).copied(), Json(parameters)]
+            });
+            let into = "revision_spaces (revision_id, place, panel, space_id, parameters)";
+            draft.sql().insert(into, rows.collect(), "").await?;
+            draft = draft.breathe().await?;
+        }
+        for measures in contents.measures.chunks(ROWS_A_STEP) {
+            let keys = measures.iter().map(|measure| measure.key).collect_vec();
+            ids.measures.extend(ids_for(draft.sql(), "measures", keys).await?);
+            let rows = measures.iter().map(|DraftMeasure { panel, place, key, dataset, metric, parameters }| {
+                args![id, *panel, *place, ids.measures.get(key).copied(), *dataset, metric.as_str(), Json(parameters)]
+            });
+            let into = "revision_measures (revision_id, panel, place, measure_id, dataset, metric, parameters)";
+            draft.sql().insert(into, rows.collect(), "").await?;
+            draft = draft.breathe().await?;
+        }
+        Ok((draft, ids))
+    }
+
+    async fn without_rows(mut steps: Steps<'a>, contents: &Contents<'_>) -> Result<Self> {
+        let sweep = "INSERT INTO sweeps (owner, name, last_revision) VALUES ('', $1, 0) RETURNING id";
+        let name = format!("{:032x}", rand::random::<u128>());
+        let sweep: SweepId = steps.sql.row(sweep, args![name]).await?.ok_or_else(no_row)?;
+        let revision = "INSERT INTO revisions
+            (sweep_id, number, key, state, scores, parameters, manifest, release, inputs, submitted_at)
+            VALUES ($1, 0, $2, 'draft', $3, $4, $5, $6, $7, {now}) RETURNING id";
+        let Contents { key, scores, parameters, manifest, inputs, .. } = contents;
+        let values = args![sweep, *key, *scores, Json(parameters), manifest.as_str(), RELEASE, inputs.as_str()];
+        let id = steps.sql.row(revision, values).await?.ok_or_else(no_row)?;
+        Ok(Self { steps, id, sweep })
+    }
+
+    pub fn sql(&mut self) -> &mut Sql<'a> {
+        &mut self.steps.sql
+    }
+
+    /// See [`Steps::breathe`]. It also shows `gc` that the draft is still being written.
+    pub async fn breathe(self) -> Result<Self> {
+        let mut draft = Self { steps: self.steps.breathe().await?, ..self };
+        let (touch, id) = ("UPDATE revisions SET submitted_at = {now} WHERE id = $1", draft.id);
+        if draft.sql().execute(touch, args![id]).await? == 0 {
+            return Err(Error::Unavailable("gc took the revision for abandoned while it was being written".into()));
+        }
+        Ok(draft)
+    }
+
+    /// Makes it a revision of a sweep. Without a number it gets the sweep's next. The caller commits.
+    pub async fn publish(
+        self,
+        owner: &str,
+        name: &str,
+        number: Option<u32>,
+        state: RevisionState,
+    ) -> Result<(Stored, Sql<'a>)> {
+        let Self { steps: Steps { mut sql, .. }, id, sweep: hidden } = self;
+        let sweep = "INSERT INTO sweeps (owner, name, last_revision) VALUES ($1, $2, COALESCE($3, 1))
+            ON CONFLICT (name, owner) DO UPDATE SET last_revision = CASE
+                WHEN $3 IS NULL THEN sweeps.last_revision + 1 WHEN $3 > sweeps.last_revision THEN $3
+                ELSE sweeps.last_revision END
+            RETURNING id, last_revision";
+        let (sweep, next): (SweepId, u32) = sql.row(sweep, args![owner, name, number]).await?.ok_or_else(no_row)?;
+        let publish = "UPDATE revisions SET sweep_id = $2, number = $3, state = $4, submitted_at = {now} WHERE id = $1";
+        sql.execute(publish, args![id, sweep, number.unwrap_or(next), state]).await?;
+        sql.execute("DELETE FROM sweeps WHERE id = $1", args![hidden]).await?;
+        // Its jobs are in its own turn or an active revision's, unless another draft shares some.
+        let has_rival = sql.row::<i64, _>("SELECT 1 FROM revisions WHERE state = 'draft' LIMIT 1", []).await?.is_some();
+        if has_rival || state != RevisionState::Active {
+            graph::choose_sponsors(&mut sql, HELD, [id].as_slice().into()).await?;
+        }
+        sql.add_work();
+        let stored = revision::select(&mut sql, "r.id = $1", args![id]).await?.pop().ok_or_else(no_row)?;
+        Ok((stored, sql))
+    }
+
+    /// For a draft that turns out not to be needed. The caller commits.
+    pub async fn discard(self) -> Result<Sql<'a>> {
+        let mut sql = self.steps.sql;
+        super::manage::delete(&mut sql, &[self.id]).await?;
+        Ok(sql)
+    }
+}

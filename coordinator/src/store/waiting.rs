@@ -1,0 +1,97 @@
+//! Why jobs that are ready are not running.
+
+use bytesize::ByteSize;
+use itertools::Itertools;
+use semsweep_grid::key::to_json;
+use semsweep_grid::task::Stage;
+use semsweep_proto::{Progress, WorkerInfo, WorkerStatus};
+
+use super::graph::IS_HELD;
+use crate::Result;
+use crate::db::{RevisionId, Sql, args};
+
+/// A revision's ready jobs that ask the same of a worker, memory aside.
+pub(super) struct Ready {
+    pub stage: Stage,
+    pub version: u32,
+    pub needs: Vec<String>,
+    pub jobs: u64,
+    pub most_memory: u64,
+}
+
+pub(super) async fn explain(
+    sql: &mut Sql<'_>,
+    revision: RevisionId,
+    groups: Vec<Ready>,
+    workers: &[WorkerStatus],
+    progress: &mut Progress,
+) -> Result<()> {
+    let workers = workers.iter().filter_map(|worker| Some((worker, worker.info.as_ref()?))).collect_vec();
+    for (worker, info) in workers.iter().filter(|(worker, _)| !worker.trouble.is_empty()) {
+        progress.waiting.push(format!("the worker {} cannot go on: {}", info.name, worker.trouble));
+    }
+    for group in groups {
+        let (unservable, reason) = group.reason(sql, revision, &workers).await?;
+        progress.unservable += unservable;
+        let jobs = if unservable > 0 { unservable } else { group.jobs };
+        progress.waiting.push(format!("{} jobs ({jobs}): {reason}", group.stage));
+    }
+    Ok(())
+}
+
+impl Ready {
+    /// With the number of the jobs that no worker now present could ever take.
+    async fn reason(
+        &self,
+        sql: &mut Sql<'_>,
+        revision: RevisionId,
+        workers: &[(&WorkerStatus, &WorkerInfo)],
+    ) -> Result<(u64, String)> {
+        let (version, memory) = (self.version, ByteSize(self.most_memory));
+        if workers.is_empty() {
+            return Ok((self.jobs, format!("no worker is connected; they need up to {memory} of memory")));
+        }
+        let version_of = |info: &WorkerInfo| info.stages.get(&self.stage.to_string()).copied();
+        let mut able = workers.iter().filter(|(_, info)| version_of(info) == Some(version)).collect_vec();
+        if able.is_empty() {
+            let has = |info| version_of(info).map_or("none".into(), |version| format!("version {version}"));
+            let theirs = workers.iter().map(|(_, info)| format!("{} (semsweep {})", has(info), info.release));
+            let theirs = theirs.unique().join(", ");
+            return Ok((self.jobs, format!("they need version {version} of the stage, and the workers have {theirs}")));
+        }
+        let releases = able.iter().map(|(_, info)| &info.release).unique().join(", ");
+        able.retain(|(_, info)| self.needs.iter().all(|need| info.features.contains(need)));
+        let Some(largest) = able.iter().map(|(_, info)| info.memory).max() else {
+            let needs = self.needs.join(", ");
+            return Ok((
+                self.jobs,
+                format!("they need {needs}, which the workers (semsweep {releases}) lack; upgrade one"),
+            ));
+        };
+        if largest < self.most_memory {
+            let too_large = format!(
+                "SELECT COUNT(*) FROM jobs WHERE state = 'ready' AND stage = $2 AND version = $3 AND memory > $4
+                AND COALESCE(needs, '[]') = $5 AND {IS_HELD}"
+            );
+            let values = args![revision, self.stage, version, largest, to_json(&self.needs)];
+            let reason =
+                format!("they need up to {memory} of memory, and the largest worker has {}", ByteSize(largest));
+            return Ok((sql.row(&too_large, values).await?.unwrap_or(0), reason));
+        }
+        let free =
+            able.iter().map(|(worker, info)| info.memory.saturating_sub(worker.memory_in_use)).max().unwrap_or(0);
+        if free >= self.most_memory {
+            return Ok((0, "the workers are busy".into()));
+        }
+        let making_room = format!(
+            "SELECT w.name FROM workers w JOIN jobs ON jobs.id = reserved_for
+            WHERE state = 'ready' AND stage = $2 AND {IS_HELD} LIMIT 1"
+        );
+        let worker: Option<String> = sql.row(&making_room, args![revision, self.stage]).await?;
+        let room = worker.map(|name| format!("; the worker {name} is making room")).unwrap_or_default();
+        Ok((
+            0,
+            format!("they need up to {memory} of memory, and no worker has more than {} free{room}", ByteSize(free)),
+        ))
+    }
+}
