@@ -17,8 +17,6 @@ TARGETS = {
     "universal": UNIVERSAL,
     "independent": "(simlex+men)+(ks14:add+gs11:add+relevance:add+ks14:mult+gs11:mult+relevance:mult)",
 }
-# One expected score is the reference's own rounding noise. `bench/run convolution` derives the right one from it.
-NOISE, CORRECTED = "\ngs12,spearman,-0.053768,", "\ngs12,spearman,-0.0533779,"
 
 GS11_COLUMNS = "columns = ['participant', 'verb', 'subject', 'object', 'landmark', 'input', 'hilo']"
 ITEMS = {
@@ -126,7 +124,7 @@ def check_wild_scores(semsweep: Path, study: Path) -> None:
 
 def check_scores(semsweep: Path, study: Path, name: str, *store: str) -> None:
     expected = gzip.decompress((SHARED / f"expected/{name}.csv.gz").read_bytes()).decode()
-    (study / "expected.csv").write_text(expected.replace(NOISE, CORRECTED) if name == "phrases" else expected)
+    (study / "expected.csv").write_text(expected)
     (study / "got.csv").write_text(output(semsweep, "results", name, "--format", "csv", *store, cwd=study))
     print(f"{name}: {compare(study / 'expected.csv', study / 'got.csv')}", flush=True)
 

@@ -101,26 +101,26 @@ impl Design {
         let mean = entries.iter().map(|entry| entry.score).sum::<f64>() / entries.len() as f64;
         let mut columns: HashMap<[(usize, Level); 2], usize> = HashMap::default();
         let (mut terms, mut counts, mut sums) = (vec![[usize::MAX; 2]], vec![vec![0u32]], vec![0.0]);
+        // A model's values that are not the baseline's, and the columns in which it has a one.
         let (mut own, mut active) = (Vec::new(), Vec::new());
         for entry in entries {
             own.clear();
-            own.extend(
-                factors
-                    .iter()
-                    .map(|&key| entry.model.level(key))
-                    .enumerate()
-                    .filter(|&(place, level)| level != base[place]),
-            );
+            for (place, &key) in factors.iter().enumerate() {
+                if entry.model.level(key) != base[place] {
+                    own.push((place, entry.model.level(key)));
+                }
+            }
             active.clear();
             active.push(0);
             for (place, &first) in own.iter().enumerate() {
                 for &second in &own[place..] {
-                    active.push(*columns.entry([first, second]).or_insert_with(|| {
+                    let column = *columns.entry([first, second]).or_insert(terms.len());
+                    if column == terms.len() {
                         terms.push([first.0, second.0]);
                         counts.push(vec![0; terms.len()]);
                         sums.push(0.0);
-                        terms.len() - 1
-                    }));
+                    }
+                    active.push(column);
                 }
             }
             if terms.len() > MOST_TERMS {
@@ -129,7 +129,9 @@ impl Design {
             active.sort_unstable();
             for (place, &row) in active.iter().enumerate() {
                 sums[row] += entry.score - mean;
-                active[..=place].iter().for_each(|&column| counts[row][column] += 1);
+                for &column in &active[..=place] {
+                    counts[row][column] += 1;
+                }
             }
         }
         let gram = Mat::from_fn(terms.len(), terms.len(), |row, column| {
@@ -167,8 +169,9 @@ impl Design {
         solve_lower_triangular_in_place(factor.submatrix(0, 0, rank, rank), projected.as_mut(), Par::Seq);
         let unexplained = (1.0 - projected.squared_norm_l2() / self.squares).max(0.0);
         let r2 = 1.0 - unexplained * (models - 1) as f64 / (models - rank) as f64;
-        Some(r2)
-            .filter(|_| self.squares.is_normal())
-            .ok_or_else(|| Error("the scores are too large or too small to square; rescale them".into()))
+        if !self.squares.is_normal() {
+            return Err(Error("the scores are too large or too small to square; rescale them".into()));
+        }
+        Ok(r2)
     }
 }

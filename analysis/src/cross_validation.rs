@@ -37,8 +37,8 @@ impl Ranking<'_> {
         split: impl Fn(RowId, usize) -> Fold,
     ) -> Vec<Validated> {
         let score = |entry: &Entry, fold, side: fn(Fold) -> Option<f64>| {
-            Some(self.combine(entry.rows.iter().map(|&row| side(split(row, fold)).unwrap_or(f64::NAN))))
-                .filter(|score| score.is_finite())
+            let combined = self.combine(entry.rows.iter().map(|&row| side(split(row, fold)).unwrap_or(f64::NAN)));
+            combined.is_finite().then_some(combined)
         };
         let validate = |group: Vec<&Entry>| {
             let pick = |fold| {

@@ -3,7 +3,11 @@
 use foldhash::HashMap;
 use itertools::Itertools;
 
-use crate::{Error, Key, Result};
+use crate::{Error, Result};
+
+/// One of a [`Scores`](crate::Scores)'s parameters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Key(pub(crate) usize);
 
 /// A parameter's value, by its place among that parameter's.
 pub(crate) type Level = u32;
@@ -59,10 +63,9 @@ pub(crate) fn matching_pairs(left: &[&Model], right: &[&Model]) -> Result<Vec<(u
         };
         let (left_levels, right_levels) = (project(left, lefts), project(right, rights));
         let mut index: HashMap<&[Level], Vec<usize>> = HashMap::default();
-        right_levels
-            .chunks(shared.len() + 1)
-            .zip(rights)
-            .for_each(|(levels, &place)| index.entry(levels).or_default().push(place));
+        for (levels, &place) in right_levels.chunks(shared.len() + 1).zip(rights) {
+            index.entry(levels).or_default().push(place);
+        }
         for (levels, &place) in left_levels.chunks(shared.len() + 1).zip(lefts) {
             pairs.extend(index.get(levels).into_iter().flatten().map(|&other| (place, other)));
             if pairs.len() > MOST_PAIRS {

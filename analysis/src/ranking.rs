@@ -37,7 +37,9 @@ impl<'a> Ranking<'a> {
                     part.text
                 )));
             }
-            own.iter_mut().for_each(|entry| entry.score = entry.score / divisor * part.weight);
+            for entry in &mut own {
+                entry.score = entry.score / divisor * part.weight;
+            }
             factors.push(part.weight / divisor);
             entries = Some(match entries {
                 None => own,
@@ -52,13 +54,11 @@ impl<'a> Ranking<'a> {
             ));
         }
         // A target with one operator throughout is about models with that operator.
-        if let (Ok(only), Ok(key)) =
-            (target.parts.iter().filter_map(|part| part.operator).all_equal_value(), scores.key(OPERATOR))
-        {
-            entries
-                .iter_mut()
-                .filter(|entry| entry.model.0[key.0] == OPEN)
-                .for_each(|entry| entry.model.0[key.0] = only);
+        let operator = target.parts.iter().filter_map(|part| part.operator).all_equal_value();
+        if let (Ok(operator), Ok(key)) = (operator, scores.key(OPERATOR)) {
+            for entry in entries.iter_mut().filter(|entry| entry.model.0[key.0] == OPEN) {
+                entry.model.0[key.0] = operator;
+            }
         }
         let order = scores.text_order();
         entries.sort_unstable_by(|a, b| order(&a.model, &b.model));
@@ -105,7 +105,9 @@ impl<'a> Ranking<'a> {
             levels.extend(by.iter().map(|&key| entry.model.level(key)));
             match groups.get_mut(&levels) {
                 Some(group) => group.push(entry),
-                None => drop(groups.insert(levels.clone(), vec![entry])),
+                None => {
+                    groups.insert(levels.clone(), vec![entry]);
+                }
             }
         }
         groups.into_iter().sorted_by(|a, b| self.scores.reading_order(by, &a.0, &b.0)).map(|(_, group)| group).collect()
@@ -117,7 +119,9 @@ fn entries_of(scores: &Scores, part: &Part) -> Result<Vec<Entry>> {
     let rows = scores.rows.get(part.dataset).into_iter().flatten();
     let rows = rows.filter(|row| fixed.is_none_or(|(level, key)| row.model.level(key) == level)).collect_vec();
     let entry = |(mut model, row): (Model, &&crate::scores::Row)| {
-        fixed.iter().for_each(|(_, key)| model.0[key.0] = OPEN);
+        if let Some((_, key)) = fixed {
+            model.0[key.0] = OPEN;
+        }
         Some(Entry { model, score: row.score?, rows: vec![row.id] })
     };
     let entries = scores.opened(&rows).into_iter().zip(&rows).filter_map(entry).collect_vec();

@@ -5,15 +5,11 @@ use indexmap::IndexSet;
 use itertools::Itertools;
 
 use crate::model::{EMPTY, Level, OPEN, matching_pairs};
-use crate::{Error, Model, Result};
+use crate::{Error, Key, Model, Result};
 
 pub(crate) const OPERATOR: &str = "operator";
 /// Applies to a phrase's operator and to a verb pair's `verb_as` alike, so where it is empty it is open.
 const SHARED_BY_DATASETS: &str = "verb_min_count";
-
-/// One of a [`Scores`]'s parameters.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Key(pub(crate) usize);
 
 /// A score's number, counted from 0 in the order in which they were pushed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -78,7 +74,9 @@ impl Scores {
 
     /// Says that a parameter's empty value is a setting like any other, and never a sign that it does not apply.
     pub fn treat_empty_as_off(&mut self, key: Key) {
-        self.parameters.get_mut(key.0).into_iter().for_each(|parameter| parameter.empty_is_off = true);
+        if let Some(parameter) = self.parameters.get_mut(key.0) {
+            parameter.empty_is_off = true;
+        }
     }
 
     /// Lets a dataset be named before it has a score, and fixes its place among the others.
@@ -113,10 +111,11 @@ impl Scores {
                 .ok_or_else(|| Error::unknown(name, wanted, values.iter().map(String::as_str)))
         };
         let levels: Vec<usize> = wanted.iter().map(level).try_collect()?;
-        for rows in
-            self.rows.iter_mut().filter(|rows| *empty_is_off || rows.iter().any(|row| row.model.level(key) != EMPTY))
-        {
-            rows.retain(|row| levels.contains(&(row.model.level(key) as usize)));
+        for rows in &mut self.rows {
+            let applies = *empty_is_off || rows.iter().any(|row| row.model.level(key) != EMPTY);
+            if applies {
+                rows.retain(|row| levels.contains(&(row.model.level(key) as usize)));
+            }
         }
         Ok(())
     }

@@ -60,7 +60,11 @@ pub fn minimum_difference(items: u64) -> Result<f64> {
     let (mut too_small, mut enough) = (0.0, 1.0);
     while enough - too_small > 1e-9 {
         let gap = (too_small + enough) / 2.0;
-        *(if always_significant(gap)? { &mut enough } else { &mut too_small }) = gap;
+        if always_significant(gap)? {
+            enough = gap;
+        } else {
+            too_small = gap;
+        }
     }
     Ok(enough)
 }

@@ -1,5 +1,7 @@
 //! Targets, such as `(simlex+men)+ks14:add`.
 
+use itertools::Itertools;
+
 use crate::model::Level;
 use crate::scores::OPERATOR;
 use crate::{Error, Result, Scores};
@@ -73,7 +75,9 @@ impl<'a> Parser<'a> {
 
     fn take(&mut self, sign: char) -> bool {
         self.rest = self.rest.trim_start();
-        self.rest.strip_prefix(sign).map(|rest| self.rest = rest.trim_start()).is_some()
+        let Some(rest) = self.rest.strip_prefix(sign) else { return false };
+        self.rest = rest.trim_start();
+        true
     }
 
     fn sum(&mut self, depth: usize) -> Result<()> {
@@ -94,7 +98,9 @@ impl<'a> Parser<'a> {
                 return Err(self.fault(self.rest, "expected + or ) here"));
             }
         }
-        self.parts[first..].iter_mut().for_each(|part| part.weight /= terms);
+        for part in &mut self.parts[first..] {
+            part.weight /= terms;
+        }
         Ok(())
     }
 
@@ -118,7 +124,6 @@ impl<'a> Parser<'a> {
     }
 
     fn operator(&self, dataset: usize, name: &str) -> Result<Level> {
-        use itertools::Itertools;
         let key = self.scores.key(OPERATOR)?;
         let levels = self.scores.rows[dataset].iter().map(|row| row.model.level(key)).unique().collect_vec();
         let what = format!("score on {} with the operator", self.scores.datasets[dataset]);

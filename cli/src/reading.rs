@@ -22,7 +22,9 @@ pub struct Reading {
 impl Reading {
     pub async fn load(&self, client: &Client) -> Result<Study> {
         let study = Study::load(client, &self.sweep, &self.conditions).await?;
-        study.unfinished.iter().for_each(|warning| logging::warn(warning));
+        if let Some(warning) = &study.unfinished {
+            logging::warn(warning);
+        }
         Ok(study)
     }
 }

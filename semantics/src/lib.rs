@@ -34,6 +34,8 @@
 //! ```
 
 mod artifact;
+#[doc(hidden)]
+pub mod context;
 pub mod corpus;
 pub mod count;
 pub mod dataset;
@@ -49,6 +51,8 @@ pub mod score;
 mod simd;
 #[doc(hidden)]
 pub mod table;
+#[doc(hidden)]
+pub mod task;
 mod term;
 mod text;
 pub mod weighting;

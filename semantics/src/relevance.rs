@@ -38,35 +38,56 @@ pub fn candidates(vocabulary: &Vocabulary, queries: &[Phrase]) -> Vec<Vec<Candid
         .zip(TAGS.into_iter().cycle())
         .map(|(word, tag)| Word { text: word.text.clone(), tag: word.tag.or(Some(tag)) });
     let terms = list.find(&words.collect_vec());
-    let frequency = |[subject, verb, object]: [u32; 3]| {
-        let found = vocabulary.triples.binary_search_by_key(&[verb, subject, object], |(triple, _)| *triple);
-        found.map_or(0, |place| vocabulary.triples[place].1)
-    };
-    let for_query = |query: &[Option<usize>]| {
-        let shares = |triple: [u32; 3]| [0, 1, 2].map(|slot| query[slot] == Some(triple[slot] as usize));
-        let triples =
-            vocabulary.triples.iter().map(|&([verb, subject, object], frequency)| ([subject, verb, object], frequency));
-        let related = triples.filter(|(triple, _)| shares(*triple).contains(&true)).collect_vec();
-        let [subjects, verbs, objects] = [0, 1, 2].map(|slot| {
-            let shared = |triple| {
-                shares(triple).into_iter().enumerate().filter(|&(other, is_shared)| is_shared && other != slot).count()
-            };
-            let fits = |triple: &[u32; 3]| {
-                shared(*triple) > 0 && list.tags[triple[slot] as usize].is_none_or(|tag| tag == TAGS[slot])
-            };
-            let ranked = related
-                .iter()
-                .filter(|(triple, _)| fits(triple))
-                .sorted_by_key(|(triple, n)| (Reverse((shared(*triple), *n)), triple[slot]));
-            ranked.map(|(triple, _)| triple[slot]).unique().take(FILLERS).collect_vec()
-        });
-        let combinations =
-            iproduct!(subjects, verbs, objects).map(<[u32; 3]>::from).filter(|&triple| shares(triple) != [true; 3]);
-        let word = |term: u32| Word { text: list.words.get(term as usize).into(), tag: list.tags[term as usize] };
-        let candidate = |triple: [u32; 3]| Candidate { phrase: triple.map(word), frequency: frequency(triple) };
-        combinations.map(candidate).sorted_by_key(|candidate| Reverse(candidate.frequency)).collect()
-    };
-    terms.chunks(3).map(for_query).collect()
+    terms.chunks(3).map(|query| candidates_for(vocabulary, query)).collect()
+}
+
+/// A subject, a verb and an object, as places in the vocabulary.
+type Triple = [u32; 3];
+
+/// `query` has each word's place in the vocabulary, if it has one.
+fn candidates_for(vocabulary: &Vocabulary, query: &[Option<usize>]) -> Vec<Candidate> {
+    let mut related: Vec<(Triple, u64)> = Vec::new();
+    for &([verb, subject, object], frequency) in &vocabulary.triples {
+        if shared_slots(query, [subject, verb, object]).contains(&true) {
+            related.push(([subject, verb, object], frequency));
+        }
+    }
+    let [subjects, verbs, objects] = [0, 1, 2].map(|slot| fillers(vocabulary, query, &related, slot));
+    let list = &vocabulary.list;
+    let word = |term: u32| Word { text: list.words.get(term as usize).into(), tag: list.tags[term as usize] };
+    let mut candidates = Vec::new();
+    for (subject, verb, object) in iproduct!(subjects, verbs, objects) {
+        let triple = [subject, verb, object];
+        if shared_slots(query, triple) != [true; 3] {
+            candidates.push(Candidate { phrase: triple.map(word), frequency: frequency(vocabulary, triple) });
+        }
+    }
+    candidates.sort_by_key(|candidate| Reverse(candidate.frequency));
+    candidates
+}
+
+fn shared_slots(query: &[Option<usize>], triple: Triple) -> [bool; 3] {
+    [0, 1, 2].map(|slot| query[slot] == Some(triple[slot] as usize))
+}
+
+/// `related` are the triples that share a word with the query, with their frequencies.
+fn fillers(vocabulary: &Vocabulary, query: &[Option<usize>], related: &[(Triple, u64)], slot: usize) -> Vec<u32> {
+    let mut ranked = Vec::new();
+    for &(triple, frequency) in related {
+        let (filler, is_shared) = (triple[slot], shared_slots(query, triple));
+        let shared_others = (0..3).filter(|&other| other != slot && is_shared[other]).count();
+        let has_fitting_tag = vocabulary.list.tags[filler as usize].is_none_or(|tag| tag == TAGS[slot]);
+        if shared_others > 0 && has_fitting_tag {
+            ranked.push((Reverse((shared_others, frequency)), filler));
+        }
+    }
+    ranked.sort_unstable();
+    ranked.into_iter().map(|(_, filler)| filler).unique().take(FILLERS).collect()
+}
+
+fn frequency(vocabulary: &Vocabulary, [subject, verb, object]: Triple) -> u64 {
+    let found = vocabulary.triples.binary_search_by_key(&[verb, subject, object], |(triple, _)| *triple);
+    found.map_or(0, |place| vocabulary.triples[place].1)
 }
 
 /// Loosely relevant when no judgement is below 0, and strictly so when one of them is also 3.

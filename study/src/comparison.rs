@@ -6,10 +6,14 @@ use itertools::Itertools;
 use semsweep_analysis::RowId;
 use semsweep_analysis::significance::{LEVEL, Test, sign_test, williams};
 use semsweep_semantics::dataset::{Dataset, Metric};
-use semsweep_semantics::score::{Judge, Trial};
+use semsweep_semantics::score::{Judge, ScoredItems};
+use semsweep_semantics::task;
 
 use crate::items::Items;
 use crate::output::Cell;
+
+/// A lead on a query that is smaller than this is rounding noise.
+const LEAST_LEAD: f64 = 1e-12;
 
 /// The model that others are held against.
 struct Reference {
@@ -18,7 +22,7 @@ struct Reference {
     by_query: HashMap<usize, f64>,
 }
 
-/// What is needed to compare the models that share a trial's items with the reference.
+/// What is needed to compare the models that share their items with the reference.
 enum Referee<'a> {
     /// The judges of the shared items' ratings and of the reference's similarities, and the reference's score there.
     Ranked {
@@ -37,19 +41,23 @@ pub enum Verdict {
 }
 
 impl<'a> Referee<'a> {
-    fn new(reference: &'a Reference, dataset: &Dataset, trial: &Trial) -> Self {
-        if dataset.metric == Metric::RelevantAt3 {
-            return Self::Queries(trial.judge(), &reference.by_query);
+    fn new(reference: &'a Reference, dataset: &Dataset, items: &ScoredItems) -> Self {
+        match task::test(dataset.metric) {
+            task::Test::Williams => Self::ranked(reference, dataset, items),
+            task::Test::Sign => Self::Queries(items.judge(), &reference.by_query),
         }
+    }
+
+    fn ranked(reference: &Reference, dataset: &Dataset, items: &ScoredItems) -> Self {
         // With `missing = "skip"`, two models may have been scored on different items.
         let theirs = |place| reference.similarities.get(&place).copied();
-        let ratings = trial.judge_against(|place| theirs(place).map(|_| dataset.items[place].rating));
-        let score = ratings.score(&trial.places().map(|place| theirs(place).unwrap_or(0.0)).collect_vec());
+        let ratings = items.judge_against(|place| theirs(place).map(|_| dataset.items[place].rating));
+        let score = ratings.score(&items.places().map(|place| theirs(place).unwrap_or(0.0)).collect_vec());
         Self::Ranked {
             ratings,
-            agreement: trial.judge_against(theirs),
+            agreement: items.judge_against(theirs),
             score,
-            items: trial.places().filter_map(theirs).count() as u64,
+            items: items.places().filter_map(theirs).count() as u64,
         }
     }
 
@@ -61,13 +69,12 @@ impl<'a> Referee<'a> {
                 Some(Verdict::Ranked { agreement, items: *items, test })
             }
             Self::Queries(judge, theirs) => {
-                let leads = judge
-                    .by_query(similarities)
-                    .into_iter()
-                    .filter_map(|(query, own)| Some(theirs.get(&query)? - own))
-                    .collect_vec();
-                let [wins, losses] =
-                    [1.0, -1.0].map(|sign| leads.iter().filter(|&&lead| sign * lead > 1e-12).count() as u64);
+                let (mut wins, mut losses) = (0, 0);
+                for (query, own) in judge.by_query(similarities) {
+                    let Some(theirs) = theirs.get(&query) else { continue };
+                    wins += u64::from(theirs - own > LEAST_LEAD);
+                    losses += u64::from(own - theirs > LEAST_LEAD);
+                }
                 Some(Verdict::Queries { wins, losses, test: sign_test(wins, losses) })
             }
         }
@@ -76,11 +83,10 @@ impl<'a> Referee<'a> {
 
 impl Verdict {
     pub fn columns(metric: Metric) -> Vec<&'static str> {
-        [
-            if metric == Metric::RelevantAt3 { &["wins", "losses"][..] } else { &["items", "agreement", "t"] },
-            &["p", "p_one_sided"],
-        ]
-        .concat()
+        match task::test(metric) {
+            task::Test::Williams => vec!["items", "agreement", "t", "p", "p_one_sided"],
+            task::Test::Sign => vec!["wins", "losses", "p", "p_one_sided"],
+        }
     }
 
     pub fn cells(self) -> Vec<Cell<'static>> {
@@ -111,18 +117,14 @@ pub fn verdicts(
     others: &[RowId],
 ) -> Result<HashMap<RowId, Verdict>> {
     let mut held = None;
-    let hold = |_, _: &_, trial: &Trial, similarities: &Vec<f64>| {
-        let by_query = trial.judge().by_query(similarities).into_iter().collect();
-        held = Some(Reference { similarities: trial.places().zip(similarities.iter().copied()).collect(), by_query });
+    items.outcomes(&[reference], &mut |_, _, items, similarities| {
+        let by_query = items.judge().by_query(similarities).into_iter().collect();
+        held = Some(Reference { similarities: items.places().zip(similarities.iter().copied()).collect(), by_query });
         Ok(())
-    };
-    items.summarise(&[reference], |_| (), |(), similarities| similarities.to_vec(), hold)?;
-    let (reference, mut verdicts) = (held.context("the first model has no items")?, HashMap::default());
-    let keep = |row, _: &_, _: &_, verdict: &Option<Verdict>| {
-        verdicts.extend(verdict.map(|verdict| (row, verdict)));
-        Ok(())
-    };
-    items.summarise(others, |trial| Referee::new(&reference, dataset, trial), Referee::verdict, keep)?;
+    })?;
+    let reference = held.context("the first model has no items")?;
+    let found = items.summarise(others, |items| Referee::new(&reference, dataset, items), Referee::verdict)?;
+    let verdicts: HashMap<_, _> = found.into_iter().filter_map(|(row, verdict)| Some((row, verdict?))).collect();
     if verdicts.is_empty() {
         bail!("the test needs at least 4 items that both models score, and not all alike");
     }

@@ -28,11 +28,11 @@ pub fn conditions(texts: &[String], header: &ResultsPage) -> Result<Vec<Conditio
             bail!(unknown("key", key, keys()));
         }
         for piece in text.split(',') {
-            match (piece.split_once('=').filter(|(key, _)| keys().contains(&key.trim())), conditions.last_mut()) {
-                (Some((key, value)), _) => {
-                    conditions.push(Condition { key: key.trim().into(), values: vec![value.trim().into()] })
-                }
-                (None, last) => last.into_iter().for_each(|condition| condition.values.push(piece.trim().into())),
+            let new_key = piece.split_once('=').filter(|(key, _)| keys().contains(&key.trim()));
+            if let Some((key, value)) = new_key {
+                conditions.push(Condition { key: key.trim().into(), values: vec![value.trim().into()] });
+            } else if let Some(last) = conditions.last_mut() {
+                last.values.push(piece.trim().into());
             }
         }
     }

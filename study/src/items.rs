@@ -1,4 +1,4 @@
-//! The similarities of single items. They are not stored, so they are worked out again from the stored rows.
+//! The outcomes of single items, such as their similarities. They are not stored, so they are worked out again from the stored rows.
 
 use anyhow::{Context, Result, anyhow, bail};
 use foldhash::HashMap;
@@ -13,9 +13,8 @@ use semsweep_grid::work::Work;
 use semsweep_proto::{Client, Recipe, RecipesRequest};
 use semsweep_semantics::Stop;
 use semsweep_semantics::dataset::Dataset;
-use semsweep_semantics::model::Basis;
-use semsweep_semantics::score::Trial;
-use semsweep_worker::as_scored;
+use semsweep_semantics::model::StoredRows;
+use semsweep_semantics::score::{Comparator, ScoredItems, Scorer, Space};
 
 use crate::Study;
 use crate::stored::Stored;
@@ -28,6 +27,42 @@ pub struct Items<'a> {
     /// Each score job's rows and models.
     recipes: Vec<(task::Basis<Blob>, Scoring)>,
 }
+
+/// The part of one score job that is wanted again.
+struct Wanted {
+    spaces: Vec<Space>,
+    comparators: Vec<Comparator>,
+    /// Each score, with its place among the combinations of those two.
+    rows: Vec<(RowId, usize)>,
+}
+
+type RowsByKey = HashMap<(SpaceKey, MeasureKey), Vec<RowId>>;
+
+impl Wanted {
+    /// Takes the job's scores out of `missing`.
+    fn take(scoring: &Scoring, missing: &mut RowsByKey) -> Self {
+        let mut found = Vec::new();
+        for (space, (space_key, _)) in scoring.spaces.iter().enumerate() {
+            for (comparator, (comparator_key, _)) in scoring.measures.iter().enumerate() {
+                let rows = missing.remove(&(*space_key, *comparator_key)).unwrap_or_default();
+                found.extend(rows.into_iter().map(|row| (row, space, comparator)));
+            }
+        }
+        let spaces = found.iter().map(|&(_, space, _)| space).dedup().collect_vec();
+        let comparators = found.iter().map(|&(.., comparator)| comparator).sorted().dedup().collect_vec();
+        let place = |among: &[usize], own: usize| among.partition_point(|&other| other < own);
+        let combination =
+            |space, comparator| place(&spaces, space) * comparators.len() + place(&comparators, comparator);
+        Self {
+            spaces: spaces.iter().map(|&place| scoring.spaces[place].1).collect(),
+            comparators: comparators.iter().map(|&place| scoring.measures[place].1).collect(),
+            rows: found.into_iter().map(|(row, space, comparator)| (row, combination(space, comparator))).collect(),
+        }
+    }
+}
+
+type TakeOutcomes<'a> = &'a mut dyn FnMut(RowId, &Dataset, &ScoredItems, &[f64]) -> Result<()>;
+type TakeJob<'a> = &'a mut dyn FnMut(&Dataset, &Scorer, &Wanted) -> Result<()>;
 
 impl<'a> Items<'a> {
     /// `purpose` names what needs the items, for a message.
@@ -59,66 +94,74 @@ impl<'a> Items<'a> {
         self.stored.load(|reader| reader.read(&scoring.dataset))
     }
 
-    /// Summarises the similarities behind some scores. `prepare` runs once for the models that share their items.
-    pub fn summarise<P: Sync, T: Send + Sync>(
+    /// Gives the outcomes behind each of some scores.
+    pub fn outcomes(&self, rows: &[RowId], take: TakeOutcomes) -> Result<()> {
+        self.for_each_job(rows, &mut |dataset, scorer, wanted| {
+            let outcomes =
+                scorer.map_similarities(&wanted.spaces, &wanted.comparators, &Stop::default(), <[f64]>::to_vec)?;
+            for &(row, place) in &wanted.rows {
+                take(row, dataset, scorer.items(), &outcomes[place])?;
+            }
+            Ok(())
+        })
+    }
+
+    /// Summarises the outcomes behind each of some scores. `prepare` runs once for the models that share their items.
+    pub(crate) fn summarise<P: Sync, T: Clone + Send + Sync>(
         &self,
         rows: &[RowId],
-        prepare: impl Fn(&Trial) -> P,
+        prepare: impl Fn(&ScoredItems) -> P,
         summarise: impl Fn(&P, &[f64]) -> T + Sync,
-        mut take: impl FnMut(RowId, &Dataset, &Trial, &T) -> Result<()>,
-    ) -> Result<()> {
-        let mut wanted = self.by_key(rows)?;
-        let bar = &self.progress;
-        bar.reset();
-        bar.set_length(rows.len() as u64);
-        let mut held: Option<(&task::Basis<Blob>, Basis)> = None;
-        for (basis, scoring) in self.recipes.iter().sorted_by_key(|(basis, _)| basis) {
-            let cells = scoring.spaces.iter().enumerate().cartesian_product(scoring.measures.iter().enumerate());
-            let cells = cells.filter_map(|((space, (space_key, _)), (measure, (measure_key, _)))| {
-                Some((space, measure, wanted.remove(&(*space_key, *measure_key))?))
-            });
-            let cells = cells.collect_vec();
-            if cells.is_empty() {
+    ) -> Result<HashMap<RowId, T>> {
+        let mut by_row = HashMap::default();
+        self.for_each_job(rows, &mut |_, scorer, wanted| {
+            let prepared = prepare(scorer.items());
+            let summarise = |outcomes: &[f64]| summarise(&prepared, outcomes);
+            let summaries =
+                scorer.map_similarities(&wanted.spaces, &wanted.comparators, &Stop::default(), summarise)?;
+            by_row.extend(wanted.rows.iter().map(|&(row, place)| (row, summaries[place].clone())));
+            Ok(())
+        })?;
+        Ok(by_row)
+    }
+
+    /// Goes through the score jobs that gave some scores, so that stored rows are loaded once.
+    fn for_each_job(&self, rows: &[RowId], take: TakeJob) -> Result<()> {
+        let mut missing = self.by_key(rows)?;
+        self.progress.reset();
+        self.progress.set_length(rows.len() as u64);
+        let mut held: Option<(&task::Basis<Blob>, StoredRows)> = None;
+        for (source, scoring) in self.recipes.iter().sorted_by_key(|(source, _)| source) {
+            let wanted = Wanted::take(scoring, &mut missing);
+            if wanted.rows.is_empty() {
                 continue;
             }
-            let (_, basis) = match held.take().filter(|held| held.0 == basis) {
+            // Other rows are dropped before these are loaded.
+            let same = held.take().filter(|(held_source, _)| *held_source == source);
+            let (_, stored_rows) = match same {
                 Some(same) => held.insert(same),
-                None => held.insert((basis, self.stored.load(|reader| reader.basis(basis))?)),
+                None => held.insert((source, self.stored.load(|reader| reader.basis(source))?)),
             };
             let dataset: Dataset = self.stored.load(|reader| reader.read(&scoring.dataset))?;
-            let scorer = basis.scorer(&as_scored(&dataset, scoring))?;
-            let spaces = cells.iter().map(|cell| cell.0).dedup().collect_vec();
-            let measures = cells.iter().map(|cell| cell.1).sorted().dedup().collect_vec();
-            let prepared = prepare(scorer.trial());
-            let summaries = scorer.map_similarities(
-                &spaces.iter().map(|&place| scoring.spaces[place].1).collect_vec(),
-                &measures.iter().map(|&place| scoring.measures[place].1).collect_vec(),
-                &Stop::default(),
-                |similarities| summarise(&prepared, similarities),
-            )?;
-            for (space, measure, rows) in cells {
-                let place = spaces.partition_point(|&other| other < space) * measures.len()
-                    + measures.partition_point(|&other| other < measure);
-                bar.inc(rows.len() as u64);
-                rows.into_iter().try_for_each(|row| take(row, &dataset, scorer.trial(), &summaries[place]))?;
-            }
+            take(&dataset, &stored_rows.scorer_for(&dataset, &wanted.comparators)?, &wanted)?;
+            self.progress.inc(wanted.rows.len() as u64);
         }
-        bar.finish_and_clear();
-        if !wanted.is_empty() {
+        self.progress.finish_and_clear();
+        if !missing.is_empty() {
             bail!("{} changed while it was being read; try again", self.study.revision);
         }
         Ok(())
     }
 
-    fn by_key(&self, rows: &[RowId]) -> Result<HashMap<(SpaceKey, MeasureKey), Vec<RowId>>> {
+    fn by_key(&self, rows: &[RowId]) -> Result<RowsByKey> {
         let spaces: Vec<SpaceKey> = self.study.space_keys.iter().map(|key| key.parse()).try_collect()?;
-        let measures: Vec<MeasureKey> =
+        let comparators: Vec<MeasureKey> =
             self.study.header.measures.iter().map(|measure| measure.key.parse()).try_collect()?;
-        let mut wanted: HashMap<_, Vec<_>> = HashMap::default();
+        let mut by_key = RowsByKey::default();
         for &row in rows {
             let facts = self.study.facts(row);
-            wanted.entry((spaces[facts.space], measures[facts.measure])).or_default().push(row);
+            by_key.entry((spaces[facts.space], comparators[facts.comparator])).or_default().push(row);
         }
-        Ok(wanted)
+        Ok(by_key)
     }
 }

@@ -1,36 +1,27 @@
-//! Each item's similarity beside its rating.
+//! Items beside their outcomes, as the cells of a table.
 
 use itertools::Itertools;
-use semsweep_semantics::dataset::Dataset;
-use semsweep_semantics::score::{Trial, ranks};
+use semsweep_semantics::task::{self, ItemLine, Value};
 
-pub struct Line {
-    pub place: usize,
-    pub similarity: f64,
-    /// From 1 for the highest.
-    pub rating_rank: f64,
-    pub similarity_rank: f64,
-    pub is_covered: bool,
+use crate::Study;
+use crate::output::Cell;
+
+/// Those of the tasks of all the study's datasets.
+pub fn columns(study: &Study) -> Vec<&'static str> {
+    let metrics = study.scores.datasets().filter_map(|name| study.known_metric(name));
+    metrics.flat_map(|metric| task::view(metric).columns).copied().unique().collect()
 }
 
-impl Line {
-    /// Above zero where the model finds the pair more alike than people do.
-    pub fn gap(&self) -> f64 {
-        self.rating_rank - self.similarity_rank
+pub fn cell(value: &Value) -> Cell<'_> {
+    match value {
+        Value::Empty => Cell::Empty,
+        Value::Text(text) => text.as_str().into(),
+        Value::Number(number) => (*number).into(),
+        Value::Rank(rank) => Cell::Bare(rank.to_string().into()),
+        Value::Switch(switch) => (*switch).into(),
     }
 }
 
-pub fn lines(dataset: &Dataset, trial: &Trial, similarities: &[f64]) -> Vec<Line> {
-    let rating_ranks = ranks(&trial.places().map(|place| -dataset.items[place].rating).collect_vec());
-    let similarity_ranks = ranks(&similarities.iter().map(|similarity| -similarity).collect_vec());
-    let line = |(place, &similarity, rating_rank, similarity_rank, is_covered)| Line {
-        place,
-        similarity,
-        rating_rank,
-        similarity_rank,
-        is_covered,
-    };
-    itertools::izip!(trial.places(), similarities, rating_ranks, similarity_ranks, trial.is_covered())
-        .map(line)
-        .collect()
+pub fn sort_worst_first(lines: &mut [ItemLine]) {
+    lines.sort_by(|a, b| b.disagreement.total_cmp(&a.disagreement));
 }

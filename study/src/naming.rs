@@ -11,7 +11,8 @@ use semsweep_grid::settings::Settings;
 use crate::filter::{self, Condition};
 use crate::{Study, as_target};
 
-fn is_measures(key: &str) -> bool {
+/// Whether a key says how items are compared in a space, as `operator` and `similarity` do.
+fn is_about_comparing(key: &str) -> bool {
     parameter::named(key).is_some_and(|known| matches!(known.applies, Applies::ToMeasure(_)))
 }
 
@@ -48,15 +49,15 @@ impl Study {
     ///
     /// That way need not be in the sweep. What the name leaves open is the sweep's only value, or else the default.
     pub fn named_space(&self, name: &str) -> Result<(RowId, Settings)> {
-        let (of_measure, of_space): (Vec<_>, Vec<_>) =
-            self.conditions_in(name)?.into_iter().partition(|condition| is_measures(&condition.key));
+        let (of_comparator, of_space): (Vec<_>, Vec<_>) =
+            self.conditions_in(name)?.into_iter().partition(|condition| is_about_comparing(&condition.key));
         let rows = self.scores.datasets().map(|dataset| self.rows_meeting(of_space.clone(), dataset));
         let found: Vec<_> = rows.flatten_ok().try_collect()?;
         let spaces = found.iter().map(|&(row, _)| self.space_key(row)).unique().count();
         if spaces > 1 {
             bail!(
                 "{name:?} fits {spaces} spaces. Add a value for: {}",
-                self.open_keys(&found, |key| !is_measures(key))
+                self.open_keys(&found, |key| !is_about_comparing(key))
             );
         }
         let &(row, _) =
@@ -69,10 +70,10 @@ impl Study {
                 .all_equal_value()
                 .ok()
         };
-        let keys = self.scores.keys().filter(|&key| is_measures(self.scores.name(key)));
+        let keys = self.scores.keys().filter(|&key| is_about_comparing(self.scores.name(key)));
         let mut settings =
             Settings(keys.filter_map(|key| Some((self.scores.name(key).into(), only(key)?.into()))).collect());
-        for Condition { key, values } in of_measure {
+        for Condition { key, values } in of_comparator {
             let value =
                 values.into_iter().exactly_one().ok().with_context(|| format!("a model has one value of {key}"))?;
             settings.0.insert(key, value);
@@ -89,8 +90,12 @@ impl Study {
 
     fn conditions_in(&self, name: &str) -> Result<Vec<Condition>> {
         let (first, rest) = name.split_once(',').unwrap_or((name, ""));
-        let id = first.strip_prefix("id=").or(Some(first).filter(|first| !first.contains('=') && !first.is_empty()));
-        let pairs = Some(if id.is_some() { rest } else { name }).filter(|pairs| !pairs.is_empty()).map(String::from);
+        let (id, pairs) = match first.strip_prefix("id=") {
+            Some(id) => (Some(id), rest),
+            None if first.is_empty() || first.contains('=') => (None, name),
+            None => (Some(first), rest),
+        };
+        let pairs = (!pairs.is_empty()).then(|| pairs.to_owned());
         let mut conditions = filter::conditions(pairs.as_slice(), &self.header)?;
         // Pairs after an id change that model, as in `m3k9x0a2c7,freq=n`.
         for of_id in id.map(|id| self.conditions_of(id.trim())).transpose()?.unwrap_or_default() {
@@ -114,6 +119,24 @@ impl Study {
         Ok(found)
     }
 
+    /// Each pair of a dataset's operators, and each pair of datasets.
+    fn targets_of_two_parts(&self) -> Vec<String> {
+        let sums = |parts: Vec<String>| parts.into_iter().array_combinations::<2>().map(|pair| pair.join("+"));
+        let mut targets = Vec::new();
+        if let Ok(key) = self.scores.key(parameter::OPERATOR.name) {
+            for name in self.scores.datasets() {
+                let rows = self.scores.rows(name).into_iter().flatten();
+                let operators = rows.map(|(_, model, _)| self.scores.value(model, key)).unique();
+                let given = operators.filter(|operator| !operator.is_empty());
+                targets.extend(sums(
+                    given.map(|operator| format!("{}:{}", as_target(name), as_target(operator))).collect(),
+                ));
+            }
+        }
+        targets.extend(sums(self.scores.datasets().map(as_target).collect()));
+        targets
+    }
+
     /// Besides each score's id there are those of picks: models without an operator, or joined from two datasets.
     fn conditions_of(&self, id: &str) -> Result<Vec<Condition>> {
         let mut parts = HashMap::default();
@@ -125,28 +148,10 @@ impl Study {
             model_id(self.scores.keys().map(part)) == id
         };
 
-        let (datasets, operator) =
-            (self.scores.datasets().collect_vec(), self.scores.key(parameter::OPERATOR.name).ok());
-        let mut targets = Vec::new();
-        for name in &datasets {
-            let operators = operator.map(|key| {
-                self.scores.rows(name).into_iter().flatten().map(move |(_, model, _)| self.scores.value(model, key))
-            });
-            let parts = operators
-                .into_iter()
-                .flatten()
-                .unique()
-                .filter(|operator| !operator.is_empty())
-                .map(|operator| format!("{}:{}", as_target(name), as_target(operator)));
-            targets.extend(parts.collect_vec().into_iter().array_combinations::<2>().map(|parts| parts.join("+")));
-        }
-        targets
-            .extend(datasets.iter().array_combinations::<2>().map(|names| names.map(|name| as_target(name)).join("+")));
-
-        let rows = datasets.iter().flat_map(|name| self.scores.rows(name).into_iter().flatten());
-        let stored = { rows }.find(|(row, ..)| self.row_id(*row) == id);
+        let mut rows = self.scores.datasets().flat_map(|name| self.scores.rows(name).into_iter().flatten());
+        let stored = rows.find(|(row, ..)| self.row_id(*row) == id);
         let joined = || {
-            targets.iter().find_map(|target| {
+            self.targets_of_two_parts().iter().find_map(|target| {
                 let ranking = Ranking::new(&self.scores, &Target::parse(target, &self.scores).ok()?).ok()?;
                 ranking.models().find(|(model, _)| is_it(model)).map(|(model, _)| model.clone())
             })
@@ -161,7 +166,7 @@ impl Study {
         let given = self
             .scores
             .keys()
-            .filter(|&key| !(self.scores.value(&model, key).is_empty() && is_measures(self.scores.name(key))));
+            .filter(|&key| !(self.scores.value(&model, key).is_empty() && is_about_comparing(self.scores.name(key))));
         Ok(given
             .map(|key| Condition {
                 key: self.scores.name(key).into(),

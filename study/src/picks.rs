@@ -1,11 +1,9 @@
 //! The three ways to choose a model, with their picks in one form.
 
 use anyhow::{Result, bail};
-use foldhash::HashMap;
 use itertools::Itertools;
 use semsweep_analysis::{Ablation, Fold, Key, Model, Pick, Ranking};
-
-use semsweep_semantics::score::{Judge, Trial};
+use semsweep_semantics::score::{Judge, ScoredItems};
 
 use crate::items::Items;
 
@@ -59,41 +57,44 @@ impl Picks {
     }
 }
 
-fn cross_validate(items: &Items<'_>, ranking: &Ranking<'_>, groups: &[Key], folds: usize) -> Result<Vec<Picked>> {
-    let judges = |trial: &Trial| -> Vec<[Judge; 2]> {
-        (0..folds)
-            .map(|fold| [false, true].map(|held_out| trial.judge_groups(|group| (group % folds == fold) == held_out)))
-            .collect()
-    };
-    let split = |judges: &Vec<[Judge; 2]>, similarities: &[f64]| {
-        judges
-            .iter()
-            .map(|[training, held_out]| Fold {
-                training: training.score(similarities),
-                held_out: held_out.score(similarities),
-            })
-            .collect_vec()
-    };
-    let mut splits = HashMap::default();
-    let keep = |row, _: &_, _: &_, folds: &Vec<Fold>| {
-        splits.insert(row, folds.clone());
-        Ok(())
-    };
-    items.summarise(&ranking.rows(), judges, split, keep)?;
+/// The judges of the items outside a fold, and of those in it.
+struct FoldJudges {
+    training: Judge,
+    held_out: Judge,
+}
 
+impl FoldJudges {
+    /// The dataset's task says which items form a group.
+    fn new(items: &ScoredItems, fold: usize, folds: usize) -> Self {
+        Self {
+            training: items.judge_groups(|group| group % folds != fold),
+            held_out: items.judge_groups(|group| group % folds == fold),
+        }
+    }
+
+    fn score(&self, outcomes: &[f64]) -> Fold {
+        Fold { training: self.training.score(outcomes), held_out: self.held_out.score(outcomes) }
+    }
+}
+
+fn cross_validate(items: &Items<'_>, ranking: &Ranking<'_>, groups: &[Key], folds: usize) -> Result<Vec<Picked>> {
+    let splits = items.summarise(
+        &ranking.rows(),
+        |items| (0..folds).map(|fold| FoldJudges::new(items, fold, folds)).collect_vec(),
+        |judges, outcomes| judges.iter().map(|judges| judges.score(outcomes)).collect_vec(),
+    )?;
     let validated = ranking.by_cross_validation(groups, folds, |row, fold| {
         splits.get(&row).map_or_else(Fold::default, |folds| folds[fold])
     });
     if validated.iter().all(|group| group.mean.is_none()) {
         bail!("with {folds} folds, no fold has enough items for a score; use fewer --folds or a larger dataset");
     }
-    let picks = validated.into_iter().flat_map(|group| {
-        group.picks.into_iter().map(move |pick| Picked {
-            model: pick.model,
-            score: pick.held_out,
-            best: None,
-            fold: Some((pick.fold, group.mean)),
-        })
-    });
-    Ok(picks.collect())
+    let mut picks = Vec::new();
+    for group in validated {
+        for pick in group.picks {
+            let fold = Some((pick.fold, group.mean));
+            picks.push(Picked { model: pick.model, score: pick.held_out, best: None, fold });
+        }
+    }
+    Ok(picks)
 }

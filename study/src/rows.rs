@@ -118,9 +118,8 @@ impl Rows {
         while let Some(page) = self.pages.message().await? {
             for space in &page.spaces {
                 let space_side = Side::new(names, &space.parameters, parts);
-                for (score, (measure, side)) in
-                    space.scores.iter().filter_map(|score| Some((score, measures.get(score.measure as usize)?)))
-                {
+                for score in &space.scores {
+                    let Some((measure, side)) = measures.get(score.measure as usize) else { continue };
                     take(Row { space, measure, score, names, sides: [&space_side, side] })?;
                     seen += 1;
                 }

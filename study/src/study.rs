@@ -9,6 +9,7 @@ use semsweep_analysis::{Key, Model, Ranking, RowId, Scores, Target};
 use semsweep_grid::key::{model_id, model_id_part};
 use semsweep_grid::parameter::PARAMETERS;
 use semsweep_proto::{Client, ResultsPage, Revision};
+use semsweep_semantics::dataset::Metric;
 
 use crate::filter::{self, Condition};
 use crate::output::{Cell, Format};
@@ -37,8 +38,10 @@ pub struct Study {
 
 #[derive(Clone, Copy)]
 pub struct Facts {
+    /// Its space's place among the study's.
     pub(crate) space: usize,
-    pub(crate) measure: usize,
+    /// The place of its dataset and comparator among the header's.
+    pub(crate) comparator: usize,
     id_part: u64,
     pub score: Option<f64>,
     pub items: Option<u32>,
@@ -51,26 +54,27 @@ impl Study {
         let conditions = filter::conditions(conditions, &rows.header)?;
         let (about_parameters, about_rows): (Vec<_>, Vec<_>) =
             conditions.into_iter().partition(filter::Condition::is_about_a_parameter);
-        let (mut scores, mut space_keys, mut facts) =
-            (Scores::new(&rows.header.parameters), Vec::<String>::new(), Vec::new());
+        let mut scores = Scores::new(&rows.header.parameters);
         for parameter in PARAMETERS.iter().filter(|parameter| parameter.may_be_off()) {
-            scores.key(parameter.name).into_iter().for_each(|key| scores.treat_empty_as_off(key));
+            if let Ok(key) = scores.key(parameter.name) {
+                scores.treat_empty_as_off(key);
+            }
         }
-        for dataset in rows.datasets().filter(|name| {
-            about_rows.iter().all(|condition| condition.key != filter::DATASET || condition.admits(name))
-        }) {
-            scores.add_dataset(dataset);
+        for dataset in rows.datasets() {
+            if about_rows.iter().all(|condition| condition.key != filter::DATASET || condition.admits(dataset)) {
+                scores.add_dataset(dataset);
+            }
         }
+        let (mut space_keys, mut facts) = (Vec::<String>::new(), Vec::new());
         let take = |row: rows::Row| {
             if about_rows.iter().all(|condition| row.meets(condition)) {
                 if space_keys.last() != Some(&row.space.key) {
                     space_keys.push(row.space.key.clone());
                 }
                 scores.push(&row.measure.dataset, row.values(), row.score.score);
-                let (space, measure) = (space_keys.len() - 1, row.score.measure as usize);
                 facts.push(Facts {
-                    space,
-                    measure,
+                    space: space_keys.len() - 1,
+                    comparator: row.score.measure as usize,
                     id_part: row.id_part(),
                     score: row.score.score,
                     items: row.score.items,
@@ -119,6 +123,11 @@ impl Study {
 
     pub fn metric(&self, dataset: &str) -> &str {
         self.header.measures.iter().find(|measure| measure.dataset == dataset).map_or("", |measure| &measure.metric)
+    }
+
+    /// An imported sweep may have a metric that is none of semsweep's.
+    pub fn known_metric(&self, dataset: &str) -> Option<Metric> {
+        self.metric(dataset).parse().ok()
     }
 
     /// A dataset's bare name needs no quotes, whatever it holds.

@@ -10,9 +10,9 @@ use semsweep_analysis::{Ablation, Key, Model, Ranking};
 use semsweep_study::Study;
 use semsweep_study::output::{Cell, Format, Table};
 
-use crate::plot::{self, Axis, Dot, Panel, Pen, Point, Series};
+use crate::plot::{self, Axis, Dot, Facet, Pen, Point, Series};
 
-/// A parameter with more values cannot be told apart by colour, or shown in panels.
+/// A parameter with more values cannot be told apart by colour, or shown in facets.
 pub const MOST_SERIES: usize = 16;
 /// A scatter's CSV has every point up to so many, and an even sample of more.
 const MOST_SCATTERED: usize = 200_000;
@@ -73,16 +73,16 @@ impl Figure {
         }
     }
 
-    /// The mean score against `x`, with a line for each value of `lines` and a panel for each of `panels`.
+    /// The mean score against `x`, with a line for each value of `lines` and a facet for each of `facets`.
     pub fn effects(
         study: &Study,
         target: &str,
         ranking: &Ranking,
         x: Key,
         lines: Option<Key>,
-        panels: Option<Key>,
+        facets: Option<Key>,
     ) -> Self {
-        let (scores, keys) = (&study.scores, panels.into_iter().chain(lines).chain([x]).collect_vec());
+        let (scores, keys) = (&study.scores, facets.into_iter().chain(lines).chain([x]).collect_vec());
         let mut effects = ranking.effects(&keys);
         // Models that `x` does not apply to would turn its numbers into mere names.
         let applied = effects.iter().map(|effect| scores.value(&effect.example, x)).filter(|value| !value.is_empty());
@@ -106,8 +106,8 @@ impl Figure {
             let pen = entries.iter().find(|(other, _)| other == value).map_or(Pen::nth(0), |(_, pen)| pen.clone());
             Series { value: value.into(), pen, points: same.iter().map(point).collect() }
         };
-        let drawn = effects.chunk_by(|a, b| spell(&a.example, panels) == spell(&b.example, panels)).map(|same| Panel {
-            title: spell(&same[0].example, panels).into(),
+        let drawn = effects.chunk_by(|a, b| spell(&a.example, facets) == spell(&b.example, facets)).map(|same| Facet {
+            title: spell(&same[0].example, facets).into(),
             series: same.chunk_by(|a, b| spell(&a.example, lines) == spell(&b.example, lines)).map(series).collect(),
         });
         let (by, across) = (lines.map_or("", |key| scores.name(key)), scores.name(x));

@@ -82,10 +82,10 @@ impl Findings {
             x.is_none_or(|x| values(x) <= MOST_TICKS),
             "an axis takes a parameter with at most {MOST_TICKS} values"
         );
-        let panels = named("operator").filter(|&key| Some(key) != x && values(key) <= MOST_SERIES);
+        let facets = named("operator").filter(|&key| Some(key) != x && values(key) <= MOST_SERIES);
         let (lines, too_many): (Vec<Key>, Vec<Key>) = varying
             .iter()
-            .filter(|&&key| ![x, panels].contains(&Some(key)))
+            .filter(|&&key| ![x, facets].contains(&Some(key)))
             .partition(|&&key| values(key) <= MOST_SERIES);
         let parts = study.target(target)?.parts(scores).map(|(name, _)| name).collect_vec();
         let beside = question.beside.or_else(|| scores.datasets().find(|name| !parts.contains(name)));
@@ -99,11 +99,11 @@ impl Findings {
             .unique()
             .collect_vec();
         let mut plotted = order.iter().filter(|key| lines.contains(key)).map(|&key| Some(key)).collect_vec();
-        // Without lines, the panels' own parameter shows how it compares.
-        plotted.insert(0, panels);
-        let colour = panels.or(plotted.iter().flatten().next().copied());
+        // Without lines, the facets' own parameter shows how it compares.
+        plotted.insert(0, facets);
+        let colour = facets.or(plotted.iter().flatten().next().copied());
         let effects = |&key: &Option<Key>| {
-            Some(Figure::effects(study, target, ranking, x?, key, panels.filter(|&panels| Some(panels) != key)))
+            Some(Figure::effects(study, target, ranking, x?, key, facets.filter(|&facets| Some(facets) != key)))
         };
         let ((effects, scatter), (by_max, by_heuristics)) = rayon::join(
             || {

@@ -40,10 +40,10 @@ pub async fn show(session: &Session, revision: &Revision) -> Result<Vec<String>>
             pick.as_ref().map(|pick| pick.score).into(),
             coverage.into(),
         ];
-        cells.extend(
-            pick.iter()
-                .flat_map(|pick| [study.id(&pick.model).into()].into_iter().chain(study.cells(&pick.model, &keys))),
-        );
+        if let Some(pick) = &pick {
+            cells.push(study.id(&pick.model).into());
+            cells.extend(study.cells(&pick.model, &keys));
+        }
         table.row(&cells)?;
     }
     table.finish()?;

@@ -62,31 +62,24 @@ impl Compare {
             return Ok(table.finish()?);
         }
 
-        let best =
-            ranking.by_max(&[]).pop().and_then(|pick| study.scores.matches(name, &[&pick.model]).ok()?.pop()?.pop());
-        let (best, _) = best.context("no model has a score")?;
+        let best = best_row(&study, &ranking, name).context("no model has a score")?;
         let verdicts = verdicts(&items, &dataset, best, &ranked)?;
-        let close = verdicts.iter().filter(|(_, verdict)| !verdict.reference_is_better());
-        let close = close
-            .sorted_by(|a, b| {
-                models[b.0].1.total_cmp(&models[a.0].1).then((*a.0 != best, a.0).cmp(&(*b.0 != best, b.0)))
-            })
-            .collect_vec();
+        let mut close = verdicts.into_iter().filter(|(_, verdict)| !verdict.reference_is_better()).collect_vec();
+        // Of equal scores, the one that the others were tested against comes first.
+        close.sort_by_key(|&(row, _)| (row != best, row));
+        close.sort_by(|(a, _), (b, _)| models[b].1.total_cmp(&models[a].1));
         let keys = Study::shown_keys(&ranking, self.format);
         let mut table = Table::new(
             self.format,
             ["id"].into_iter().chain(study.names(&keys)).chain(["score"]).chain(Verdict::columns(dataset.metric)),
         )?;
         for (row, verdict) in &close {
-            let (model, score) = models[*row];
-            table.row(
-                &[study.id(model).into()]
-                    .into_iter()
-                    .chain(study.cells(model, &keys))
-                    .chain([score.into()])
-                    .chain(verdict.cells())
-                    .collect_vec(),
-            )?;
+            let (model, score) = models[row];
+            let mut cells = vec![study.id(model).into()];
+            cells.extend(study.cells(model, &keys));
+            cells.push(score.into());
+            cells.extend(verdict.cells());
+            table.row(&cells)?;
         }
         table.finish()?;
         logging::note(&format!(
@@ -96,11 +89,15 @@ impl Compare {
             ranked.len()
         ));
         for (name, row) in self.models.iter().zip(&named) {
-            logging::note(&format!(
-                "{name} is {}among them.",
-                if close.iter().any(|(close, _)| *close == row) { "" } else { "not " }
-            ));
+            let not = if close.iter().any(|(close, _)| close == row) { "" } else { "not " };
+            logging::note(&format!("{name} is {not}among them."));
         }
         Ok(())
     }
+}
+
+fn best_row(study: &Study, ranking: &Ranking, dataset: &str) -> Option<RowId> {
+    let pick = ranking.by_max(&[]).pop()?;
+    let mut matches = study.scores.matches(dataset, &[&pick.model]).ok()?.pop()?;
+    matches.pop().map(|(row, _)| row)
 }

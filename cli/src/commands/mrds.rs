@@ -3,8 +3,8 @@ use itertools::Itertools;
 use semsweep_analysis::Ranking;
 use semsweep_analysis::significance::{minimum_difference, minimum_difference_by_sign};
 use semsweep_proto::Client;
-use semsweep_semantics::dataset::{Metric, Missing};
-use semsweep_semantics::normalise;
+use semsweep_semantics::dataset::Missing;
+use semsweep_semantics::task;
 
 use super::with_session;
 use crate::reading::{Reading, open_items};
@@ -95,19 +95,22 @@ impl Mrds {
 fn size(study: &Study, items: Option<&Items<'_>>, name: &str) -> Result<(Test, u64)> {
     let facts = study.scores.rows(name)?.map(|(row, ..)| study.facts(row));
     let Some(items) = items else {
-        let is_rated = study.metric(name) != Metric::RelevantAt3.to_string();
-        let size = facts.filter_map(|facts| facts.items).min().filter(|_| is_rated);
-        let (what, test) = if is_rated { ("items", "") } else { ("queries", " --test sign") };
+        // Imported scores tell at most a dataset's size.
+        let (size, what, flag) = match study.known_metric(name).map_or(task::Test::Williams, task::test) {
+            task::Test::Williams => (facts.filter_map(|facts| facts.items).min(), "items", ""),
+            task::Test::Sign => (None, "queries", " --test sign"),
+        };
         let size = size.with_context(|| {
-            format!("the imported scores do not tell how many {what} {name} has; use `semsweep mrds --items N{test}`")
+            format!("the imported scores do not tell how many {what} {name} has; use `semsweep mrds --items N{flag}`")
         })?;
         return Ok((Test::Williams, size.into()));
     };
     let dataset = items.dataset(name)?;
-    let queries = dataset.items.iter().map(|item| item.left.iter().map(|word| normalise(&word.text)).collect_vec());
-    Ok(match (dataset.metric, dataset.missing) {
-        (Metric::RelevantAt3, _) => (Test::Sign, queries.unique().count() as u64),
-        (_, Missing::Skip) => (Test::Williams, facts.filter_map(|facts| facts.covered).min().unwrap_or(0).into()),
-        _ => (Test::Williams, dataset.items.len() as u64),
+    Ok(match task::test(dataset.metric) {
+        task::Test::Sign => (Test::Sign, task::group_count(&dataset) as u64),
+        task::Test::Williams if dataset.missing == Missing::Skip => {
+            (Test::Williams, facts.filter_map(|facts| facts.covered).min().unwrap_or(0).into())
+        }
+        task::Test::Williams => (Test::Williams, dataset.items.len() as u64),
     })
 }

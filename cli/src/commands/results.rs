@@ -46,7 +46,9 @@ impl Results {
             is_empty = false;
             Ok(table.row(&measured.into_iter().chain(parameters).collect::<Vec<_>>())?)
         };
-        rows.for_each(write).await?.iter().for_each(|warning| logging::warn(warning));
+        if let Some(warning) = rows.for_each(write).await? {
+            logging::warn(&warning);
+        }
         if is_empty && !conditions.is_empty() {
             logging::warn("no score meets --where");
         }

@@ -46,10 +46,8 @@ impl Select {
         let study = self.reading.load(client).await?;
         let target = study.target(&self.on)?;
         let ranking = Ranking::new(&study.scores, &target)?;
-        let picks = self
-            .grouping
-            .pick(client, &study, &ranking, &self.grouping.keys(&study, &[&ranking])?, self.method)
-            .await?;
+        let groups = self.grouping.keys(&study, &[&ranking])?;
+        let picks = self.grouping.pick(client, &study, &ranking, &groups, self.method).await?;
         let format = match self.format {
             SelectFormat::Toml => return self.write_blocks(&study, &target, &picks),
             SelectFormat::Table => Format::Table,
@@ -85,19 +83,15 @@ impl Select {
             match (pick.fold, pick.score.zip(pick.best)) {
                 (Some((fold, mean)), _) => cells.extend([(fold as u64).into(), mean.into()]),
                 (None, Some((score, best))) if !extra.is_empty() => {
-                    cells.push(
-                        (best > 0.0)
-                            .then(|| Cell::Bare(format!("{:.1}%", 100.0 * (best - score) / best).into()))
-                            .into(),
-                    );
+                    let below_best = (best > 0.0).then(|| format!("{:.1}%", 100.0 * (best - score) / best));
+                    cells.push(below_best.map_or(Cell::Empty, |share| Cell::Bare(share.into())));
                 }
                 _ => {}
             }
-            cells.extend(
-                on_datasets
-                    .iter()
-                    .map(|found| found[place].iter().filter_map(|(_, score)| *score).reduce(f64::max).into()),
-            );
+            for matches in &on_datasets {
+                let highest = matches[place].iter().filter_map(|(_, score)| *score).reduce(f64::max);
+                cells.push(highest.into());
+            }
             table.row(&cells)?;
         }
         table.finish()?;

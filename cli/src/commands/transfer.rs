@@ -62,10 +62,15 @@ impl Transfer {
         for (method, picks, transfer) in &transfers {
             for row in &transfer.rows {
                 let (pick, mut cells) = (&picks[row.pick], vec![Cell::from(method.to_string())]);
-                cells.extend(has_folds.then(|| pick.fold.map(|(fold, _)| fold as u64).into()));
-                cells.extend([study.id(&row.model).into()].into_iter().chain(study.cells(&row.model, &keys)));
+                if has_folds {
+                    cells.push(pick.fold.map(|(fold, _)| fold as u64).into());
+                }
+                cells.push(study.id(&row.model).into());
+                cells.extend(study.cells(&row.model, &keys));
                 cells.extend([pick.score, row.score, Some(row.best), row.loss].map(Cell::from));
-                cells.extend(has_summary_column.then(|| transfer.mean_loss.into()));
+                if has_summary_column {
+                    cells.push(transfer.mean_loss.into());
+                }
                 table.row(&cells)?;
             }
         }

@@ -2,21 +2,14 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
-use super::row_sums::RowSums;
+use super::row_sums::{RowSums, pack};
 use crate::artifact::{mismatch, unreadable};
 use crate::{Artifact, Result, limits};
 
-/// Co-occurrence counts over some [`Axes`](super::Axes). Each row is packed apart, so a reader unpacks only its own.
+/// Co-occurrence counts over some [`Labels`](super::Labels). Each row is packed apart, so a reader unpacks only its own.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Counts {
     pub(super) rows: Vec<ByteBuf>,
-}
-
-/// Packs a row's columns, as gaps, and counts into variable-length integers.
-pub(super) fn pack(cells: &[(u32, u64)]) -> Result<ByteBuf> {
-    let mut last = 0;
-    let gaps: Vec<_> = cells.iter().map(|&(column, n)| (column - std::mem::replace(&mut last, column), n)).collect();
-    postcard::to_extend(&gaps, Vec::with_capacity(2 * gaps.len() + 8)).map(ByteBuf::from).map_err(unreadable)
 }
 
 impl Counts {
@@ -45,10 +38,20 @@ impl Counts {
         if cells.is_sorted_by(|a, b| a.0 < b.0) { Ok(cells) } else { Err(mismatch("counts")) }
     }
 
-    /// The counts over some [`Stripe`](super::Stripe)s as one matrix, with its rows in the vocabulary's order.
-    pub fn from_stripes(stripes: Vec<Self>) -> Self {
-        let mut stripes: Vec<_> = stripes.into_iter().map(|stripe| stripe.rows.into_iter()).collect();
-        Self { rows: (0..stripes.len()).cycle().map_while(|stripe| stripes[stripe].next()).collect() }
+    /// The counts over some [`RowSlice`](super::RowSlice)s as one matrix, with its rows in the vocabulary's order.
+    pub fn from_slices(slices: Vec<Self>) -> Self {
+        let mut slices: Vec<_> = slices.into_iter().map(|slice| slice.rows.into_iter()).collect();
+        let mut rows = Vec::new();
+        for turn in (0..slices.len()).cycle() {
+            let Some(row) = slices[turn].next() else { break };
+            rows.push(row);
+        }
+        Self { rows }
+    }
+
+    /// The same as [`from_slices`](Self::from_slices).
+    pub fn from_stripes(slices: Vec<Self>) -> Self {
+        Self::from_slices(slices)
     }
 
     /// The counts of some parts of a corpus together.

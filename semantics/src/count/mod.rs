@@ -1,45 +1,28 @@
-//! From chunks to co-occurrence counts: vocabulary, axes, counting and merging.
+//! From chunks to co-occurrence counts: the vocabulary, a matrix's labels, counting and merging.
 
-mod axes;
+mod builder;
 mod counts;
+mod frequency_list;
 mod index;
+mod labels;
 mod row_sums;
+mod settings;
 mod shard;
-mod tally;
 mod term_list;
 mod vocabulary;
 
-pub(crate) use axes::Arguments;
-pub use axes::{Axes, Stripe};
+pub use builder::VocabularyBuilder;
 pub use counts::Counts;
+pub use frequency_list::FrequencyList;
 pub(crate) use index::Index;
-use serde::{Deserialize, Serialize};
+pub(crate) use labels::Arguments;
+pub use labels::{Labels, RowSlice};
+pub use settings::{Boundary, Extent, Terms, Unit};
 pub use shard::Shard;
-pub use tally::Tally;
-pub use vocabulary::{Extent, Vocabulary, VocabularyBuilder};
+pub use vocabulary::Vocabulary;
 
-use crate::choice;
+pub use crate::context::Window;
 
-choice! {
-    /// Which spelling of a token is its word.
-    Unit { Lemma = "lemma", Form = "form" }
-}
-
-choice! {
-    /// What a window does not cross.
-    Boundary { Sentence = "sentence", Document = "document" }
-}
-
-/// What makes two tokens the same term.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Terms {
-    pub unit: Unit,
-    pub pos: bool,
-}
-
-/// Which tokens stand together.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Window {
-    pub radius: u32,
-    pub boundary: Boundary,
-}
+// The names that these types have in release 0.1.0.
+#[doc(no_inline)]
+pub use self::{FrequencyList as Tally, Labels as Axes, RowSlice as Stripe};

@@ -1,7 +1,7 @@
 use serde_bytes::ByteBuf;
 
-use super::counts::pack;
 use crate::Result;
+use crate::artifact::unreadable;
 use crate::simd::set_bits;
 
 /// Adds up one row's cells at a time, in any order.
@@ -39,4 +39,15 @@ impl RowSums {
         }
         pack(&self.cells)
     }
+}
+
+/// Packs a row's columns, as gaps, and counts into variable-length integers.
+pub(super) fn pack(cells: &[(u32, u64)]) -> Result<ByteBuf> {
+    let (mut gaps, mut last) = (cells.to_vec(), 0);
+    for (gap, _) in &mut gaps {
+        let column = *gap;
+        *gap = column - last;
+        last = column;
+    }
+    postcard::to_extend(&gaps, Vec::with_capacity(2 * gaps.len() + 8)).map(ByteBuf::from).map_err(unreadable)
 }

@@ -1,9 +1,11 @@
 use foldhash::{HashMap, HashMapExt};
 use serde::{Deserialize, Serialize};
 
-use super::tally::Triple;
 use crate::term::Strings;
 use crate::{Tag, Word, normalise};
+
+/// Verb, subject and object as places in a list of terms, with their frequency.
+pub(crate) type Triple = ([u32; 3], u64);
 
 /// Terms with their frequencies.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

@@ -1,17 +1,8 @@
-use std::hash::BuildHasher;
-
-use foldhash::HashMap;
-use foldhash::fast::RandomState;
-use hashbrown::HashTable;
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::tally::Triple;
-use super::term_list::TermList;
-use super::{Tally, Terms};
-use crate::artifact::mismatch;
-use crate::corpus::{Lexicon, Tokens};
-use crate::{Artifact, Result, Tag};
+use super::Terms;
+use super::term_list::{TermList, Triple};
+use crate::Artifact;
 
 /// A corpus's terms in the order of contexts, and its subject-verb-object triples.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -37,86 +28,5 @@ impl Artifact for Vocabulary {
 
     fn is_consistent(&self) -> bool {
         self.list.is_consistent() && self.list.holds(&self.triples)
-    }
-}
-
-/// How much of a chunk lies within `max_tokens`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Extent {
-    Whole,
-    /// This many of its tokens, and nothing of later chunks.
-    First(u32),
-}
-
-/// Adds up the lexicons of a corpus's chunks, in their order.
-pub struct VocabularyBuilder {
-    terms: Terms,
-    max_tokens: Option<u64>,
-    tokens: u64,
-    list: TermList,
-    places: HashTable<u32>,
-    hasher: RandomState,
-    triples: HashMap<[u32; 3], u64>,
-}
-
-impl VocabularyBuilder {
-    pub fn new(terms: Terms, max_tokens: Option<u64>) -> Self {
-        let (list, places, hasher, triples) = Default::default();
-        Self { terms, max_tokens, tokens: 0, list, places, hasher, triples }
-    }
-
-    /// `tokens` is called only for a chunk that is cut. After such a chunk, add no more.
-    pub fn add(&mut self, lexicon: &Lexicon, tokens: impl FnOnce() -> Result<Tokens>) -> Result<Extent> {
-        let past_limit = |start: &u32| self.max_tokens.is_some_and(|most| self.tokens + u64::from(*start) >= most);
-        let cut = lexicon.document_starts.iter().copied().find(past_limit);
-        let mut frequencies = lexicon.frequencies.clone();
-        if let Some(cut) = cut {
-            let tokens = tokens()?;
-            frequencies.fill(0);
-            for entry in tokens.entries().skip(tokens.lead_in as usize).take(cut as usize) {
-                *frequencies.get_mut(entry).ok_or_else(|| mismatch("chunk"))? += 1;
-            }
-        }
-        // Looking is most of the work, and needs no order.
-        let known: Vec<Option<u32>> =
-            (0..lexicon.entries()).into_par_iter().map(|entry| self.find(lexicon.term(entry, self.terms))).collect();
-        let count = |(entry, (&frequency, known)): (usize, (&u32, Option<u32>))| {
-            let place = (frequency > 0).then(|| known.unwrap_or_else(|| self.place(lexicon, entry)))?;
-            self.list.frequencies[place as usize] += u64::from(frequency);
-            self.tokens += u64::from(frequency);
-            Some(place)
-        };
-        let places: Vec<Option<u32>> = frequencies.iter().zip(known).enumerate().map(count).collect();
-        for triple in lexicon.triples.iter().filter(|triple| cut.is_none_or(|cut| triple.position < cut)) {
-            // A word that is joined into a collocation here may stand alone in another chunk.
-            let place = |entry: u32| places[entry as usize].unwrap_or_else(|| self.place(lexicon, entry as usize));
-            let terms = triple.verb_subject_object.map(place);
-            *self.triples.entry(terms).or_default() += 1;
-        }
-        Ok(cut.map_or(Extent::Whole, Extent::First))
-    }
-
-    fn find(&self, term: (&str, Option<Tag>)) -> Option<u32> {
-        self.places.find(self.hasher.hash_one(term), |&place| self.list.term(place as usize) == term).copied()
-    }
-
-    /// Adds the entry's term if it is new.
-    fn place(&mut self, lexicon: &Lexicon, entry: usize) -> u32 {
-        let term = lexicon.term(entry, self.terms);
-        self.find(term).unwrap_or_else(|| {
-            let (place, hash) = (self.list.len() as u32, self.hasher.hash_one(term));
-            self.list.push(term, 0);
-            self.places.insert_unique(hash, place, |&place| self.hasher.hash_one(self.list.term(place as usize)));
-            place
-        })
-    }
-
-    /// For a part of a corpus, to be merged with the other parts.
-    pub fn into_tally(self) -> Tally {
-        Tally::new(self.terms, &self.list, self.triples.into_iter().collect())
-    }
-
-    pub fn finish(self) -> Vocabulary {
-        self.into_tally().into_vocabulary()
     }
 }

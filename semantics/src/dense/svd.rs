@@ -8,13 +8,14 @@ use serde::{Deserialize, Serialize};
 
 use super::Vectors;
 use crate::artifact::mismatch;
-use crate::count::{Axes, Counts};
-use crate::score::{Cells, SimdLevel, Sparse, Weigher};
-use crate::weighting::CountSpace;
+use crate::context::ContextSpec;
+use crate::count::{Counts, Labels};
+use crate::simd::SimdLevel;
+use crate::weighting::{CountMatrix, CountSpace, CountWeigher, Sparse};
 use crate::{Artifact, Error, Result, Stop};
 
-/// The basis goes through the matrix so many columns at a time, which then stay in the cache.
-const PANEL: usize = 16;
+/// The orthonormal basis goes through the matrix so many columns at a time, which then stay in the cache.
+const BLOCK: usize = 16;
 /// The iteration ends when no singular value grows by more than this share, which leaves them well within 1%.
 const SETTLED: f64 = 5e-4;
 /// The iteration squares the matrix, so singular values below this share of the first are rounding noise.
@@ -55,9 +56,21 @@ impl Svd {
         Self { space, radius, rank, seed }
     }
 
+    #[doc(hidden)]
+    pub fn in_context(space: CountSpace, context: ContextSpec, rank: u32, seed: u64) -> Self {
+        // Stored factors have room only for a window. Another context needs a field here, and a new format for them.
+        let ContextSpec::Window(window) = context;
+        Self::new(space, window.radius, rank, seed)
+    }
+
+    fn weigher<'a>(&self, labels: &'a Labels, counts: &'a Counts) -> CountWeigher<'a> {
+        let matrix = CountMatrix { labels, counts, context: ContextSpec::window(self.radius) };
+        CountWeigher::new(matrix, &self.space, SimdLevel::default())
+    }
+
     /// Factorises all rows of the counts. A matrix of lower rank gives fewer dimensions than were asked for.
-    pub fn factorise(self, axes: &Axes, counts: &Counts, stop: &Stop) -> Result<Factors> {
-        let (factors, _) = self.factorise_within(axes, counts, stop, Self::MOST_ITERATIONS)?;
+    pub fn factorise(self, labels: &Labels, counts: &Counts, stop: &Stop) -> Result<Factors> {
+        let (factors, _) = self.factorise_within(labels, counts, stop, Self::MOST_ITERATIONS)?;
         Ok(factors)
     }
 
@@ -65,20 +78,20 @@ impl Svd {
     #[doc(hidden)]
     pub fn factorise_within(
         self,
-        axes: &Axes,
+        labels: &Labels,
         counts: &Counts,
         stop: &Stop,
         most_iterations: usize,
     ) -> Result<(Factors, bool)> {
-        let weigher = Weigher::counts(Cells { axes, counts, radius: self.radius }, &self.space, SimdLevel::default());
+        let weigher = self.weigher(labels, counts);
         let rows: Vec<Sparse> =
-            (0..axes.row_count() as u32).into_par_iter().map(|row| weigher.row(row)).collect::<Result<_>>()?;
+            (0..labels.row_count() as u32).into_par_iter().map(|row| weigher.row(row)).collect::<Result<_>>()?;
         let (width, rank) = (weigher.width(), self.rank as usize);
         if rank == 0 || rows.iter().all(|row| row.values.is_empty()) {
             return Err(Error::input("every cell of the space is zero, so svd has nothing to reduce"));
         }
         // The spectra of these spaces fall slowly, so the last values need many spare columns to settle.
-        let columns = (rank + rank / 2 + 8).next_multiple_of(PANEL).min(width);
+        let columns = (rank + rank / 2 + 8).next_multiple_of(BLOCK).min(width);
         let mut random = Xoshiro256PlusPlus::seed_from_u64(self.seed);
         let (mut image, mut last) = (Mat::from_fn(width, columns, |_, _| random.random_range(-1.0..1.0)), Vec::new());
         for iteration in 1.. {
@@ -103,19 +116,19 @@ impl Svd {
     }
 }
 
-/// Aᵀ A `basis`. Each panel is summed in one order, so the result does not depend on the threads.
+/// Aᵀ A `basis`. Each block is summed in one order, so the result does not depend on the threads.
 fn gram_times(rows: &[Sparse], basis: &Mat<f64>, stop: &Stop) -> Result<Mat<f64>> {
-    let panel = |panel: usize| {
+    let block = |block: usize| {
         stop.check()?;
         let cell = |row, column| if column < basis.ncols() { basis[(row, column)] } else { 0.0 };
-        let lines: Vec<[f64; PANEL]> =
-            (0..basis.nrows()).map(|row| std::array::from_fn(|lane| cell(row, panel * PANEL + lane))).collect();
-        let mut product = vec![[0.0; PANEL]; lines.len()];
+        let lines: Vec<[f64; BLOCK]> =
+            (0..basis.nrows()).map(|row| std::array::from_fn(|lane| cell(row, block * BLOCK + lane))).collect();
+        let mut product = vec![[0.0; BLOCK]; lines.len()];
         SimdLevel::default().run(
             #[inline(always)]
             || {
                 for row in rows {
-                    let mut projected = [0.0; PANEL];
+                    let mut projected = [0.0; BLOCK];
                     row.cells().for_each(|(column, value)| add_scaled(&mut projected, value, &lines[column]));
                     row.cells().for_each(|(column, value)| add_scaled(&mut product[column], value, &projected));
                 }
@@ -123,8 +136,8 @@ fn gram_times(rows: &[Sparse], basis: &Mat<f64>, stop: &Stop) -> Result<Mat<f64>
         );
         Ok(product)
     };
-    let panels: Vec<_> = (0..basis.ncols().div_ceil(PANEL)).into_par_iter().map(panel).collect::<Result<_>>()?;
-    Ok(Mat::from_fn(basis.nrows(), basis.ncols(), |row, column| panels[column / PANEL][row][column % PANEL]))
+    let blocks: Vec<_> = (0..basis.ncols().div_ceil(BLOCK)).into_par_iter().map(block).collect::<Result<_>>()?;
+    Ok(Mat::from_fn(basis.nrows(), basis.ncols(), |row, column| blocks[column / BLOCK][row][column % BLOCK]))
 }
 
 #[inline(always)]
@@ -146,21 +159,22 @@ impl Factors {
     }
 
     /// x W for each row x of some counts over the same contexts.
-    pub fn project(&self, axes: &Axes, counts: &Counts) -> Result<Vectors> {
-        let (Svd { space, radius, .. }, rank) = (self.svd, self.singular_values.len());
-        let weigher = Weigher::counts(Cells { axes, counts, radius }, &space, SimdLevel::default());
+    pub fn project(&self, labels: &Labels, counts: &Counts) -> Result<Vectors> {
+        let (weigher, rank) = (self.svd.weigher(labels, counts), self.singular_values.len());
         if weigher.width() * rank != self.basis.len() {
             return Err(mismatch("factors"));
         }
         let project = |row| {
             let mut sums = vec![0.0; rank];
-            weigher
-                .row(row)?
-                .cells()
-                .for_each(|(column, value)| add_scaled(&mut sums, value, &self.basis[column * rank..]));
+            for (column, value) in weigher.row(row)?.cells() {
+                add_scaled(&mut sums, value, &self.basis[column * rank..]);
+            }
             Ok(sums.into_iter().map(|sum| sum as f32).collect())
         };
-        let rows: Vec<Vec<f32>> = (0..axes.row_count() as u32).into_par_iter().map(project).collect::<Result<_>>()?;
-        Ok(Vectors { singular_values: self.singular_values.clone(), ..Vectors::over(axes, rank, |row| rows.get(row)) })
+        let rows: Vec<Vec<f32>> = (0..labels.row_count() as u32).into_par_iter().map(project).collect::<Result<_>>()?;
+        Ok(Vectors {
+            singular_values: self.singular_values.clone(),
+            ..Vectors::over(labels, rank, |row| rows.get(row))
+        })
     }
 }

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use crate::count::{Arguments, Axes};
+use crate::count::{Arguments, Labels};
 use crate::term::{Strings, push_normalised};
 use crate::{Artifact, Tag, Word, normalise};
 
@@ -43,14 +43,13 @@ impl Vectors {
         self.values.extend_from_slice(values);
     }
 
-    /// Those of the rows of `axes` that have a vector, with their verbs' arguments.
-    pub(crate) fn over<V: AsRef<[f32]>>(axes: &Axes, width: usize, vector: impl Fn(usize) -> Option<V>) -> Self {
-        let (list, mut vectors) = (&axes.rows, Self { width, ..Self::default() });
+    /// Those of the rows of `labels` that have a vector, with their verbs' arguments.
+    pub(crate) fn over<V: AsRef<[f32]>>(labels: &Labels, width: usize, vector: impl Fn(usize) -> Option<V>) -> Self {
+        let (list, mut vectors) = (&labels.rows, Self { width, ..Self::default() });
         // An untagged word takes the first of its rows, so that must be the tag that a corpus would give it.
         let mut order = (0..list.len()).collect_vec();
-        for tied in order
-            .chunk_by_mut(|&a, &b| (list.frequencies[a], list.words.get(a)) == (list.frequencies[b], list.words.get(b)))
-        {
+        let word_and_frequency = |row: usize| (list.frequencies[row], list.words.get(row));
+        for tied in order.chunk_by_mut(|&a, &b| word_and_frequency(a) == word_and_frequency(b)) {
             tied.sort_by_key(|&row| Reverse(list.tags[row].map(Tag::precedence)));
         }
         let mut places = vec![None; list.len()];
@@ -61,17 +60,17 @@ impl Vectors {
         let place = |row: u32| places.get(row as usize).copied().flatten();
         let pair =
             |&([subject, object], frequency): &([u32; 2], u64)| Some(([place(subject)?, place(object)?], frequency));
-        let verbs = axes
+        let verbs = labels
             .arguments
             .iter()
             .filter_map(|(&verb, pairs)| Some((place(verb)?, pairs.iter().filter_map(pair).collect())));
         Self { arguments: verbs.collect(), ..vectors }
     }
 
-    /// A trained model's vectors for the rows of some axes over its vocabulary, with their verbs' arguments.
-    pub fn within(&self, axes: &Axes) -> Self {
+    /// A trained model's vectors for the rows of some labels over its vocabulary, with their verbs' arguments.
+    pub fn within(&self, labels: &Labels) -> Self {
         let rows: HashMap<_, usize> = (0..self.row_count()).map(|row| (self.term(row), row)).collect();
-        Self::over(axes, self.width, |row| self.row(*rows.get(&axes.rows.term(row))?))
+        Self::over(labels, self.width, |row| self.row(*rows.get(&labels.rows.term(row))?))
     }
 
     /// Each word's row: the first that is spelt as the word is, or else the first that normalises to the same.
@@ -83,7 +82,9 @@ impl Vectors {
         for row in 0..self.row_count() {
             normal.clear();
             push_normalised(&mut normal, self.words.get(row));
-            rows.get_mut(&normal).into_iter().for_each(|spelt_so| spelt_so.push(row));
+            if let Some(spelt_so) = rows.get_mut(&normal) {
+                spelt_so.push(row);
+            }
         }
         let find = |word: &Word| {
             let fits = |&row: &usize| word.tag.zip(self.tags[row]).is_none_or(|(wanted, found)| wanted == found);

@@ -3,11 +3,13 @@ use std::io::{self, Write};
 use foldhash::HashSet;
 use rayon::prelude::*;
 
-use super::{Basis, Model};
+use super::Model;
 use crate::dense::Layout;
 use crate::error::excerpt;
-use crate::score::{SimdLevel, Sparse};
+use crate::score::Rows;
+use crate::simd::SimdLevel;
 use crate::term::suffixed;
+use crate::weighting::Sparse;
 
 /// Rows are spelt side by side, so many at a time.
 const BATCH_ROWS: usize = 2048;
@@ -15,20 +17,27 @@ const BATCH_ROWS: usize = 2048;
 impl Model {
     /// Writes word2vec's layout, and gives warnings about the words that it cannot hold as they are.
     pub fn write_word2vec(&self, layout: Layout, out: &mut impl Write) -> io::Result<Vec<String>> {
-        let (rows, mut seen) = (self.basis.rows(), HashSet::default());
-        let (width, mut changed) = (rows.width(&self.space), Vec::new());
-        let word = |row| {
+        let rows = self.basis.rows();
+        let width = rows.width(&self.space);
+        // Each row's word as it is written, or nothing if an earlier row has that spelling.
+        let mut words: Vec<Option<String>> = Vec::with_capacity(rows.len());
+        let (mut seen, mut changed) = (HashSet::default(), Vec::new());
+        for row in 0..rows.len() {
             let word = suffixed(rows.term(row));
             let written = word.replace(|c: char| c.is_ascii_whitespace(), "_");
-            changed.extend((written != word).then_some(word));
-            seen.insert(written.clone()).then_some(written)
-        };
-        let words: Vec<Option<String>> = (0..rows.len()).map(word).collect();
+            if written != word {
+                changed.push(word);
+            }
+            let is_new = seen.insert(written.clone());
+            words.push(is_new.then_some(written));
+        }
         writeln!(out, "{} {width}", seen.len())?;
         self.write_rows(out, |row, vector, line| {
             let Some(word) = &words[row] else { return Ok(()) };
             line.extend(word.as_bytes());
-            line.extend((layout == Layout::Binary).then_some(b' '));
+            if layout == Layout::Binary {
+                line.push(b' ');
+            }
             for value in vector.to_dense(width) {
                 match layout {
                     Layout::Text => write!(line, " {}", value as f32)?,
@@ -37,17 +46,15 @@ impl Model {
             }
             writeln!(line)
         })?;
-        let spaces = changed
-            .first()
-            .map(|first| format!("a space is written as _ in {} words, such as {}", changed.len(), excerpt(first)));
-        let dropped = Some(rows.len() - seen.len()).filter(|&dropped| dropped > 0);
-        Ok(spaces
-            .into_iter()
-            .chain(
-                dropped
-                    .map(|dropped| format!("{dropped} words are left out, as an earlier one is then spelt the same")),
-            )
-            .collect())
+        let mut warnings = Vec::new();
+        if let Some(first) = changed.first() {
+            warnings.push(format!("a space is written as _ in {} words, such as {}", changed.len(), excerpt(first)));
+        }
+        let dropped = rows.len() - seen.len();
+        if dropped > 0 {
+            warnings.push(format!("{dropped} words are left out, as an earlier one is then spelt the same"));
+        }
+        Ok(warnings)
     }
 
     /// Writes the non-zero cells in Matrix Market's coordinate layout.
@@ -70,8 +77,8 @@ impl Model {
 
     /// The contexts of a count space. Dense columns have no words.
     pub fn column_words(&self) -> Option<impl Iterator<Item = String>> {
-        let Basis::Counts(axes, ..) = &self.basis else { return None };
-        Some((0..self.basis.rows().width(&self.space)).map(|column| suffixed(axes.contexts.term(column))))
+        let Rows::Counts(matrix) = self.basis.rows() else { return None };
+        Some((0..self.basis.rows().width(&self.space)).map(move |column| suffixed(matrix.labels.contexts.term(column))))
     }
 
     fn write_rows(

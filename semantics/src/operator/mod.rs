@@ -1,8 +1,10 @@
 //! Composition: each operator gives a formula over a phrase's words, and [`score`](crate::score) evaluates it.
 
 mod formula;
+mod phrase;
 
 pub(crate) use formula::{Formula, Shape};
+use phrase::Phrase;
 use serde::{Deserialize, Serialize};
 
 use crate::choice;
@@ -44,28 +46,6 @@ operators! {
 choice! {
     /// What stands for a verb in a dataset of verb pairs.
     VerbAs { Vector = "vector", Matrix = "matrix" }
-}
-
-/// What an operator is told about the phrases that it composes.
-struct Phrase<'a> {
-    roles: &'a [Role],
-    alpha: f64,
-}
-
-impl Phrase<'_> {
-    fn words(&self) -> impl Iterator<Item = Formula> {
-        (0..self.roles.len()).map(Formula::Word)
-    }
-
-    /// The subject's, verb's and object's vectors and the verb's matrix, if the phrase is just those three.
-    fn transitive(&self) -> Option<[Formula; 4]> {
-        (self.roles == [Role::Subject, Role::Verb, Role::Object]).then_some([
-            Formula::Word(0),
-            Formula::Word(1),
-            Formula::Word(2),
-            Formula::Matrix(1),
-        ])
-    }
 }
 
 /// An operator with its settings. A setting that does not apply to a dataset is ignored.

@@ -1,7 +1,7 @@
 use super::Similarity;
 
 /// Of a 64-bit float's 53 significant bits, a similarity keeps 24.
-pub(super) const DROPPED_BITS: u32 = 29;
+pub(crate) const DROPPED_BITS: u32 = 29;
 
 /// A vector is constant on paper when centring its moments leaves less than this share of its squared norm.
 const CONSTANT: f64 = 1e-12;

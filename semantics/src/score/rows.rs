@@ -1,8 +1,9 @@
 use serde::{Deserialize, Serialize};
 
-use super::{Cells, SimdLevel, Weigher};
+use super::Weigher;
 use crate::dense::Vectors;
-use crate::weighting::CountSpace;
+use crate::simd::SimdLevel;
+use crate::weighting::{CountMatrix, CountSpace, CountWeigher};
 use crate::{Error, Result, Tag, Word};
 
 /// How stored rows become vectors.
@@ -36,42 +37,42 @@ impl Space {
 /// The stored rows that some spaces share.
 #[derive(Clone, Copy)]
 pub(crate) enum Rows<'a> {
-    Counts(Cells<'a>),
+    Counts(CountMatrix<'a>),
     Dense(&'a Vectors),
 }
 
 impl<'a> Rows<'a> {
     pub fn len(self) -> usize {
         match self {
-            Self::Counts(cells) => cells.axes.row_count(),
+            Self::Counts(matrix) => matrix.labels.row_count(),
             Self::Dense(vectors) => vectors.row_count(),
         }
     }
 
     pub fn term(self, row: usize) -> (&'a str, Option<Tag>) {
         match self {
-            Self::Counts(cells) => cells.axes.rows.term(row),
+            Self::Counts(matrix) => matrix.labels.rows.term(row),
             Self::Dense(vectors) => vectors.term(row),
         }
     }
 
     pub fn find<'w>(self, words: impl IntoIterator<Item = &'w Word>) -> Vec<Option<usize>> {
         match self {
-            Self::Counts(cells) => cells.axes.find(words),
+            Self::Counts(matrix) => matrix.labels.find(words),
             Self::Dense(vectors) => vectors.find(words),
         }
     }
 
     pub fn width(self, space: &Space) -> usize {
         match self {
-            Self::Counts(cells) => space.as_count().map_or(0, |space| cells.width(&space)),
+            Self::Counts(matrix) => space.as_count().map_or(0, |space| matrix.width(&space)),
             Self::Dense(vectors) => vectors.dimensionality(),
         }
     }
 
     pub fn weigher(self, space: &Space, simd: SimdLevel) -> Result<Weigher<'a>> {
         match (self, space) {
-            (Self::Counts(cells), Space::Count(space)) => Ok(Weigher::counts(cells, space, simd)),
+            (Self::Counts(matrix), Space::Count(space)) => Ok(Weigher::Counts(CountWeigher::new(matrix, space, simd))),
             (Self::Dense(vectors), Space::Dense) => Ok(Weigher::dense(vectors, None)),
             (Self::Dense(vectors), Space::Reduced(power)) => Ok(Weigher::dense(vectors, Some(*power))),
             _ => Err(Error::input("a count space needs counts, and any other needs vectors")),
@@ -81,7 +82,7 @@ impl<'a> Rows<'a> {
     /// In proportion to a row's cells.
     pub fn size(&self, row: u32) -> usize {
         match self {
-            Self::Counts(cells) => cells.counts.packed_bytes(row as usize),
+            Self::Counts(matrix) => matrix.counts.packed_bytes(row as usize),
             Self::Dense(_) => 1,
         }
     }
@@ -89,7 +90,7 @@ impl<'a> Rows<'a> {
     /// The rows of a verb's distinct subject and object pairs that were seen often enough.
     pub fn arguments(self, verb: u32, least: u64) -> impl Iterator<Item = [u32; 2]> {
         let arguments = match self {
-            Self::Counts(cells) => &cells.axes.arguments,
+            Self::Counts(matrix) => &matrix.labels.arguments,
             Self::Dense(vectors) => &vectors.arguments,
         };
         let pairs = arguments.get(&verb).into_iter().flatten();

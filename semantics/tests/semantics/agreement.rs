@@ -8,7 +8,7 @@ use semsweep_semantics::count::Boundary;
 use semsweep_semantics::dataset::{Dataset, Item, Metric, Missing, Role};
 use semsweep_semantics::dense::Svd;
 use semsweep_semantics::operator::{Composition, Operator, VerbAs};
-use semsweep_semantics::score::{Measure, Scorer, SimdLevel, Similarity, Space, plain};
+use semsweep_semantics::score::{Comparator, Scorer, SimdLevel, Similarity, Space, plain};
 use semsweep_semantics::weighting::{Cds, CountSpace, Discr, Freq, Weighting};
 use semsweep_semantics::{Stop, Word};
 use strum::VariantArray;
@@ -59,10 +59,11 @@ fn check(seed: u64, roles: &[Role], nouns: u32, sentences: usize) -> Result<(), 
     };
 
     let window = within(random.random_range(1..4), Boundary::Document);
-    let (axes, counts) = corpus.count(&dataset.words().collect_vec(), window);
+    let (labels, counts) = corpus.count(&dataset.words().collect_vec(), window);
     let widths = [random.random_range(1..14), random.random_range(14..90)];
     let space = |_| {
-        let (discr, freq) = (Discr::VARIANTS[random.random_range(0..5)], Freq::VARIANTS[random.random_range(0..3)]);
+        let discr = Discr::VARIANTS[random.random_range(0..Discr::VARIANTS.len())];
+        let freq = Freq::VARIANTS[random.random_range(0..Freq::VARIANTS.len())];
         let (neg, cds) = (
             [0.2, 0.5, 1.0, 1.4][random.random_range(0..4)],
             [Cds::Global, Cds::Smoothed(0.75)][random.random_range(0..2)],
@@ -83,40 +84,42 @@ fn check(seed: u64, roles: &[Role], nouns: u32, sentences: usize) -> Result<(), 
         (Operator::VARIANTS, &[VerbAs::Vector][..])
     };
     let (alpha, verb_min_count) = (random.random_range(0.0..1.0), random.random_range(1..3));
-    let measures = iproduct!(operators, ways, Similarity::VARIANTS)
-        .map(|(&operator, &verb_as, &similarity)| Measure {
+    let comparators = iproduct!(operators, ways, Similarity::VARIANTS)
+        .map(|(&operator, &verb_as, &similarity)| Comparator {
             composition: with!(Composition::default(), operator, alpha, verb_as, verb_min_count),
             similarity,
         })
-        .filter(|measure| measure.composition.fits(roles) && !measure.composition.joins(roles))
+        .filter(|comparator| comparator.composition.fits(roles) && !comparator.composition.joins(roles))
         .collect_vec();
 
-    let scorer = || Scorer::new(&dataset, &axes, &counts, window.radius).unwrap();
-    agree(scorer, &dataset, &spaces.iter().copied().map(Space::from).collect_vec(), &measures)?;
-    let svd = Svd::new(spaces[0], window.radius, 5, seed);
-    let Ok(factors) = svd.factorise(&axes, &counts, &Stop::default()) else { return Ok(()) };
-    let vectors = factors.project(&axes, &counts).unwrap();
-    agree(|| Scorer::dense(&dataset, &vectors).unwrap(), &dataset, &[Space::Dense, Space::Reduced(alpha)], &measures)
+    let scorer = || Scorer::in_context(&dataset, &labels, &counts, window.into()).unwrap();
+    agree(scorer, &dataset, &spaces.iter().copied().map(Space::from).collect_vec(), &comparators)?;
+    let svd = Svd::in_context(spaces[0], window.into(), 5, seed);
+    let Ok(factors) = svd.factorise(&labels, &counts, &Stop::default()) else { return Ok(()) };
+    let vectors = factors.project(&labels, &counts).unwrap();
+    agree(|| Scorer::dense(&dataset, &vectors).unwrap(), &dataset, &[Space::Dense, Space::Reduced(alpha)], &comparators)
 }
 
 fn agree<'a>(
     scorer: impl Fn() -> Scorer<'a>,
     dataset: &Dataset,
     spaces: &[Space],
-    measures: &[Measure],
+    comparators: &[Comparator],
 ) -> Result<(), TestCaseError> {
-    let models = iproduct!(spaces, measures).collect_vec();
-    let expected =
-        models.iter().map(|(space, measure)| plain::similarities(&scorer(), **space, measure).unwrap()).collect_vec();
+    let models = iproduct!(spaces, comparators).collect_vec();
+    let expected = models
+        .iter()
+        .map(|(space, comparator)| plain::similarities(&scorer(), **space, comparator).unwrap())
+        .collect_vec();
     let ratings = dataset.items.iter().map(|item| item.rating).collect_vec();
     for (level, simd) in SimdLevel::available() {
         let tuned = scorer().with_simd(simd);
-        let found = tuned.map_similarities(spaces, measures, &Stop::default(), <[f64]>::to_vec).unwrap();
+        let found = tuned.map_similarities(spaces, comparators, &Stop::default(), <[f64]>::to_vec).unwrap();
         for ((model, expected), found) in models.iter().zip(&expected).zip(found) {
             let scale = expected.iter().fold(1.0f64, |scale, value| scale.max(value.abs()));
             let agree = expected.iter().zip_eq(&found).all(|(a, b)| (a - b).abs() <= 3e-7 * a.abs() + 1e-9 * scale);
             prop_assert!(agree, "{level} {model:?}\n{expected:?}\n{found:?}");
-            let [fast, slow] = [tuned.trial().judge().score(&found), plain::spearman(&found, &ratings)];
+            let [fast, slow] = [tuned.items().judge().score(&found), plain::spearman(&found, &ratings)];
             prop_assert!(fast.zip(slow).map_or(fast == slow, |(fast, slow)| (fast - slow).abs() < 1e-12));
         }
     }
@@ -135,7 +138,7 @@ proptest! {
 proptest! {
     #![proptest_config(seeded(8))]
 
-    /// Verbs with several panels of arguments, so that each route to an inner product is the cheapest somewhere.
+    /// Verbs with several blocks of arguments, so that each route to an inner product is the cheapest somewhere.
     #[test]
     fn on_frequent_verbs(seed: u64, roles in prop::sample::select(vec![SHAPES[0], SHAPES[2]]), nouns in 60..400u32, sentences in 150..900usize) {
         check(seed, roles, nouns, sentences)?;

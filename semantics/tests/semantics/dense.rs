@@ -3,12 +3,12 @@ use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 use semsweep_semantics::corpus::Format;
 use semsweep_semantics::count::Boundary::Sentence;
-use semsweep_semantics::count::{Axes, Counts, Shard, Stripe};
+use semsweep_semantics::count::{Counts, Labels, RowSlice, Shard};
 use semsweep_semantics::dataset::Role;
 use semsweep_semantics::dense::{Sgns, Svd, Trainer, Vectors};
-use semsweep_semantics::model::{Basis, Model};
+use semsweep_semantics::model::{Model, StoredRows};
 use semsweep_semantics::operator::Composition;
-use semsweep_semantics::score::{Measure, SimdLevel, Similarity, Space};
+use semsweep_semantics::score::{Comparator, SimdLevel, Similarity, Space};
 use semsweep_semantics::weighting::{CountSpace, Discr, Freq, Weighting};
 use semsweep_semantics::{Artifact, Stop, Word};
 
@@ -43,10 +43,11 @@ fn train(corpus: &Corpus, settings: Sgns, simd: SimdLevel, threads: usize, resum
 
 #[track_caller]
 fn assert_knows_topics(model: &Model) {
-    let measure = Measure { composition: Composition::default(), similarity: Similarity::Cos };
-    let neighbours = model.neighbours(&[Word::parse("c1")], &[Role::Word], &measure, 5).unwrap();
+    let comparator = Comparator { composition: Composition::default(), similarity: Similarity::Cos };
+    let neighbours = model.neighbours(&[Word::parse("c1")], &[Role::Word], &comparator, 5).unwrap();
     assert_eq!(neighbours.iter().map(|(word, _)| &word.text).sorted().join(" "), "c0 c2 c3 c4 c5");
-    let pair = model.similarity([&[Word::parse("c1")], &[neighbours[0].0.clone()]], &[Role::Word], &measure).unwrap();
+    let pair =
+        model.similarity([&[Word::parse("c1")], &[neighbours[0].0.clone()]], &[Role::Word], &comparator).unwrap();
     assert!((pair.similarity - neighbours[0].1).abs() < 2e-7);
 }
 
@@ -57,7 +58,7 @@ fn training_finds_the_topics_at_every_simd_level_and_on_several_threads() {
         SimdLevel::available().into_iter().cartesian_product([(1, 2), (3, 5), (2, 13)])
     {
         let vectors = train(&corpus, with!(sgns(), negative), simd, threads, false);
-        assert_knows_topics(&Model { basis: Basis::Dense(vectors), space: Space::Dense });
+        assert_knows_topics(&Model { basis: StoredRows::Dense(vectors), space: Space::Dense });
     }
 }
 
@@ -90,14 +91,14 @@ fn a_min_count_that_no_term_reaches_is_an_error() {
     assert_eq!(error.to_string(), "no term reaches min_count = 3: the most frequent occurs 2 times");
 }
 
-fn whole(corpus: &Corpus, dimensionality: u32, stripes: u32) -> (Axes, Counts) {
+fn whole(corpus: &Corpus, dimensionality: u32, slices: u32) -> (Labels, Counts) {
     let count = |first| {
-        let axes = Axes::stripe(&corpus.vocabulary, dimensionality, Stripe { rows: u64::MAX, first, of: stripes });
-        let mut shard = Shard::new(&axes, within(2, Sentence)).unwrap();
+        let labels = Labels::slice(&corpus.vocabulary, dimensionality, RowSlice { rows: u64::MAX, first, of: slices });
+        let mut shard = Shard::new(&labels, within(2, Sentence)).unwrap();
         corpus.chunks.iter().for_each(|(chunk, extent)| shard.add(chunk, *extent).unwrap());
         shard.count(&Stop::default()).unwrap()
     };
-    (Axes::whole(&corpus.vocabulary, dimensionality), Counts::from_stripes((0..stripes).map(count).collect()))
+    (Labels::whole(&corpus.vocabulary, dimensionality), Counts::from_slices((0..slices).map(count).collect()))
 }
 
 fn svd(dimensionality: u32, rank: u32) -> Svd {
@@ -106,13 +107,13 @@ fn svd(dimensionality: u32, rank: u32) -> Svd {
 }
 
 #[test]
-fn stripes_together_are_the_whole_matrix() {
+fn slices_together_are_the_whole_matrix() {
     let corpus = topics();
-    let (axes, counts) = whole(&corpus, 48, 5);
+    let (labels, counts) = whole(&corpus, 48, 5);
     assert_eq!(counts, whole(&corpus, 48, 1).1);
-    let reduced = svd(48, 8).factorise(&axes, &counts, &Stop::default()).unwrap().project(&axes, &counts).unwrap();
-    assert_knows_topics(&Model { basis: Basis::Dense(reduced), space: Space::Reduced(0.5) });
-    assert_knows_topics(&Model { basis: Basis::Counts(axes.into(), counts, 2), space: svd(48, 8).space.into() });
+    let reduced = svd(48, 8).factorise(&labels, &counts, &Stop::default()).unwrap().project(&labels, &counts).unwrap();
+    assert_knows_topics(&Model { basis: StoredRows::Dense(reduced), space: Space::Reduced(0.5) });
+    assert_knows_topics(&Model { basis: StoredRows::Counts(labels.into(), counts, 2), space: svd(48, 8).space.into() });
 }
 
 #[test]
@@ -121,15 +122,15 @@ fn singular_values_agree_with_those_of_the_dense_matrix() {
     let corpus = Corpus::text(
         &(0..9000).map(|_| format!("w{}", random.random_range(0..200u32).min(random.random_range(0..200)))).join(" "),
     );
-    let (axes, counts) = whole(&corpus, 120, 1);
-    let mut dense = faer::Mat::<f64>::zeros(axes.row_count(), 120);
-    for row in 0..axes.row_count() {
+    let (labels, counts) = whole(&corpus, 120, 1);
+    let mut dense = faer::Mat::<f64>::zeros(labels.row_count(), 120);
+    for row in 0..labels.row_count() {
         counts.row(row).unwrap().into_iter().for_each(|(column, n)| dense[(row, column as usize)] = n as f64);
     }
-    let factors = stored(svd(120, 16).factorise(&axes, &counts, &Stop::default()).unwrap());
-    let (projected, expected) = (factors.project(&axes, &counts).unwrap(), dense.singular_values().unwrap());
+    let factors = stored(svd(120, 16).factorise(&labels, &counts, &Stop::default()).unwrap());
+    let (projected, expected) = (factors.project(&labels, &counts).unwrap(), dense.singular_values().unwrap());
     for (column, found) in factors.singular_values().iter().enumerate() {
-        let squares: f32 = (0..axes.row_count()).map(|row| projected.row(row).unwrap()[column].powi(2)).sum();
+        let squares: f32 = (0..labels.row_count()).map(|row| projected.row(row).unwrap()[column].powi(2)).sum();
         assert!(
             (found / expected[column] - 1.0).abs() < 0.005 && (f64::from(squares.sqrt()) / found - 1.0).abs() < 1e-4
         );
@@ -139,19 +140,19 @@ fn singular_values_agree_with_those_of_the_dense_matrix() {
 
 #[test]
 fn a_space_of_low_rank_gives_fewer_dimensions() {
-    let (axes, counts) = whole(&Corpus::text("a x\nb x\nc x"), 10, 1);
-    assert_eq!(svd(10, 4).factorise(&axes, &counts, &Stop::default()).unwrap().singular_values().len(), 2);
+    let (labels, counts) = whole(&Corpus::text("a x\nb x\nc x"), 10, 1);
+    assert_eq!(svd(10, 4).factorise(&labels, &counts, &Stop::default()).unwrap().singular_values().len(), 2);
 }
 
 #[test]
 fn a_factorisation_tells_whether_it_converged() {
-    let ((axes, counts), stop) = (whole(&topics(), 48, 1), Stop::default());
-    let within = |iterations| svd(48, 8).factorise_within(&axes, &counts, &stop, iterations).unwrap();
+    let ((labels, counts), stop) = (whole(&topics(), 48, 1), Stop::default());
+    let within = |iterations| svd(48, 8).factorise_within(&labels, &counts, &stop, iterations).unwrap();
     for too_few in [0, 1] {
         let (factors, converged) = within(too_few);
         assert_eq!((factors.singular_values().len(), converged), (8, false));
     }
     let (factors, converged) = within(Svd::MOST_ITERATIONS);
     assert!(converged);
-    assert_eq!(factors.singular_values(), svd(48, 8).factorise(&axes, &counts, &stop).unwrap().singular_values());
+    assert_eq!(factors.singular_values(), svd(48, 8).factorise(&labels, &counts, &stop).unwrap().singular_values());
 }

@@ -1,12 +1,15 @@
 //! Values that can be checked by hand.
 
 use itertools::Itertools;
-use semsweep_semantics::Stop;
+use semsweep_semantics::context::ContextSpec;
 use semsweep_semantics::count::Boundary::Sentence;
-use semsweep_semantics::dataset::{Dataset, Missing};
+use semsweep_semantics::dataset::{Dataset, Missing, Settings};
+use semsweep_semantics::model::StoredRows;
 use semsweep_semantics::operator::{Composition, Operator, VerbAs};
-use semsweep_semantics::score::{Measure, Scorer, Similarity};
+use semsweep_semantics::score::{Comparator, Scorer, Similarity};
+use semsweep_semantics::task::{self, Needs, Test, Value};
 use semsweep_semantics::weighting::{Cds, CountSpace, Discr, Freq, Weighting};
+use semsweep_semantics::{Stop, Word};
 
 use crate::support::*;
 
@@ -22,12 +25,13 @@ fn score(
     composition: Composition,
     similarity: Similarity,
 ) -> (Vec<f64>, Option<f64>, usize) {
-    let (axes, counts) = corpus.count(&dataset.words().collect_vec(), within(1, Sentence));
-    let scorer = Scorer::new(dataset, &axes, &counts, 1).unwrap();
-    let (spaces, measures) = ([CountSpace { dimensionality: 100, weighting }], [Measure { composition, similarity }]);
+    let (labels, counts) = corpus.count(&dataset.words().collect_vec(), within(1, Sentence));
+    let scorer = Scorer::new(dataset, &labels, &counts, 1).unwrap();
+    let (spaces, comparators) =
+        ([CountSpace { dimensionality: 100, weighting }], [Comparator { composition, similarity }]);
     let similarities =
-        scorer.map_similarities(&spaces, &measures, &Stop::default(), <[f64]>::to_vec).unwrap().remove(0);
-    (similarities, scorer.scores(&spaces, &measures, &Stop::default()).unwrap()[0], scorer.trial().covered())
+        scorer.map_similarities(&spaces, &comparators, &Stop::default(), <[f64]>::to_vec).unwrap().remove(0);
+    (similarities, scorer.scores(&spaces, &comparators, &Stop::default()).unwrap()[0], scorer.items().covered())
 }
 
 #[test]
@@ -128,4 +132,70 @@ fn each_operator_gives_its_formula() {
     let two_words = dataset("noun,verb,landmark,input\ns,v,v,1\nt,v,v,2");
     let weighted = with!(Composition::default(), operator: Operator::WeightedAdd, alpha: 0.25);
     assert_eq!(score(&corpus, &two_words, raw_counts(), weighted, Similarity::InnerProduct).0[0], 0.25 + 14.0 * 0.5625);
+}
+
+#[test]
+fn a_context_in_a_job_is_just_its_settings() {
+    #[derive(Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+    #[serde(rename_all = "lowercase")]
+    enum Rows {
+        Counts {
+            counts: u32,
+            #[serde(flatten)]
+            context: ContextSpec,
+        },
+    }
+    let (rows, json) =
+        (Rows::Counts { counts: 1, context: ContextSpec::window(5) }, r#"{"counts":{"counts":1,"radius":5}}"#);
+    assert_eq!(serde_json::to_string(&rows).unwrap(), json);
+    assert_eq!(serde_json::from_str::<Rows>(json).unwrap(), rows);
+    assert!(serde_json::from_str::<Rows>(r#"{"counts":{"counts":1}}"#).is_err());
+}
+
+#[test]
+fn a_dataset_gets_the_rows_that_it_needs_and_is_scored_on_them() {
+    let phrases = dataset("noun,verb,landmark,input\na,b,c,2\na,b,d,1");
+    let texts = |words: &[Word]| words.iter().map(|word| &word.text).join(" ");
+    let needed = task::needed_words(&phrases, Needs { matrix_word: Some(1), joined: true });
+    assert_eq!([texts(&needed.words), texts(&needed.verbs)], ["a b c d a_b a_c a_d", "b c d"]);
+    assert_eq!(texts(&task::needed_words(&phrases, Needs::default()).words), "a b c d");
+
+    let (window, corpus) = (within(1, Sentence), Corpus::text("a_b x\na_c x\na x\nb x\nc y\nd x"));
+    let (labels, counts) = corpus.count(&needed.words.iter().collect_vec(), window);
+    let rows = StoredRows::in_context(labels, counts, window.into());
+    let score = |operator| {
+        let composition = with!(Composition::default(), operator);
+        let space = CountSpace { dimensionality: 100, weighting: raw_counts() };
+        let comparator = Comparator { composition, similarity: Similarity::Cos };
+        rows.score(&phrases, &[space.into()], &[comparator], &Stop::default()).unwrap()
+    };
+    let added = score(Operator::Add);
+    assert_eq!((added.scores, added.items, added.covered, added.warning), (vec![Some(-1.0)], 2, 2, None));
+    let joined = score(Operator::PhraseToken);
+    assert_eq!((joined.scores, joined.items, joined.covered), (vec![Some(1.0)], 2, 1));
+    assert!(joined.warning.unwrap().ends_with("among those it lacks: a_d"));
+}
+
+#[test]
+fn each_task_has_its_groups_its_test_and_a_value_for_each_column() {
+    let relevance = "query_subject,query_verb,query_object,document_subject,document_verb,document_object,\
+        relevance_type,relevance_mean\na,b,c,s,v,o,loose,1\nx,b,c,s,v,o,,2\nA,b,c,t,v,o,,3";
+    let cases =
+        [("a b 1\na c 2\nb c 3", 3, Test::Williams, Value::Empty), (relevance, 2, Test::Sign, Value::Switch(true))];
+    for (file, groups, test, relevant) in cases {
+        let (dataset, _) = task::read(file.as_bytes(), &Settings::default()).unwrap();
+        assert_eq!((task::group_count(&dataset), task::test(dataset.metric)), (groups, test));
+
+        let (labels, counts) = Corpus::text("a b c").count(&dataset.words().collect_vec(), within(1, Sentence));
+        let (scorer, view) = (Scorer::new(&dataset, &labels, &counts, 1).unwrap(), task::view(dataset.metric));
+        let lines = scorer.items().lines(&dataset, &[0.75, 0.5, 0.25]).unwrap();
+        assert!(lines.iter().all(|line| line.values.len() == view.columns.len()));
+        assert!(view.brief.iter().all(|(_, column)| view.columns.contains(column)));
+        assert_eq!(lines.iter().map(|line| line.disagreement).collect_vec(), [2.0, 0.0, 2.0]);
+        assert_eq!(view.value(&lines[0], "relevant"), &relevant);
+        assert!(scorer.items().lines(&dataset, &[0.75]).is_err());
+    }
+    let error = |read: semsweep_semantics::Result<_>| read.unwrap_err().to_string();
+    let (bad, settings) = (&b"a b 1\nc d"[..], &Settings::default());
+    assert_eq!(error(task::read(bad, settings)), error(Dataset::read(bad, settings)));
 }

@@ -10,6 +10,8 @@ use semsweep_proto::progress::State;
 use semsweep_proto::{Client, Progress};
 use semsweep_study::Study;
 
+use super::compute::compute;
+
 /// At about 250 bytes each. One sweep is kept whatever its size.
 const MOST_SCORES: usize = 4_000_000;
 /// A running sweep that is read faster than this is read for every page.
@@ -134,7 +136,7 @@ impl Studies {
         }
         let (start, name) = (Instant::now(), progress.revision.clone().unwrap_or_default().to_string());
         let client = self.client.clone();
-        let study = Arc::new(super::compute(async move || Study::load(&client, &name, &[]).await).await??);
+        let study = Arc::new(compute(async move || Study::load(&client, &name, &[]).await).await??);
         let summary = Summary {
             scores: study.score_count() as u64,
             best: best(&study),

@@ -5,10 +5,7 @@ use axum::response::{Html, IntoResponse, Response};
 use maud::{DOCTYPE, Markup, html};
 use semsweep_proto::{Identity, Progress};
 
-use super::address::Address;
-use super::guard::Visit;
-
-fn document(title: &str, identity: Option<&Identity>, content: Markup) -> Html<String> {
+pub fn document(title: &str, identity: Option<&Identity>, content: Markup) -> Html<String> {
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -52,23 +49,17 @@ pub fn live(is_changing: bool, content: Markup) -> Markup {
     html! { div #live data-changing[is_changing] { (content) } }
 }
 
-impl Visit {
-    pub fn page(&self, title: &str, content: Markup) -> Response {
-        document(title, Some(&self.identity), content).into_response()
-    }
-
-    /// `tab` is the path of the one that is open.
-    pub fn sweep_page(&self, progress: &Progress, tab: &str, content: Markup) -> Response {
-        let revision = progress.revision.clone().unwrap_or_default();
-        let content = html! {
-            h1 { (revision.name) " " small { "by " (revision.owner) ", revision " (revision.number) } }
-            nav.tabs aria-label="Sweep" {
-                @for (path, name) in [("/sweep", "Progress"), ("/results", "Results"), ("/analysis", "Analysis")] {
-                    a href=(Address::of(path, &revision)) aria-current=[(path == tab).then_some("page")] { (name) }
-                }
-            }
-            (content)
-        };
-        self.page(&revision.to_string(), content)
-    }
+/// `next` is where the form leads once its token is accepted.
+pub fn sign_in(status: StatusCode, next: &str, fault: Option<&str>) -> Response {
+    let content = html! {
+        h1 { "Sign in" }
+        @if let Some(fault) = fault { p.fault role="alert" { (fault) } }
+        form.controls method="post" action="/sign-in" {
+            input type="hidden" name="next" value=(next);
+            label { "Token" input #token type="password" name="token" size="40" autocomplete="current-password" required autofocus; }
+            button.primary { "Sign in" }
+        }
+        p.note { "An admin makes one with " code { "semsweep token create NAME --role viewer" } "." }
+    };
+    bare(status, "Sign in", content)
 }

@@ -2,11 +2,14 @@
 
 mod address;
 mod cache;
+mod compute;
 mod fault;
 mod frame;
 mod guard;
 mod pages;
+mod shared;
 mod validation;
+mod visit;
 
 use std::sync::Arc;
 
@@ -16,19 +19,11 @@ use axum::routing::{get, post};
 use semsweep_proto::Client;
 
 use cache::Studies;
+use shared::Shared;
 use validation::Validations;
 
 #[derive(Clone)]
 pub struct Dashboard(Arc<Shared>);
-
-struct Shared {
-    /// Asks for a token, and is given the visitor's.
-    visitors: Client,
-    studies: Arc<Studies>,
-    validations: Validations,
-    hosts: Vec<String>,
-    has_tls: bool,
-}
 
 macro_rules! routes {
     ($($method:ident $path:literal => $handler:expr,)+) => {
@@ -68,6 +63,7 @@ impl Dashboard {
             studies: Arc::new(Studies::new(own)),
             validations: Validations::default(),
             hosts,
+            routes: ROUTES,
             has_tls,
         }))
     }
@@ -81,10 +77,4 @@ impl Dashboard {
     pub async fn warm_up(&self) {
         self.0.studies.warm_up().await;
     }
-}
-
-/// Runs heavy work on a thread of its own, so that the threads which serve workers stay free.
-fn compute<T: Send + 'static>(work: impl AsyncFnOnce() -> T + Send + 'static) -> tokio::task::JoinHandle<T> {
-    let runtime = tokio::runtime::Handle::current();
-    tokio::task::spawn_blocking(move || runtime.block_on(work()))
 }

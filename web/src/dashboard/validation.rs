@@ -7,6 +7,8 @@ use indicatif::ProgressBar;
 use lru::LruCache;
 use maud::Markup;
 
+use super::compute::compute;
+
 const KEPT: NonZeroUsize = NonZeroUsize::MIN.saturating_add(31);
 
 pub struct Validation {
@@ -47,8 +49,7 @@ impl Validations {
             // One that was pushed out while it waited is not worked out, which bounds the queue.
             let Some(validation) = waiting.upgrade() else { return };
             let progress = validation.progress.clone();
-            let outcome =
-                super::compute(async move || work(progress).await).await.unwrap_or_else(|error| Err(error.into()));
+            let outcome = compute(async move || work(progress).await).await.unwrap_or_else(|error| Err(error.into()));
             validation.outcome.get_or_init(|| outcome.map_err(|error| semsweep_study::describe(&error)));
         });
     }

@@ -1,6 +1,8 @@
 use maud::{Markup, html};
 
-use super::{Area, Axis, BOTTOM, COLOURS, canvas, label, round, rule, text, width_of};
+use super::Axis;
+use super::area::Area;
+use super::drawing::{BOTTOM, COLOURS, canvas, label, round, rule, text, width_of};
 
 const ROW: f64 = 24.0;
 

@@ -1,6 +1,6 @@
 use maud::{Markup, html};
 
-use super::{canvas, label, round, text, upright, width_of};
+use super::drawing::{canvas, label, round, text, upright, width_of};
 
 const ROW: f64 = 32.0;
 

@@ -1,13 +1,16 @@
 use itertools::Itertools;
 use maud::{Markup, html};
 
-use super::{Area, Axis, BOTTOM, LEFT, Pen, canvas, clean, label, legend, text};
+use super::Axis;
+use super::area::Area;
+use super::drawing::{BOTTOM, LEFT, Pen, canvas, clean, label, legend, text};
 
-const PANELS_A_ROW: usize = 4;
+const FACETS_A_ROW: usize = 4;
 const GAP: f64 = 18.0;
 const HEADING: f64 = 20.0;
 
-pub struct Panel {
+/// One of several small plots side by side.
+pub struct Facet {
     pub title: String,
     pub series: Vec<Series>,
 }
@@ -24,26 +27,26 @@ pub struct Point {
     pub interval: (f64, f64),
 }
 
-/// Means with their bands, in panels that share both axes. `key` names what the series differ in.
-pub fn lines(title: &str, x: &Axis, y_title: &str, key: &str, entries: &[(String, Pen)], panels: &[Panel]) -> Markup {
-    let points = panels.iter().flat_map(|panel| &panel.series).flat_map(|series| &series.points);
+/// Means with their bands, in facets that share both axes. `key` names what the series differ in.
+pub fn lines(title: &str, x: &Axis, y_title: &str, key: &str, entries: &[(String, Pen)], facets: &[Facet]) -> Markup {
+    let points = facets.iter().flat_map(|facet| &facet.series).flat_map(|series| &series.points);
     let y = Axis::linear(y_title, points.flat_map(|point| [point.interval.0, point.interval.1]));
-    let columns = panels.len().clamp(1, PANELS_A_ROW);
+    let columns = facets.len().clamp(1, FACETS_A_ROW);
     let (width, height, heading) = if columns == 1 { (400.0, 230.0, 0.0) } else { (236.0, 190.0, HEADING) };
     let whole_width = LEFT + columns as f64 * (width + GAP);
     let ((legend, top), row_height) = (legend(key, entries, whole_width), heading + height + BOTTOM);
     let content = html! {
         (legend)
-        @for (place, panel) in panels.iter().enumerate() {
+        @for (place, facet) in facets.iter().enumerate() {
             @let (row, column) = ((place / columns) as f64, (place % columns) as f64);
             @let area = Area { left: LEFT + column * (width + GAP), top: top + row * row_height + heading, width, height };
-            @if columns > 1 { g font-weight="600" { (text(area.left + width / 2.0, area.top - 7.0, "middle", &label(&panel.title))) } }
+            @if columns > 1 { g font-weight="600" { (text(area.left + width / 2.0, area.top - 7.0, "middle", &label(&facet.title))) } }
             (area.left_axis(&y, column == 0.0))
             (area.bottom_axis(x))
-            @for series in &panel.series { (draw(series, area, x, &y)) }
+            @for series in &facet.series { (draw(series, area, x, &y)) }
         }
     };
-    canvas(title, whole_width, top + panels.len().div_ceil(columns) as f64 * row_height, content)
+    canvas(title, whole_width, top + facets.len().div_ceil(columns) as f64 * row_height, content)
 }
 
 fn draw(Series { value, pen, points }: &Series, area: Area, x: &Axis, y: &Axis) -> Markup {

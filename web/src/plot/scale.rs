@@ -52,8 +52,11 @@ impl Axis {
         let numbers: Option<Vec<f64>> =
             values.iter().map(|value| value.parse().ok().filter(|number: &f64| number.is_finite())).collect();
         let Some(numbers) = numbers.filter(|numbers| numbers.len() > 1) else {
-            let ticks =
-                values.iter().enumerate().map(|(place, value)| (place as f64, super::label(value))).collect_vec();
+            let ticks = values
+                .iter()
+                .enumerate()
+                .map(|(place, value)| (place as f64, super::drawing::label(value)))
+                .collect_vec();
             let places = ticks.iter().map(|tick| tick.0).collect();
             return (
                 Self { title: name.into(), is_logarithmic: false, ends: [-0.5, values.len() as f64 - 0.5], ticks },

@@ -1,7 +1,9 @@
 use itertools::Itertools;
 use maud::{Markup, html};
 
-use super::{Area, Axis, BOTTOM, LEFT, Pen, canvas, label, legend, text, width_of};
+use super::Axis;
+use super::area::Area;
+use super::drawing::{BOTTOM, LEFT, Pen, canvas, label, legend, text, width_of};
 
 /// Dots nearer than this are drawn once, which bounds a plot's size however many there are.
 const GRAIN: f64 = 2.0;

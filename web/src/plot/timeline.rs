@@ -1,7 +1,9 @@
 use itertools::Itertools;
 use maud::{Markup, html};
 
-use super::{Area, Axis, BOTTOM, Pen, canvas, clean, label, legend, round, text, width_of};
+use super::Axis;
+use super::area::Area;
+use super::drawing::{BOTTOM, Pen, canvas, clean, label, legend, round, text, width_of};
 
 /// Rows get thinner so that all fit about this height.
 const HEIGHT: f64 = 420.0;

@@ -31,20 +31,18 @@ pub(super) struct Matrix<'a> {
     rows: Vec<Mutex<&'a mut [f32]>>,
 }
 
-impl<'a> From<(usize, Vec<Mutex<&'a mut [f32]>>)> for Matrix<'a> {
-    fn from((address, rows): (usize, Vec<Mutex<&'a mut [f32]>>)) -> Self {
-        Self { address, rows }
-    }
-}
-
 impl<'a> Matrix<'a> {
+    pub fn new(values: &'a mut [f32], stride: usize) -> Self {
+        Self { address: values.as_ptr().addr(), rows: values.chunks_mut(stride).map(Mutex::new).collect() }
+    }
+
     #[inline(always)]
     fn row(&self, term: u32) -> MutexGuard<'_, &'a mut [f32]> {
         self.rows[term as usize].lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     #[inline(always)]
-    fn expect(&self, term: u32, stride: usize) {
+    fn prefetch_row(&self, term: u32, stride: usize) {
         let bytes = stride * size_of::<f32>();
         prefetch(std::ptr::from_ref(&self.rows[term as usize]).addr(), 1);
         prefetch(self.address + term as usize * bytes, bytes);
@@ -100,7 +98,7 @@ impl Block<'_, '_> {
     #[inline(always)]
     fn draw(&mut self) -> u32 {
         let term = self.shared.noise.sample(&mut self.random) as u32;
-        self.shared.outputs.expect(term, self.shared.settings.stride());
+        self.shared.outputs.prefetch_row(term, self.shared.settings.stride());
         term
     }
 
@@ -113,7 +111,9 @@ impl Block<'_, '_> {
         scratch.starts.clear();
         for &term in &text.terms[reach.clone()] {
             let slot = scratch.terms.iter().position(|&other| other == term).unwrap_or(scratch.terms.len());
-            scratch.terms.extend((slot == scratch.terms.len()).then_some(term));
+            if slot == scratch.terms.len() {
+                scratch.terms.push(term);
+            }
             scratch.starts.push(slot * stride / S::F32_LANES);
         }
         let (copies, originals) = (
@@ -127,8 +127,12 @@ impl Block<'_, '_> {
         let targets = S::as_mut_simd_f32s(scratch.targets.singles(TARGETS * stride)).0.as_chunks_mut().0;
 
         for centre in centres.clone() {
-            text.terms.get(centre + 1).into_iter().for_each(|&next| outputs.expect(next, stride));
-            text.terms.get(centre + reach.len()).into_iter().for_each(|&later| inputs.expect(later, stride));
+            if let Some(&next) = text.terms.get(centre + 1) {
+                outputs.prefetch_row(next, stride);
+            }
+            if let Some(&later) = text.terms.get(centre + reach.len()) {
+                inputs.prefetch_row(later, stride);
+            }
             let radius = self.random.random_range(1..=radius as u32) as usize;
             let first =
                 if centre < text.lead_in { text.lead_in } else { centre.saturating_sub(radius).max(reach.start) };

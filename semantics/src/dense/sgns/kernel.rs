@@ -77,12 +77,12 @@ pub(super) fn update<S: Simd>(
 
 #[cfg(test)]
 mod tests {
-    use ndarray::{Array1, Array2};
+    use itertools::izip;
     use pulp::WithSimd;
     use rand::prelude::*;
 
     use super::*;
-    use crate::score::SimdLevel;
+    use crate::simd::SimdLevel;
 
     struct Check(usize);
 
@@ -91,13 +91,23 @@ mod tests {
 
         fn with_simd<S: Simd>(self, simd: S) {
             let (random, width) = (&mut StdRng::seed_from_u64(self.0 as u64), 48);
-            let [words, targets] = [self.0, TARGETS]
-                .map(|rows| Array2::from_shape_simple_fn((rows, width), || random.random_range(-0.7..0.7f32)));
-            let labels = Array1::from(vec![1.0, 0.0, 0.0, 0.0, 0.0, 0.0]);
-            let gradients = (&labels - words.dot(&targets.t()).mapv(|dot| 1.0 / (1.0 + (-dot).exp()))) * 0.1;
-            let expected = [&words + gradients.dot(&targets), gradients.t().dot(&words)];
+            let [words, targets]: [Vec<f32>; 2] =
+                [self.0, TARGETS].map(|rows| (0..rows * width).map(|_| random.random_range(-0.7..0.7)).collect());
+            let labels = [1.0, 0.0, 0.0, 0.0, 0.0, 0.0];
+            let (mut new_words, mut target_changes) = (words.clone(), vec![0.0; targets.len()]);
+            for (word, new_word) in words.chunks(width).zip(new_words.chunks_mut(width)) {
+                for (target, change, label) in izip!(targets.chunks(width), target_changes.chunks_mut(width), labels) {
+                    let dot: f32 = word.iter().zip(target).map(|(x, y)| x * y).sum();
+                    let gradient = (label - 1.0 / (1.0 + (-dot).exp())) * 0.1;
+                    for column in 0..width {
+                        new_word[column] += gradient * target[column];
+                        change[column] += gradient * word[column];
+                    }
+                }
+            }
+            let expected = [new_words, target_changes];
 
-            let as_vectors = |matrix: &Array2<f32>| S::as_simd_f32s(matrix.as_slice().unwrap()).0.to_vec();
+            let as_vectors = |matrix: &[f32]| S::as_simd_f32s(matrix).0.to_vec();
             let (mut own, by_row, columns) = (as_vectors(&words), as_vectors(&targets), width / S::F32_LANES);
             let mut by_column: Vec<_> =
                 (0..columns).map(|column| std::array::from_fn(|row| by_row[row * columns + column])).collect();

@@ -5,49 +5,27 @@
 
 mod block;
 mod kernel;
+mod settings;
 
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use block::{Block, Shared, Text};
-use rand::rngs::Xoshiro256PlusPlus;
-use rand::{RngExt, SeedableRng};
+use block::{Block, Matrix, Shared, Text};
+use rand::RngExt;
 use rand_distr::weighted::WeightedAliasIndex;
 use serde::{Deserialize, Serialize};
+pub use settings::Sgns;
 
 use super::Vectors;
 use crate::artifact::mismatch;
 use crate::corpus::Chunk;
-use crate::count::{Extent, Index, Vocabulary, Window};
-use crate::score::SimdLevel;
+use crate::count::{Extent, Index, Vocabulary};
+use crate::simd::SimdLevel;
 use crate::{Artifact, Error, Result, Stop};
 
 const RATES: [f64; 2] = [0.025, 0.0001];
 const NOISE_POWER: f64 = 0.75;
 /// What a thread takes at a time, at one learning rate.
 const MOST_CENTRES_A_BLOCK: usize = 4096;
-/// Rows are padded with zeros to a multiple of this, the most lanes of any SIMD level.
-const LANES: usize = 16;
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Sgns {
-    pub dimensionality: u32,
-    pub window: Window,
-    pub min_count: u64,
-    pub negative: u32,
-    pub epochs: u32,
-    /// Words that are more frequent than this share are left out at random. Zero leaves out none.
-    pub sample: f64,
-    pub seed: u64,
-}
-
-impl Sgns {
-    /// With word2vec's defaults for the other settings.
-    pub const fn new(dimensionality: u32, window: Window) -> Self {
-        Self { dimensionality, window, min_count: 5, negative: 5, epochs: 5, sample: 0.001, seed: 1 }
-    }
-}
 
 /// All that a training has to remember between two chunks.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -144,10 +122,9 @@ impl<'a> Trainer<'a> {
         let (text, step, settings) = (self.subsample(chunk, extent)?, self.state.chunks_done, self.settings);
         let tokens = (chunk.length(extent) - chunk.tokens.lead_in as usize) as u64;
         let (before, share) = (self.progress(), tokens as f64 / self.tokens);
-        let [inputs, outputs] = [&mut self.state.inputs, &mut self.state.outputs]
-            .map(|matrix| (matrix.as_ptr().addr(), matrix.chunks_mut(settings.stride()).map(Mutex::new).collect()));
-        let shared =
-            Shared { settings, text: &text, noise: &self.noise, inputs: inputs.into(), outputs: outputs.into() };
+        let inputs = Matrix::new(&mut self.state.inputs, settings.stride());
+        let outputs = Matrix::new(&mut self.state.outputs, settings.stride());
+        let shared = Shared { settings, text: &text, noise: &self.noise, inputs, outputs };
         // In a small corpus too, the rate falls in many steps.
         let centres = (text.terms.len() / 64).clamp(64, MOST_CENTRES_A_BLOCK);
         let next = AtomicUsize::new(0);
@@ -167,7 +144,9 @@ impl<'a> Trainer<'a> {
             }
         };
         std::thread::scope(|scope| {
-            (1..threads).for_each(|_| drop(scope.spawn(work)));
+            for _ in 1..threads {
+                scope.spawn(work);
+            }
             work();
         });
         stop.check()?;
@@ -205,17 +184,5 @@ impl<'a> Trainer<'a> {
             vectors.push(self.vocabulary.list.term(term), &row[..vectors.width]);
         }
         Ok(vectors)
-    }
-}
-
-impl Sgns {
-    fn stride(&self) -> usize {
-        (self.dimensionality as usize).next_multiple_of(LANES)
-    }
-
-    /// Each part of a training has numbers of its own, so that a resumed one draws the same.
-    fn random(&self, part: [u64; 2]) -> Xoshiro256PlusPlus {
-        let mix = |seed: u64, more: u64| Xoshiro256PlusPlus::seed_from_u64(seed).random::<u64>() ^ more;
-        Xoshiro256PlusPlus::seed_from_u64(part.into_iter().fold(self.seed, mix))
     }
 }

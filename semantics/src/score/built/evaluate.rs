@@ -6,14 +6,14 @@ use std::sync::{Arc, OnceLock};
 use realfft::{ComplexToReal, RealFftPlanner, RealToComplex};
 
 use super::dense::dot;
+use super::factors::Conditions;
 use super::gated::Gated;
 use super::held::Held;
 use super::verb::{OBJECTS, SUBJECTS, Verbs};
 use crate::operator::Formula;
-use crate::score::SimdLevel;
-use crate::score::Sparse;
-use crate::score::trial::Row;
-use crate::{Error, Result, Stop};
+use crate::score::pairs::Row;
+use crate::weighting::Sparse;
+use crate::{Error, Result};
 
 /// A transform's rounding noise is below this share of the product of its inputs' norms.
 const FFT_NOISE: f64 = 1e-14;
@@ -23,10 +23,7 @@ type Transforms = (Arc<dyn RealToComplex<f64>>, Arc<dyn ComplexToReal<f64>>);
 pub(super) struct Evaluator<'a> {
     space: &'a Held,
     verbs: &'a Verbs,
-    /// In rising order, up to the space's own. A step is a place among them.
-    pub widths: &'a [usize],
-    pub simd: SimdLevel,
-    pub stop: &'a Stop,
+    pub conditions: Conditions<'a>,
     transforms: Vec<OnceLock<Transforms>>,
 }
 
@@ -49,7 +46,8 @@ impl<'a> Phrase<'a> {
         if let Some((_, matrix)) = self.matrices.iter().find(|(known, _)| *known == gating) {
             return Ok(matrix.clone());
         }
-        let (Evaluator { space, verbs, widths, .. }, (verb, gates)) = (self.evaluator, gating);
+        let Evaluator { space, verbs, conditions: Conditions { widths, .. }, .. } = self.evaluator;
+        let (verb, gates) = gating;
         let mut gate = |side: usize| match gates.map(|gates| gates[side]) {
             None => Ok(Sparse::from_dense(std::iter::repeat_n(1.0, space.width))),
             Some(&Formula::Word(word)) => Ok(space.vector(self.words[word]).clone()),
@@ -66,8 +64,8 @@ impl<'a> Phrase<'a> {
     }
 
     pub fn vector(&mut self, formula: &'a Formula, step: usize) -> Result<Vec<f64>> {
-        let (evaluator, width) = (self.evaluator, self.evaluator.widths[step]);
-        evaluator.stop.check()?;
+        let (evaluator, width) = (self.evaluator, self.evaluator.conditions.widths[step]);
+        evaluator.conditions.stop.check()?;
         if let Some((gating, side)) = as_margin(formula) {
             return Ok(self.matrix(gating)?.margin(step, side).to_dense(width));
         }
@@ -99,12 +97,12 @@ fn as_margin(formula: &Formula) -> Option<(Gating<'_>, usize)> {
 }
 
 impl<'a> Evaluator<'a> {
-    pub fn new(space: &'a Held, verbs: &'a Verbs, widths: &'a [usize], simd: SimdLevel, stop: &'a Stop) -> Self {
-        Self { space, verbs, widths, simd, stop, transforms: widths.iter().map(|_| OnceLock::new()).collect() }
+    pub fn new(space: &'a Held, verbs: &'a Verbs, conditions: Conditions<'a>) -> Self {
+        Self { space, verbs, conditions, transforms: conditions.widths.iter().map(|_| OnceLock::new()).collect() }
     }
 
     fn convolve(&self, mut x: Vec<f64>, mut y: Vec<f64>, step: usize) -> Result<Vec<f64>> {
-        let (noise, width) = (FFT_NOISE * dot(&x, &x).sqrt() * dot(&y, &y).sqrt(), self.widths[step]);
+        let (noise, width) = (FFT_NOISE * dot(&x, &x).sqrt() * dot(&y, &y).sqrt(), self.conditions.widths[step]);
         if noise == 0.0 {
             return Ok(vec![0.0; width]);
         }
@@ -117,7 +115,7 @@ impl<'a> Evaluator<'a> {
         forward.process(&mut x, &mut spectrum).and_then(|()| forward.process(&mut y, &mut other)).map_err(failed)?;
         spectrum.iter_mut().zip(other).for_each(|(a, b)| *a *= b / width as f64);
         inverse.process(&mut spectrum, &mut x).map_err(failed)?;
-        // Cells that are zero on paper must be zero, or phrases with nothing in common would not tie.
+        // CountMatrix that are zero on paper must be zero, or phrases with nothing in common would not tie.
         Ok(x.into_iter().map(|value| if value.abs() > noise { value } else { 0.0 }).collect())
     }
 }

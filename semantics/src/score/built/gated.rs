@@ -3,19 +3,13 @@
 use std::cell::OnceCell;
 
 use super::dense::sum;
-use super::evaluate::Evaluator;
+use super::factors::{Conditions, Factors};
 use super::held::Held;
 use super::side::{Opening, Side};
 use super::verb::{OBJECTS, SUBJECTS, Verb};
-use super::{by_cells, by_stars};
+use super::{by_cells, by_groups};
 use crate::Result;
-use crate::score::Sparse;
-
-/// A and B over the columns where the gates are open, and L.
-pub(super) struct Factors<'a> {
-    pub sides: [&'a Side; 2],
-    pub verb: &'a Verb,
-}
+use crate::weighting::Sparse;
 
 /// A phrase's verb matrix, with its rows and columns scaled by two vectors.
 pub(super) struct Gated<'a> {
@@ -36,19 +30,19 @@ impl<'a> Gated<'a> {
     }
 
     /// At each width.
-    pub fn inner_products(&self, other: &Self, evaluator: &Evaluator) -> Result<Vec<f64>> {
+    pub fn inner_products(&self, other: &Self, conditions: Conditions) -> Result<Vec<f64>> {
         if std::ptr::eq(self, other) {
             let factors = Factors { sides: self.sides.each_ref(), verb: self.verb };
-            return inner_products(evaluator, &factors, &factors);
+            return inner_products(conditions, &factors, &factors);
         }
         let narrowed = [(self, other), (other, self)].map(|(own, other)| {
-            (own, [SUBJECTS, OBJECTS].map(|side| own.sides[side].within(&other.sides[side], evaluator.widths)))
+            (own, [SUBJECTS, OBJECTS].map(|side| own.sides[side].within(&other.sides[side], conditions.widths)))
         });
         let [x, y] = narrowed.each_ref().map(|(own, narrowed)| Factors {
             sides: [SUBJECTS, OBJECTS].map(|side| narrowed[side].as_ref().unwrap_or(&own.sides[side])),
             verb: own.verb,
         });
-        inner_products(evaluator, &x, &y)
+        inner_products(conditions, &x, &y)
     }
 
     /// The sums of its rows, s ⊙ (V o), or those of its columns, o ⊙ (Vᵀ s).
@@ -82,15 +76,15 @@ impl<'a> Gated<'a> {
     }
 }
 
-/// By the cheapest route, for two matrices with the same columns. Each route works on a panel at a time, so its memory
+/// By the cheapest route, for two matrices with the same columns. Each route works on a block at a time, so its memory
 /// is that of the factors, and gives the product at several widths for the price of the widest.
-fn inner_products(evaluator: &Evaluator, x: &Factors, y: &Factors) -> Result<Vec<f64>> {
+fn inner_products(conditions: Conditions, x: &Factors, y: &Factors) -> Result<Vec<f64>> {
     if [x, y].iter().flat_map(|factors| factors.sides).any(|side| side.rows.values.is_empty()) {
-        return Ok(vec![0.0; evaluator.widths.len()]);
+        return Ok(vec![0.0; conditions.widths.len()]);
     }
     let [subjects, objects] = [SUBJECTS, OBJECTS].map(|side| (by_cells::cost(x, y, side), side));
     match subjects.min(objects) {
-        (cost, side) if cost < by_stars::cost(x, y) => by_cells::inner_products(evaluator, x, y, side),
-        _ => by_stars::inner_products(evaluator, x, y),
+        (cost, side) if cost < by_groups::cost(x, y) => by_cells::inner_products(conditions, x, y, side),
+        _ => by_groups::inner_products(conditions, x, y),
     }
 }

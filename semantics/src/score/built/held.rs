@@ -1,7 +1,8 @@
 use rayon::prelude::*;
 
-use crate::score::trial::Row;
-use crate::score::{Sparse, Weigher};
+use crate::score::Weigher;
+use crate::score::pairs::Row;
+use crate::weighting::Sparse;
 use crate::{Result, Stop};
 
 /// The vectors of the words that a dataset needs. All other rows are empty.

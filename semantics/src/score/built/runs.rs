@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::score::trial::Row;
+use crate::score::pairs::Row;
 
 /// Few enough that every thread has work, however many pairs share a phrase.
 const PAIRS_A_RUN: usize = 8;
@@ -25,7 +25,9 @@ pub(super) fn runs(pairs: &[[&[Row]; 2]]) -> Vec<Vec<usize>> {
                 waiting.last().copied()
             });
         }
-        runs.extend((!run.is_empty()).then_some(run));
+        if !run.is_empty() {
+            runs.push(run);
+        }
     }
     runs
 }

@@ -2,7 +2,7 @@
 
 use itertools::{EitherOrBoth, Itertools};
 
-use super::panel::{Band, Rows};
+use super::block::{Band, Rows};
 use crate::simd::{prefetch, set_bits};
 
 pub(super) struct Side {

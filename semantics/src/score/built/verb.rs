@@ -5,25 +5,25 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use crate::score::Rows;
-use crate::score::trial::Row;
+use crate::score::pairs::Row;
 
 /// A verb's matrix as its factors: V = Sᵀ L O.
 #[derive(Default)]
 pub(super) struct Verb {
-    /// The rows of its distinct subjects, and those of its distinct objects, in the order of their last stars.
+    /// The rows of its distinct subjects, and those of its distinct objects, in the order of their last groups.
     pub arguments: [Vec<u32>; 2],
-    /// L: each pair as a place among the subjects and one among the objects, in the order of their stars.
+    /// L: each pair as a place among the subjects and one among the objects, in the order of their groups.
     pub links: Vec<[u32; 2]>,
     /// Those that leave the least work for the later ones come first.
-    pub stars: Vec<Star>,
+    pub groups: Vec<PairGroup>,
 }
 
-/// Links that share one argument, so that they add up to one outer product.
-pub(super) struct Star {
+/// Pairs that share one argument, so that they add up to one outer product.
+pub(super) struct PairGroup {
     /// The shared argument's.
     pub side: usize,
     pub links: Range<usize>,
-    /// For each side, the first argument that this star or a later one has.
+    /// For each side, the first argument that this group or a later one has.
     pub first_needed: [usize; 2],
 }
 
@@ -36,7 +36,7 @@ impl Verb {
     fn new(mut pairs: Vec<[u32; 2]>, size: impl Fn(u32) -> usize) -> Self {
         let ends = |pair: &[u32; 2]| [SUBJECTS, OBJECTS].map(|side| (side, pair[side]));
         let degrees = pairs.iter().flat_map(ends).counts();
-        // An argument's star does away with its own cells, and with a share of each partner's.
+        // An argument's group does away with its own cells, and with a share of each partner's.
         let mut gains: HashMap<(usize, u32), usize> = HashMap::default();
         for pair in pairs.iter().map(ends) {
             let share: usize = pair.iter().map(|end| (size(end.1) << 10) / degrees[end]).sum();
@@ -55,16 +55,16 @@ impl Verb {
         });
         let places: [HashMap<u32, u32>; 2] = arguments.each_ref().map(|rows| rows.iter().copied().zip(0..).collect());
         let links = pairs.iter().map(|pair| ends(pair).map(|(side, row)| places[side][&row])).collect_vec();
-        let (mut stars, mut end, mut first_needed) = (Vec::new(), links.len(), [usize::MAX; 2]);
+        let (mut groups, mut end, mut first_needed) = (Vec::new(), links.len(), [usize::MAX; 2]);
         for (size, (_, (side, _))) in pairs.iter().rev().map(centre).dedup_with_count() {
             for link in &links[end - size..end] {
                 first_needed = [SUBJECTS, OBJECTS].map(|side| first_needed[side].min(link[side] as usize));
             }
-            stars.push(Star { side, links: end - size..end, first_needed });
+            groups.push(PairGroup { side, links: end - size..end, first_needed });
             end -= size;
         }
-        stars.reverse();
-        Self { arguments, links, stars }
+        groups.reverse();
+        Self { arguments, links, groups }
     }
 }
 

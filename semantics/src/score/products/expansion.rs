@@ -4,10 +4,12 @@ use foldhash::fast::RandomState;
 use indexmap::{IndexMap, IndexSet};
 use itertools::iproduct;
 
-use super::TileMoments;
 use crate::operator::Formula;
-use crate::score::trial::{Row, Trial};
+use crate::score::pairs::{Pairs, Row};
 use crate::simd::LANES;
+
+/// The sums x·y, x·x, y·y, Σx and Σy, and the length, each for a tile of spaces.
+pub(super) type TileMoments = [[f64; LANES]; 6];
 
 /// The distinct products, each as its rows in rising order, with repeats for powers.
 #[derive(Default)]
@@ -54,11 +56,12 @@ pub(super) struct Expansion {
 }
 
 impl Expansion {
-    pub fn new(formula: &Formula, trial: &Trial, products: &mut Products) -> Self {
+    pub fn new(formula: &Formula, pairs: &Pairs, products: &mut Products) -> Self {
         let polynomials = formula.polynomials().unwrap_or_default();
         let (mut terms, mut starts, one) = (Vec::new(), vec![0], vec![(1.0, Vec::new())]);
-        for [x, y] in trial.pairs() {
+        for [x, y] in pairs.iter() {
             for polynomial in &polynomials {
+                // One entry for each sum, in the order of `TileMoments`.
                 for (left, right, other) in
                     [(x, y, polynomial), (x, x, polynomial), (y, y, polynomial), (x, x, &one), (y, y, &one)]
                 {

@@ -8,7 +8,7 @@ use pulp::Simd;
 /// Three levels make nine sums, which with their operands fit AVX2's sixteen registers.
 pub(super) const TILE: usize = 3;
 
-/// A weight is its base value less `shift` where that value is above `above`, and else zero.
+/// A weight is its unshifted value less `shift` where that value is above `above`, and else zero.
 #[derive(Clone, Copy)]
 pub(super) struct Level {
     pub shift: f64,
@@ -17,7 +17,7 @@ pub(super) struct Level {
 
 pub(super) type Sums<S> = [[<S as Simd>::f64s; 3]; TILE];
 
-/// Adds up the product of some words' weights, given their base values and the product's `freq` factors.
+/// Adds up the product of some words' weights, given their unshifted values and the product's `freq` factors.
 ///
 /// Where `others` is an array, inlining unrolls the loop over it.
 #[inline(always)]

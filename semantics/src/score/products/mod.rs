@@ -1,72 +1,43 @@
 //! Scores operators that are polynomials in their words' vectors, for many spaces at once, without building any.
 //!
 //! Each moment of two such phrases is a combination of column sums of products of words' weights. Which columns a
-//! product's words share does not depend on the weighting, so they are found once for a whole [`Family`] of spaces.
+//! product's words share does not depend on the weighting, so they are found once for a whole [`Batch`] of spaces.
 
+mod batch;
 mod expansion;
-mod family;
 mod kernel;
 mod overlap;
+mod pass_cells;
 mod sums;
 
-use expansion::{Expansion, Products};
-use family::Family;
+use batch::{Batch, Member};
+use expansion::{Expansion, Products, TileMoments};
 use overlap::CountRow;
 use rayon::prelude::*;
 
 use super::moments::Moments;
-use super::{Cells, Recipe, Report, Scorer, Similarity};
+use super::recipe::Recipe;
+use super::{Request, Similarity};
+use crate::Result;
 use crate::simd::LANES;
-use crate::weighting::CountSpace;
-use crate::{Result, Stop};
+use crate::weighting::{CountMatrix, CountSpace};
 
-pub(super) fn score(
-    scorer: &Scorer,
-    cells: &Cells,
-    spaces: &[CountSpace],
-    recipes: &[Recipe],
-    stop: &Stop,
-    report: Report,
-) -> Result<()> {
+/// `spaces` are the request's.
+pub(super) fn score(request: &Request, matrix: &CountMatrix, spaces: &[CountSpace], recipes: &[Recipe]) -> Result<()> {
     let mut products = Products::default();
     let expansions: Vec<_> =
-        recipes.iter().map(|recipe| Expansion::new(&recipe.formula, &scorer.trial, &mut products)).collect();
+        recipes.iter().map(|recipe| Expansion::new(&recipe.formula, request.pairs, &mut products)).collect();
     let supports = products.by_support();
-    let width = spaces.iter().map(|space| cells.width(space)).max().unwrap_or(0);
-    let mut is_used = vec![false; cells.axes.row_count()];
-    scorer.trial.rows().for_each(|row| is_used[row as usize] = true);
-    let load = |(row, &is_used): (usize, &bool)| {
-        if is_used { CountRow::new(cells, row as u32, width) } else { Ok(CountRow::default()) }
-    };
-    let rows: Vec<CountRow> = is_used.par_iter().enumerate().map(load).collect::<Result<_>>()?;
+    let width = spaces.iter().map(|space| matrix.width(space)).max().unwrap_or(0);
+    let rows = load_rows(request, matrix, width)?;
 
-    for family in Family::split(cells, spaces) {
-        let sums = sums::column_sums(scorer.simd, &family, &rows, &supports, products.len(), stop)?;
-        family.members.par_chunks(LANES).enumerate().try_for_each_init(Vec::new, |similarities, (tile, members)| {
-            stop.check()?;
-            let lengths = std::array::from_fn(|lane| members.get(lane).map_or(1.0, |member| member.width as f64));
-            let items = scorer.trial.len();
+    for batch in Batch::split(matrix, spaces) {
+        let sums = sums::column_sums(request.simd, &batch, &rows, &supports, products.len(), request.stop)?;
+        let tiles = batch.members.par_chunks(LANES).enumerate();
+        tiles.try_for_each_init(Vec::new, |similarities, (tile, members)| {
+            request.stop.check()?;
             for (recipe, expansion) in recipes.iter().zip(&expansions) {
-                similarities.resize(recipe.measures.len() * LANES * items, 0.0);
-                scorer.simd.run(
-                    #[inline(always)]
-                    || {
-                        for item in 0..items {
-                            let moments = expansion.moments(item, sums.tile(tile), lengths);
-                            for (measure, &(_, similarity)) in recipe.measures.iter().enumerate() {
-                                for (lane, value) in across_lanes(&moments, similarity).into_iter().enumerate() {
-                                    similarities[(measure * LANES + lane) * items + item] = value;
-                                }
-                            }
-                        }
-                    },
-                );
-                for (measure, &(place, _)) in recipe.measures.iter().enumerate() {
-                    for (lane, member) in members.iter().enumerate() {
-                        let values = &similarities[(measure * LANES + lane) * items..][..items];
-                        member.spaces.iter().for_each(|&space| report(space, place, values));
-                    }
-                }
+                score_tile(request, recipe, expansion, members, sums.tile(tile), similarities);
             }
             Ok(())
         })?;
@@ -74,8 +45,52 @@ pub(super) fn score(
     Ok(())
 }
 
-/// The five moments in the order of [`Moments`], and the length, each for a tile of spaces.
-type TileMoments = [[f64; LANES]; 6];
+/// An entry for each of the matrix's rows. Those that no pair uses are empty.
+fn load_rows(request: &Request, matrix: &CountMatrix, width: usize) -> Result<Vec<CountRow>> {
+    let mut is_used = vec![false; matrix.labels.row_count()];
+    for row in request.pairs.rows() {
+        is_used[row as usize] = true;
+    }
+    let load = |(row, &is_used): (usize, &bool)| {
+        if is_used { CountRow::new(matrix, row as u32, width) } else { Ok(CountRow::default()) }
+    };
+    is_used.par_iter().enumerate().map(load).collect()
+}
+
+/// Reports a recipe's similarities in a few spaces, one in each SIMD lane. `similarities` is only room to work in.
+fn score_tile(
+    request: &Request,
+    recipe: &Recipe,
+    expansion: &Expansion,
+    members: &[Member],
+    sums: &[[f64; LANES]],
+    similarities: &mut Vec<f64>,
+) {
+    let lengths = std::array::from_fn(|lane| members.get(lane).map_or(1.0, |member| member.width as f64));
+    let items = request.pairs.len();
+    similarities.resize(recipe.comparators.len() * LANES * items, 0.0);
+    request.simd.run(
+        #[inline(always)]
+        || {
+            for item in 0..items {
+                let moments = expansion.moments(item, sums, lengths);
+                for (comparator, &(_, similarity)) in recipe.comparators.iter().enumerate() {
+                    for (lane, value) in across_lanes(&moments, similarity).into_iter().enumerate() {
+                        similarities[(comparator * LANES + lane) * items + item] = value;
+                    }
+                }
+            }
+        },
+    );
+    for (comparator, &(place, _)) in recipe.comparators.iter().enumerate() {
+        for (lane, member) in members.iter().enumerate() {
+            let values = &similarities[(comparator * LANES + lane) * items..][..items];
+            for &space in &member.spaces {
+                (request.report)(space, place, values);
+            }
+        }
+    }
+}
 
 #[inline(always)]
 fn across_lanes(moments: &TileMoments, similarity: Similarity) -> [f64; LANES] {

@@ -1,7 +1,7 @@
 //! Finds the columns that some words share.
 
 use crate::Result;
-use crate::score::cells::Cells;
+use crate::weighting::CountMatrix;
 
 /// One word's counts, with a quick way from a column to its cell.
 #[derive(Default)]
@@ -11,13 +11,15 @@ pub(super) struct CountRow {
     /// For each 32 of the first columns: which have a cell, and how many cells come before them. Its size follows
     /// the row's, and columns past it are searched for.
     directory: Vec<(u32, u32)>,
-    pub inverse_slots: f64,
+    /// R, and 1 / R.
+    pub term_mass: f64,
+    pub inverse_term_mass: f64,
 }
 
 impl CountRow {
-    pub fn new(cells: &Cells, row: u32, width: usize) -> Result<Self> {
+    pub fn new(matrix: &CountMatrix, row: u32, width: usize) -> Result<Self> {
         let (columns, counts): (Vec<u32>, Vec<f64>) =
-            cells.row(row, width)?.into_iter().map(|(column, n)| (column, n as f64)).unzip();
+            matrix.row(row, width)?.into_iter().map(|(column, n)| (column, n as f64)).unzip();
         let mut directory = vec![(0u32, 0); width.div_ceil(32).min(8 * columns.len())];
         for &column in &columns {
             if let Some((bits, _)) = directory.get_mut(column as usize / 32) {
@@ -29,7 +31,8 @@ impl CountRow {
             *cells_before = before;
             before += bits.count_ones();
         }
-        Ok(Self { columns, counts, directory, inverse_slots: cells.slots(row).recip() })
+        let term_mass = matrix.term_mass(row);
+        Ok(Self { columns, counts, directory, term_mass, inverse_term_mass: term_mass.recip() })
     }
 
     #[inline(always)]

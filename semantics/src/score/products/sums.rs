@@ -1,17 +1,16 @@
-//! Each product's column sum in every space of a family.
+//! Each product's column sum in every space of a batch.
 
 use std::ops::Range;
 
 use pulp::{Simd, WithSimd};
 use rayon::prelude::*;
 
+use super::batch::{Batch, Pass, Tile};
 use super::expansion::Support;
-use super::family::{Base, Family, Pass, Tile};
 use super::kernel::{self, TILE};
 use super::overlap::{CountRow, intersect};
-use crate::score::SimdLevel;
-use crate::simd::{Aligned, LANES, ln};
-use crate::weighting::NEGLIGIBLE;
+use super::pass_cells::PassCells;
+use crate::simd::{Aligned, LANES, SimdLevel, ln};
 use crate::{Result, Stop};
 
 /// By tile of members, then by product.
@@ -29,27 +28,29 @@ impl ColumnSums {
 
 pub(super) fn column_sums(
     simd: SimdLevel,
-    family: &Family,
+    batch: &Batch,
     rows: &[CountRow],
     supports: &[Support],
     products: usize,
     stop: &Stop,
 ) -> Result<ColumnSums> {
-    let tiles = family.members.len().div_ceil(LANES);
+    let tiles = batch.members.len().div_ceil(LANES);
     let mut sums = bytemuck::zeroed_vec(tiles * products);
-    // A batch at a time, so that the sums are not held twice.
-    for batch in supports.chunks(1024) {
+    // Some at a time, so that the sums are not held twice.
+    for supports in supports.chunks(1024) {
         let sum = |scratch: &mut Scratch, support: &Support| {
             stop.check()?;
             let words = support.rows.iter().map(|&row| &rows[row as usize]).collect();
             let mut sums = vec![0.0; support.products.len() * tiles * LANES];
-            simd.0.dispatch(Work { family, support, words, scratch, sums: &mut sums });
+            simd.0.dispatch(Work { batch, support, words, scratch, sums: &mut sums });
             Ok(sums)
         };
-        let found: Vec<Vec<f64>> = batch.par_iter().map_init(Scratch::default, sum).collect::<Result<_>>()?;
-        for (support, found) in batch.iter().zip(found) {
+        let found: Vec<Vec<f64>> = supports.par_iter().map_init(Scratch::default, sum).collect::<Result<_>>()?;
+        for (support, found) in supports.iter().zip(found) {
             for (&(product, _), found) in support.products.iter().zip(found.as_chunks().0.chunks(tiles)) {
-                found.iter().enumerate().for_each(|(tile, &values)| sums[tile * products + product] = values);
+                for (tile, &values) in found.iter().enumerate() {
+                    sums[tile * products + product] = values;
+                }
             }
         }
     }
@@ -62,9 +63,9 @@ struct Scratch {
     columns: Vec<u32>,
     /// Where each width's columns end, with padding.
     ends: Vec<usize>,
-    /// Their base values are −∞, which every level cuts off.
+    /// Their unshifted values are −∞, which every level cuts off.
     paddings: Vec<Range<usize>>,
-    inverse_contexts: Aligned,
+    inverse_masses: Aligned,
     words: Vec<WordScratch>,
     /// For each product, that of its words' counts and that of their logarithms.
     factors: Vec<[Aligned; 2]>,
@@ -74,14 +75,15 @@ struct Scratch {
 struct WordScratch {
     counts: Aligned,
     log_counts: Aligned,
+    /// O / E but for a pass's scale, and its logarithm.
     ratios: Aligned,
     log_ratios: Aligned,
-    /// The base values of the current pass.
+    /// The unshifted values of the current pass.
     values: Aligned,
 }
 
 struct Work<'a> {
-    family: &'a Family,
+    batch: &'a Batch,
     support: &'a Support,
     words: Vec<&'a CountRow>,
     scratch: &'a mut Scratch,
@@ -95,12 +97,29 @@ impl WithSimd for Work<'_> {
     fn with_simd<S: Simd>(mut self, simd: S) {
         intersect(&self.words, &mut self.scratch.columns);
         self.gather::<S>();
-        let family = self.family;
-        for pass in &family.passes {
+        let batch = self.batch;
+        for pass in &batch.passes {
             let length = self.scratch.ends[pass.widths.end - 1];
-            for tiles in family.tiles.chunk_by(|a, b| a.base == b.base).filter(|_| length > 0) {
-                for word in &mut self.scratch.words[..self.words.len()] {
-                    word.set_values::<S>(tiles[0].base, pass.scale, length, &self.scratch.paddings);
+            if length == 0 {
+                continue;
+            }
+            for tiles in batch.tiles.chunk_by(|a, b| a.unshifted == b.unshifted) {
+                let Scratch { words, inverse_masses, paddings, .. } = &mut *self.scratch;
+                for (word, row) in words.iter_mut().zip(&self.words) {
+                    let values = word.values.reuse(length);
+                    tiles[0].unshifted.run::<S>(PassCells {
+                        values,
+                        counts: word.counts.get(),
+                        ratios: word.ratios.get(),
+                        log_ratios: word.log_ratios.get(),
+                        inverse_masses: inverse_masses.get(),
+                        term_mass: row.term_mass,
+                        total_mass: batch.total_mass,
+                        scale: pass.scale,
+                    });
+                    for padding in paddings.iter() {
+                        values.get_mut(padding.clone()).unwrap_or_default().fill(f64::NEG_INFINITY);
+                    }
                 }
                 for product in 0..self.support.products.len() {
                     match self.support.products[product].1[1..] {
@@ -120,11 +139,11 @@ impl WithSimd for Work<'_> {
 impl Work<'_> {
     #[inline(always)]
     fn gather<S: Simd>(&mut self) {
-        let Scratch { columns, ends, paddings, inverse_contexts, words, factors } = &mut *self.scratch;
-        let (mut segments, mut rest) = (Vec::with_capacity(self.family.widths.len()), columns.as_slice());
+        let Scratch { columns, ends, paddings, inverse_masses, words, factors } = &mut *self.scratch;
+        let (mut segments, mut rest) = (Vec::with_capacity(self.batch.widths.len()), columns.as_slice());
         ends.clear();
         paddings.clear();
-        for &width in &self.family.widths {
+        for &width in &self.batch.widths {
             let (segment, later) = rest.split_at(rest.partition_point(|&column| (column as usize) < width));
             let filled = ends.last().unwrap_or(&0) + segment.len();
             ends.push(filled.next_multiple_of(LANES));
@@ -133,7 +152,7 @@ impl Work<'_> {
             rest = later;
         }
         let length = ends.last().copied().unwrap_or(0);
-        spread(inverse_contexts.reuse(length), &segments, 1.0, |column| self.family.inverse_contexts[column as usize]);
+        spread(inverse_masses.reuse(length), &segments, 1.0, |column| self.batch.inverse_masses[column as usize]);
 
         words.resize_with(words.len().max(self.words.len()), Default::default);
         for (word, row) in words.iter_mut().zip(&self.words) {
@@ -145,8 +164,8 @@ impl Work<'_> {
                 |column| row.count(column),
             );
             let (counts, ratios) = (word.counts.get(), word.ratios.reuse(length));
-            for ((ratio, count), inverse_context) in ratios.iter_mut().zip(counts).zip(inverse_contexts.get()) {
-                *ratio = count * row.inverse_slots * inverse_context;
+            for ((ratio, count), inverse_mass) in ratios.iter_mut().zip(counts).zip(inverse_masses.get()) {
+                *ratio = count * row.inverse_term_mass * inverse_mass;
             }
             map(
                 word.log_counts.reuse(length),
@@ -203,33 +222,6 @@ impl Work<'_> {
                 }
                 start = end;
             }
-        }
-    }
-}
-
-impl WordScratch {
-    #[inline(always)]
-    fn set_values<S: Simd>(&mut self, base: Base, scale: f64, length: usize, paddings: &[Range<usize>]) {
-        let (values, log_scale) = (self.values.reuse(length), ln::<S>(scale));
-        match base {
-            Base::One => values.fill(1.0),
-            Base::LogOfOnePlus => map(
-                values,
-                self.ratios.get(),
-                #[inline(always)]
-                |ratio| ln::<S>(1.0 + ratio * scale),
-            ),
-            Base::Log => map(
-                values,
-                self.log_ratios.get(),
-                #[inline(always)]
-                |log_ratio| {
-                    if (log_ratio + log_scale).abs() > NEGLIGIBLE { log_ratio + log_scale } else { 0.0 }
-                },
-            ),
-        }
-        for padding in paddings {
-            values.get_mut(padding.clone()).unwrap_or_default().fill(f64::NEG_INFINITY);
         }
     }
 }

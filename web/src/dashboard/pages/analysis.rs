@@ -7,7 +7,7 @@ use semsweep_study::Study;
 use super::{Page, filters, model_link, with_study};
 use crate::dashboard::address::Address;
 use crate::dashboard::fault::Fault;
-use crate::dashboard::guard::Visit;
+use crate::dashboard::visit::Visit;
 use crate::findings::{self, Findings, Question};
 use crate::html::advice;
 

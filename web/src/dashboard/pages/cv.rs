@@ -10,7 +10,7 @@ use super::analysis::narrowed;
 use super::{Page, model_link};
 use crate::dashboard::fault::Fault;
 use crate::dashboard::frame;
-use crate::dashboard::guard::Visit;
+use crate::dashboard::visit::Visit;
 use crate::findings::picks_table;
 
 /// A deleted sweep's name may be given to another, so the revision's id is a part of it.

@@ -8,7 +8,7 @@ use semsweep_proto::{ActivityReply, ActivityRequest, JobRun, LongJob, SweepName}
 use super::Page;
 use crate::dashboard::fault::Fault;
 use crate::dashboard::frame;
-use crate::dashboard::guard::Visit;
+use crate::dashboard::visit::Visit;
 use crate::html;
 use crate::plot::{self, Pen, Span};
 

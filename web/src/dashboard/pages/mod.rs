@@ -19,9 +19,10 @@ use semsweep_proto::{Progress, Revision};
 use semsweep_study::Study;
 
 use super::address::Address;
+use super::compute::compute;
 use super::fault::Fault;
 use super::frame;
-use super::guard::Visit;
+use super::visit::Visit;
 use crate::html::advice;
 
 pub type Page = Result<Response, Fault>;
@@ -61,7 +62,7 @@ async fn with_study(
             frame::live(true, advice(&format!("There are no scores yet. {next}"))),
         ));
     };
-    super::compute(async move || {
+    compute(async move || {
         let content = html! {
             @if let Some(warning) = &study.unfinished { (advice(&format!("{warning}. {next}"))) }
             (content(&visit, &study).await?)

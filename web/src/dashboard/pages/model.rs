@@ -6,15 +6,15 @@ use maud::{Markup, html};
 use semsweep_analysis::significance::LEVEL;
 use semsweep_analysis::{Model, RowId};
 use semsweep_semantics::dataset::Dataset;
-use semsweep_semantics::score::Trial;
+use semsweep_semantics::task::{self, ItemLine, ItemView, Scatter, Value};
 use semsweep_study::Study;
 use semsweep_study::comparison::{Verdict, verdicts};
 use semsweep_study::items::Items;
-use semsweep_study::lines::{Line, lines};
+use semsweep_study::lines::{self, sort_worst_first};
 
 use super::{Page, model_link, with_study};
 use crate::dashboard::fault::Fault;
-use crate::dashboard::guard::Visit;
+use crate::dashboard::visit::Visit;
 use crate::html::{self, advice};
 use crate::plot::{self, Dot};
 
@@ -81,12 +81,11 @@ async fn content(visit: &Visit, study: &Study) -> Result<Markup, Fault> {
 async fn details(visit: &Visit, study: &Study, shown: Scored<'_>) -> anyhow::Result<Markup> {
     let items = Items::open(&visit.client, study, "this page", ProgressBar::hidden()).await?;
     let (dataset, mut found) = (items.dataset(shown.dataset)?, Vec::new());
-    let keep = |_, dataset: &Dataset, trial: &Trial, similarities: &Vec<f64>| {
-        found = lines(dataset, trial, similarities);
+    items.outcomes(&[shown.row], &mut |_, dataset, items, outcomes| {
+        found = items.lines(dataset, outcomes)?;
         Ok(())
-    };
-    items.summarise(&[shown.row], |_| (), |(), similarities| similarities.to_vec(), keep)?;
-    found.sort_by(|a, b| b.gap().abs().total_cmp(&a.gap().abs()));
+    })?;
+    sort_worst_first(&mut found);
     let other = visit.address.get("with");
     let best = study
         .scores
@@ -96,7 +95,7 @@ async fn details(visit: &Visit, study: &Study, shown: Scored<'_>) -> anyhow::Res
     let best = best.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(row, _)| study.row_id(row));
     Ok(html! {
         h3 { "Items of " (shown.dataset) }
-        (agreement(&dataset, &found))
+        (agreement(task::view(dataset.metric), &found))
         h3 { "Compare on " (shown.dataset) }
         form.controls method="get" action="/model" {
             @for (name, value) in &visit.address.without(|name| name == "with").pairs { input type="hidden" name=(name) value=(value); }
@@ -110,28 +109,45 @@ async fn details(visit: &Visit, study: &Study, shown: Scored<'_>) -> anyhow::Res
 }
 
 /// `lines` has the largest disagreements first.
-fn agreement(dataset: &Dataset, lines: &[Line]) -> Markup {
-    let at = |line: &Line| [dataset.items[line.place].rating, line.similarity];
-    let words = |line: &Line| {
-        [&dataset.items[line.place].left, &dataset.items[line.place].right]
-            .map(|side| side.iter().map(|word| &word.text).join(" "))
-    };
-    let dots = lines.iter().map(|line| Dot { at: at(line), group: 0 }).collect_vec();
-    let named = lines.iter().take(WORST_NAMED).map(|line| (at(line), words(line).join(" – "))).collect_vec();
-    let caption = "The model's similarity against people's rating. The items whose ranks differ most are named.";
+fn agreement(view: &ItemView, lines: &[ItemLine]) -> Markup {
     let worst = html! {
         @for line in lines.iter().take(WORST_LISTED) {
             tr {
-                @for side in words(line) { td { (side) } }
-                @for value in at(line) { (html::cell(&value.into())) }
-                td.number { (line.gap()) } td { @if !line.is_covered { "lacks a word" } }
+                @for (_, column) in view.brief {
+                    @match view.value(line, column) {
+                        Value::Text(text) => td { (text) },
+                        other => (html::cell(&lines::cell(other))),
+                    }
+                }
+                td { @if !line.is_covered { "lacks a word" } }
             }
         }
     };
+    let headings = view.brief.iter().map(|(heading, _)| *heading).chain(["coverage"]);
     html! {
         div.columns {
-            figure data-figure="items" { div.scroll { (plot::scatter(caption, ["human rating", "similarity"], "", &[], &dots, &named)) } figcaption { (caption) } }
-            (html::table("worst", ["left", "right", "rating", "similarity", "rank gap", "coverage"], worst))
+            @if let Some(plot) = &view.scatter { (scatter(view, plot, lines)) }
+            (html::table("worst", headings, worst))
+        }
+    }
+}
+
+fn scatter(view: &ItemView, plot: &Scatter, lines: &[ItemLine]) -> Markup {
+    let at = |line: &ItemLine| {
+        plot.columns.map(|column| match view.value(line, column) {
+            Value::Number(number) | Value::Rank(number) => *number,
+            _ => 0.0,
+        })
+    };
+    let name = |line: &ItemLine| {
+        plot.names.iter().map(|column| lines::cell(view.value(line, column)).rounded().into_owned()).join(" – ")
+    };
+    let dots = lines.iter().map(|line| Dot { at: at(line), group: 0 }).collect_vec();
+    let named = lines.iter().take(WORST_NAMED).map(|line| (at(line), name(line))).collect_vec();
+    html! {
+        figure data-figure="items" {
+            div.scroll { (plot::scatter(plot.caption, plot.titles, "", &[], &dots, &named)) }
+            figcaption { (plot.caption) }
         }
     }
 }

@@ -13,9 +13,9 @@ use semsweep_study::rows::MEASURED;
 
 use super::{Page, filters, model_link, with_study};
 use crate::dashboard::address::Address;
-use crate::dashboard::compute;
+use crate::dashboard::compute::compute;
 use crate::dashboard::fault::Fault;
-use crate::dashboard::guard::Visit;
+use crate::dashboard::visit::Visit;
 use crate::html;
 
 const ROWS_A_PAGE: usize = 100;

@@ -7,30 +7,16 @@ use axum::http::StatusCode;
 use axum::response::{IntoResponse, Redirect, Response};
 use axum_extra::extract::CookieJar;
 use axum_extra::extract::cookie::{Cookie, SameSite};
-use maud::html;
 
-use crate::dashboard::guard::COOKIE;
-use crate::dashboard::{Shared, frame};
-
-pub fn form(status: StatusCode, next: &str, fault: Option<&str>) -> Response {
-    let content = html! {
-        h1 { "Sign in" }
-        @if let Some(fault) = fault { p.fault role="alert" { (fault) } }
-        form.controls method="post" action="/sign-in" {
-            input type="hidden" name="next" value=(next);
-            label { "Token" input #token type="password" name="token" size="40" autocomplete="current-password" required autofocus; }
-            button.primary { "Sign in" }
-        }
-        p.note { "An admin makes one with " code { "semsweep token create NAME --role viewer" } "." }
-    };
-    frame::bare(status, "Sign in", content)
-}
+use crate::dashboard::frame;
+use crate::dashboard::shared::Shared;
+use crate::dashboard::visit::COOKIE;
 
 pub async fn page() -> Response {
-    form(StatusCode::OK, "/", None)
+    frame::sign_in(StatusCode::OK, "/", None)
 }
 
-pub(in crate::dashboard) async fn submit(
+pub async fn submit(
     State(shared): State<Arc<Shared>>,
     jar: CookieJar,
     Form(fields): Form<HashMap<String, String>>,
@@ -38,10 +24,10 @@ pub(in crate::dashboard) async fn submit(
     let [token, next] = ["token", "next"].map(|name| fields.get(name).map_or("", |value| value.trim()));
     // Only a page of this dashboard, so that no link can send someone elsewhere.
     let path = next.split('?').next().unwrap_or_default();
-    let is_own = crate::ROUTES.contains(&("get", path)) && next.bytes().all(|byte| byte.is_ascii_graphic());
+    let is_own = shared.routes.contains(&("get", path)) && next.bytes().all(|byte| byte.is_ascii_graphic());
     let next = if is_own { next } else { "/" };
     match shared.admit(Some(token)).await {
-        Err(fault) => form(fault.status, next, Some(&fault.message)),
+        Err(fault) => frame::sign_in(fault.status, next, Some(&fault.message)),
         Ok((_, identity)) if identity.name.is_empty() => Redirect::to(next).into_response(),
         Ok(_) => {
             let cookie = Cookie::build((COOKIE, token.to_owned()))

@@ -12,7 +12,7 @@ use super::{Page, jobs, next_step};
 use crate::dashboard::address::Address;
 use crate::dashboard::fault::Fault;
 use crate::dashboard::frame;
-use crate::dashboard::guard::Visit;
+use crate::dashboard::visit::Visit;
 use crate::{html, report};
 
 const ACTIONS: [(&str, Action, &[State]); 4] = [

@@ -10,7 +10,7 @@ use super::{Page, model_link};
 use crate::dashboard::address::Address;
 use crate::dashboard::cache::Best;
 use crate::dashboard::frame;
-use crate::dashboard::guard::Visit;
+use crate::dashboard::visit::Visit;
 use crate::html;
 
 const BEST_SHOWN: usize = 8;

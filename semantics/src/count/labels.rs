@@ -2,14 +2,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::tally::Triple;
-use super::term_list::TermList;
+use super::term_list::{TermList, Triple};
 use super::{Terms, Vocabulary};
 use crate::{Artifact, Tag, Word};
 
 /// The rows and columns of a count matrix: the small part of a vocabulary that counting and scoring need.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Axes {
+pub struct Labels {
     pub(crate) terms: Terms,
     pub(crate) tokens: u64,
     pub(crate) rows: TermList,
@@ -20,24 +19,25 @@ pub struct Axes {
 /// For a verb's row: its subjects' and objects' rows, with each pair's frequency.
 pub(crate) type Arguments = BTreeMap<u32, Vec<([u32; 2], u64)>>;
 
-/// Every `of`th of the `rows` most frequent terms, from the one at `first`. Stripes have about equally many cells.
+/// Every `of`th of the `rows` most frequent terms, from the one at `first`. Slices have about equally many cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Stripe {
+pub struct RowSlice {
     pub rows: u64,
     pub first: u32,
     pub of: u32,
 }
 
-impl Axes {
+impl Labels {
     /// Rows for `words` and for the arguments of `verbs`, against the most frequent contexts.
     pub fn new(vocabulary: &Vocabulary, dimensionality: u32, words: &[&Word], verbs: &[&Word]) -> Self {
         let list = &vocabulary.list;
         let found = list.find(verbs.iter().chain(words).copied());
         let verbs: BTreeSet<u32> = found[..verbs.len()].iter().flatten().map(|&term| term as u32).collect();
-        let before = |verb: u32| vocabulary.triples.partition_point(|([other, ..], _)| *other < verb);
-        let of_verb =
-            |&verb: &u32| vocabulary.triples[before(verb)..].iter().take_while(move |([other, ..], _)| *other == verb);
-        let triples: Vec<_> = verbs.iter().flat_map(of_verb).collect();
+        let mut triples: Vec<&Triple> = Vec::new();
+        for &verb in &verbs {
+            let first = vocabulary.triples.partition_point(|([other, ..], _)| *other < verb);
+            triples.extend(vocabulary.triples[first..].iter().take_while(|([other, ..], _)| *other == verb));
+        }
         let mut rows: Vec<usize> = found.into_iter().flatten().collect();
         rows.extend(triples.iter().flat_map(|(terms, _)| terms.map(|term| term as usize)));
         rows.sort_unstable();
@@ -50,9 +50,15 @@ impl Axes {
         Self::over(vocabulary, dimensionality, (0..vocabulary.size()).collect(), &vocabulary.triples)
     }
 
-    pub fn stripe(vocabulary: &Vocabulary, dimensionality: u32, Stripe { rows, first, of }: Stripe) -> Self {
+    /// A row for each term of a slice, without any verb's arguments.
+    pub fn slice(vocabulary: &Vocabulary, dimensionality: u32, RowSlice { rows, first, of }: RowSlice) -> Self {
         let rows = (first as usize..rows.min(vocabulary.size() as u64) as usize).step_by(of.max(1) as usize);
         Self::over(vocabulary, dimensionality, rows.collect(), [])
+    }
+
+    /// The same as [`slice`](Self::slice).
+    pub fn stripe(vocabulary: &Vocabulary, dimensionality: u32, slice: RowSlice) -> Self {
+        Self::slice(vocabulary, dimensionality, slice)
     }
 
     fn over<'a>(
@@ -95,7 +101,7 @@ impl Axes {
     }
 }
 
-impl Artifact for Axes {
+impl Artifact for Labels {
     const KIND: &str = "axes";
 
     fn is_consistent(&self) -> bool {

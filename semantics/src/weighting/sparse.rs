@@ -31,7 +31,9 @@ impl Sparse {
     /// Its first `width` cells.
     pub fn to_dense(&self, width: usize) -> Vec<f64> {
         let mut dense = vec![0.0; width];
-        self.cells().take_while(|&(column, _)| column < width).for_each(|(column, value)| dense[column] = value);
+        for (column, value) in self.cells().take_while(|&(column, _)| column < width) {
+            dense[column] = value;
+        }
         dense
     }
 }

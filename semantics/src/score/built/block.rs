@@ -4,10 +4,9 @@ use std::ops::Range;
 
 use pulp::{Simd, WithSimd};
 
-use crate::score::SimdLevel;
-use crate::simd::{Aligned, prefetch};
+use crate::simd::{Aligned, SimdLevel, prefetch};
 
-/// A panel's number of columns: two AVX-512 registers, or four of AVX2. Wider panels outgrow the second-level cache.
+/// A block's number of columns: two AVX-512 registers, or four of AVX2. Wider blocks outgrow the second-level cache.
 pub(super) const WIDTH: usize = 16;
 
 const CELLS_AHEAD: usize = 64;
@@ -15,9 +14,9 @@ const CELLS_AHEAD: usize = 64;
 pub(super) type Line = [f64; WIDTH];
 
 #[derive(Default)]
-pub(super) struct Panel(Aligned);
+pub(super) struct Block(Aligned);
 
-impl Panel {
+impl Block {
     pub fn zeroed(&mut self, lines: usize) -> &mut [Line] {
         let values = self.0.reuse(lines * WIDTH);
         values.fill(0.0);
@@ -51,8 +50,12 @@ impl Rows {
 
     pub fn transposed(&self) -> Self {
         let mut starts = vec![0; self.width + 2];
-        self.columns.iter().for_each(|&column| starts[column as usize + 2] += 1);
-        (1..starts.len()).for_each(|column| starts[column] += starts[column - 1]);
+        for &column in &self.columns {
+            starts[column as usize + 2] += 1;
+        }
+        for column in 1..starts.len() {
+            starts[column] += starts[column - 1];
+        }
         let (mut columns, mut values) = (vec![0; self.columns.len()], vec![0.0; self.values.len()]);
         for row in 0..self.len() {
             for (column, value) in self.row(row) {
@@ -70,11 +73,11 @@ impl Rows {
         self.starts.windows(2).map(|ends| ends[0]..ends[1])
     }
 
-    /// Sets `product` to a band of this matrix times `panel`, or adds that to it. Rows before `first` keep
+    /// Sets `product` to a band of this matrix times `block`, or adds that to it. Rows before `first` keep
     /// whatever they held.
-    pub fn multiply(&self, simd: SimdLevel, band: &Band, panel: &Panel, first: usize, product: &mut Panel, adds: bool) {
+    pub fn multiply(&self, simd: SimdLevel, band: &Band, block: &Block, first: usize, product: &mut Block, adds: bool) {
         let product = &mut product.0.reuse(self.len() * WIDTH).as_chunks_mut().0[first..];
-        simd.0.dispatch(Multiply { rows: self, band: &band[first..], panel: panel.lines(), product, adds });
+        simd.0.dispatch(Multiply { rows: self, band: &band[first..], block: block.lines(), product, adds });
     }
 }
 
@@ -85,7 +88,7 @@ struct Multiply<'a> {
     rows: &'a Rows,
     band: &'a [Range<usize>],
     adds: bool,
-    panel: &'a [Line],
+    block: &'a [Line],
     product: &'a mut [Line],
 }
 
@@ -105,11 +108,11 @@ impl WithSimd for Multiply<'_> {
             for (columns, values) in columns.iter().zip(values) {
                 prefetch(columns.as_ptr().addr() + CELLS_AHEAD * size_of::<u32>(), 1);
                 prefetch(values.as_ptr().addr() + CELLS_AHEAD * size_of::<f64>(), 1);
-                add_scaled(simd, &mut even, values[0], &self.panel[columns[0] as usize]);
-                add_scaled(simd, &mut odd, values[1], &self.panel[columns[1] as usize]);
+                add_scaled(simd, &mut even, values[0], &self.block[columns[0] as usize]);
+                add_scaled(simd, &mut odd, values[1], &self.block[columns[1] as usize]);
             }
             if let ([column], [value]) = (last_column, last_value) {
-                add_scaled(simd, &mut even, *value, &self.panel[*column as usize]);
+                add_scaled(simd, &mut even, *value, &self.block[*column as usize]);
             }
             for (lane, sum) in line.iter_mut().enumerate() {
                 *sum = even[lane] + odd[lane];
@@ -125,7 +128,7 @@ fn add_scaled<S: Simd>(simd: S, sums: &mut Line, scale: f64, line: &Line) {
     }
 }
 
-/// For each column of a panel, the sum of the products of some pairs of lines.
+/// For each column of a block, the sum of the products of some pairs of lines.
 pub(super) fn column_dots<'a>(simd: SimdLevel, pairs: impl Iterator<Item = (&'a Line, &'a Line)>) -> Line {
     simd.run(
         #[inline(always)]

@@ -4,21 +4,18 @@ use itertools::{EitherOrBoth, Itertools};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::term_list::TermList;
+use super::term_list::{TermList, Triple};
 use super::{Terms, Vocabulary};
 use crate::artifact::mismatch;
 use crate::{Artifact, Result};
 
 /// The terms and triples of a part of a corpus. They are in alphabetical order, so parts add up in one pass.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Tally {
+pub struct FrequencyList {
     terms: Terms,
     list: TermList,
     triples: Vec<Triple>,
 }
-
-/// Verb, subject and object as places in a list of terms, with their frequency.
-pub(crate) type Triple = ([u32; 3], u64);
 
 const LEFT_OUT: u32 = u32::MAX;
 
@@ -29,10 +26,14 @@ fn reordered(
     order: impl Iterator<Item = u32> + Clone + Send,
 ) -> (TermList, Vec<Triple>) {
     let mut places = vec![LEFT_OUT; list.len()];
-    order.clone().zip(0..).for_each(|(old, new)| places[old as usize] = new);
+    for (old, new) in order.clone().zip(0..) {
+        places[old as usize] = new;
+    }
     let sorted_triples = || {
         let mut triples = triples;
-        triples.iter_mut().for_each(|(terms, _)| *terms = terms.map(|old| places[old as usize]));
+        for (terms, _) in &mut triples {
+            *terms = terms.map(|old| places[old as usize]);
+        }
         triples.retain(|(terms, _)| !terms.contains(&LEFT_OUT));
         triples.par_sort_unstable_by_key(|&([verb, subject, object], _)| {
             u128::from(verb) << 64 | u128::from(subject) << 32 | u128::from(object)
@@ -42,7 +43,7 @@ fn reordered(
     rayon::join(|| list.select(order.map(|old| old as usize)), sorted_triples)
 }
 
-impl Tally {
+impl FrequencyList {
     pub(super) fn new(terms: Terms, list: &TermList, triples: Vec<Triple>) -> Self {
         // A word's first eight bytes settle nearly every comparison without a look at the word itself.
         let prefix = |word: &str| word.bytes().chain([0; 8]).take(8).fold(0u64, |key, byte| key << 8 | u64::from(byte));
@@ -56,7 +57,7 @@ impl Tally {
         self.list.frequencies.iter().sum()
     }
 
-    /// The tally of two parts of a corpus together.
+    /// The list of two parts of a corpus together.
     pub fn merge(&self, other: &Self) -> Result<Self> {
         if self.terms != other.terms || self.tokens().checked_add(other.tokens()).is_none() {
             return Err(mismatch("tallies"));
@@ -64,14 +65,16 @@ impl Tally {
         let (mut list, mut places) = (TermList::default(), [Vec::new(), Vec::new()]);
         for found in self.list.iter().merge_join_by(other.list.iter(), |a, b| a.0.cmp(&b.0)) {
             for (places, is_there) in places.iter_mut().zip([found.has_left(), found.has_right()]) {
-                places.extend(is_there.then_some(list.len() as u32));
+                if is_there {
+                    places.push(list.len() as u32);
+                }
             }
             let (term, frequency) = added(found);
             list.push(term, frequency);
         }
         // The new places rise with the old ones, so the triples stay in order.
-        let [left, right] = [(self, &places[0]), (other, &places[1])].map(|(tally, places)| {
-            tally.triples.iter().map(move |&(terms, frequency)| (terms.map(|old| places[old as usize]), frequency))
+        let [left, right] = [(self, &places[0]), (other, &places[1])].map(|(part, places)| {
+            part.triples.iter().map(move |&(terms, frequency)| (terms.map(|old| places[old as usize]), frequency))
         });
         let triples = left.merge_join_by(right, |a, b| a.0.cmp(&b.0)).map(added).collect();
         Ok(Self { terms: self.terms, list, triples })
@@ -91,7 +94,7 @@ fn added<T>(found: EitherOrBoth<(T, u64)>) -> (T, u64) {
     found.reduce(|(item, left), (_, right)| (item, left.saturating_add(right)))
 }
 
-impl Artifact for Tally {
+impl Artifact for FrequencyList {
     const KIND: &str = "tally";
 
     fn is_consistent(&self) -> bool {

@@ -1,0 +1,90 @@
+//! One word's unshifted association values in one pass.
+
+use itertools::izip;
+use pulp::Simd;
+
+use crate::simd::{LANES, ln};
+use crate::weighting::{AssociationMeasure, Cell, CellLoop, NEGLIGIBLE};
+
+/// Each array has an entry for each column, and is padded to whole vectors.
+pub(super) struct PassCells<'a> {
+    pub values: &'a mut [f64],
+    pub counts: &'a [f64],
+    /// O / E over `scale`, and its logarithm. They serve all passes, so pmi takes no logarithm in any.
+    pub ratios: &'a [f64],
+    pub log_ratios: &'a [f64],
+    /// Times `scale`, each is 1 over its feature's probability.
+    pub inverse_masses: &'a [f64],
+    pub term_mass: f64,
+    pub total_mass: f64,
+    pub scale: f64,
+}
+
+impl CellLoop for PassCells<'_> {
+    #[inline(always)]
+    fn run<S: Simd, Measure: AssociationMeasure>(self) {
+        let Self { term_mass, total_mass, scale, .. } = self;
+        let log_scale = ln::<S>(scale);
+        // In whole vectors, which spares short arrays the compiler's loop for leftovers.
+        for (out, counts, ratios, log_ratios, inverse_masses) in izip!(
+            self.values.as_chunks_mut::<LANES>().0,
+            self.counts.as_chunks::<LANES>().0,
+            self.ratios.as_chunks::<LANES>().0,
+            self.log_ratios.as_chunks::<LANES>().0,
+            self.inverse_masses.as_chunks::<LANES>().0,
+        ) {
+            let mut values = [0.0; LANES];
+            for (lane, value) in values.iter_mut().enumerate() {
+                let log_ratio = log_ratios[lane] + log_scale;
+                *value = Measure::value::<S>(Cell {
+                    observed: counts[lane],
+                    term_mass,
+                    feature_mass: total_mass / (inverse_masses[lane] * scale),
+                    total_mass,
+                    ratio: ratios[lane] * scale,
+                    log_ratio: if log_ratio.abs() > NEGLIGIBLE { log_ratio } else { 0.0 },
+                });
+            }
+            *out = values;
+            // Keeps the compiler from vectorising this outer loop too, which it would do with slow gathers.
+            std::hint::black_box(());
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A measure that needs more of a cell than its ratio.
+    struct TScore;
+
+    impl AssociationMeasure for TScore {
+        fn value<S: Simd>(cell: Cell) -> f64 {
+            (cell.observed - cell.expected()) / cell.observed.sqrt()
+        }
+
+        fn plain(cell: Cell, _neg: f64) -> f64 {
+            Self::value::<pulp::Scalar>(cell)
+        }
+    }
+
+    #[test]
+    fn a_measure_gets_the_count_and_the_three_masses() {
+        // The feature's probability is 25 / 100, so C is 100 and E is 2.
+        let mut values = [0.0; LANES];
+        let cells = PassCells {
+            values: &mut values,
+            counts: &[4.0; LANES],
+            ratios: &[0.02; LANES],
+            log_ratios: &[0.02f64.ln(); LANES],
+            inverse_masses: &[1.0 / 25.0; LANES],
+            term_mass: 8.0,
+            total_mass: 400.0,
+            scale: 100.0,
+        };
+        cells.run::<pulp::Scalar, TScore>();
+        assert_eq!(values, [1.0; LANES]);
+        assert_eq!(TScore::plain(Cell::new(4.0, 8.0, 100.0, 400.0), 1.0), 1.0);
+    }
+}

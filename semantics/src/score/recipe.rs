@@ -1,0 +1,35 @@
+use itertools::Itertools;
+
+use super::{Comparator, Similarity};
+use crate::dataset::Role;
+use crate::operator::{Composition, Formula};
+use crate::{Error, Result};
+
+/// One way to compose phrases, with the comparators that share it.
+pub(super) struct Recipe {
+    pub formula: Formula,
+    pub verb_min_count: u64,
+    /// The place of each among all, and its similarity.
+    pub comparators: Vec<(usize, Similarity)>,
+}
+
+pub(super) fn recipes(comparators: &[Comparator], roles: &[Role]) -> Result<Vec<Recipe>> {
+    let mut recipes: Vec<Recipe> = Vec::new();
+    for (place, Comparator { composition, similarity }) in comparators.iter().enumerate() {
+        let (formula, verb_min_count) = (formula(composition, roles)?, composition.verb_min_count);
+        match recipes.iter_mut().find(|other| other.formula == formula && other.verb_min_count == verb_min_count) {
+            Some(recipe) => recipe.comparators.push((place, *similarity)),
+            None => recipes.push(Recipe { formula, verb_min_count, comparators: vec![(place, *similarity)] }),
+        }
+    }
+    Ok(recipes)
+}
+
+pub(super) fn formula(composition: &Composition, roles: &[Role]) -> Result<Formula> {
+    if composition.joins(roles) {
+        return Err(Error::input("phrase-token scores the dataset that `Dataset::joined` gives"));
+    }
+    composition.formula(roles).ok_or_else(|| {
+        Error::input(format!("{} does not fit phrases of {}", composition.operator, roles.iter().join(", ")))
+    })
+}

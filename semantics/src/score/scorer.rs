@@ -1,0 +1,89 @@
+use std::sync::OnceLock;
+
+use super::recipe::formula;
+use super::{Comparator, Request, Rows, ScoredItems, Space, built};
+use crate::context::ContextSpec;
+use crate::count::{Counts, Labels};
+use crate::dataset::Dataset;
+use crate::dense::Vectors;
+use crate::operator::Composition;
+use crate::simd::SimdLevel;
+use crate::weighting::CountMatrix;
+use crate::{Error, Result, Stop};
+
+/// Scores one dataset in the spaces over one count matrix, or over one set of dense vectors.
+pub struct Scorer<'a> {
+    items: ScoredItems,
+    pub(super) rows: Rows<'a>,
+    simd: SimdLevel,
+}
+
+impl<'a> Scorer<'a> {
+    /// `window` is the number of positions on either side with which `counts` were made.
+    pub fn new(dataset: &Dataset, labels: &'a Labels, counts: &'a Counts, window: u32) -> Result<Self> {
+        Self::in_context(dataset, labels, counts, ContextSpec::window(window))
+    }
+
+    #[doc(hidden)]
+    pub fn in_context(dataset: &Dataset, labels: &'a Labels, counts: &'a Counts, context: ContextSpec) -> Result<Self> {
+        Self::over(dataset, Rows::Counts(CountMatrix { labels, counts, context }))
+    }
+
+    pub fn dense(dataset: &Dataset, vectors: &'a Vectors) -> Result<Self> {
+        Self::over(dataset, Rows::Dense(vectors))
+    }
+
+    pub(crate) fn over(dataset: &Dataset, rows: Rows<'a>) -> Result<Self> {
+        Ok(Self { items: ScoredItems::new(dataset, &rows.find(dataset.words()))?, rows, simd: SimdLevel::default() })
+    }
+
+    #[doc(hidden)]
+    pub fn with_simd(self, simd: SimdLevel) -> Self {
+        Self { simd, ..self }
+    }
+
+    pub fn items(&self) -> &ScoredItems {
+        &self.items
+    }
+
+    /// The same as [`items`](Self::items).
+    pub fn trial(&self) -> &ScoredItems {
+        self.items()
+    }
+
+    /// A score for each space and comparator, the comparators varying fastest. An undefined score is `None`.
+    pub fn scores(
+        &self,
+        spaces: &[impl Into<Space> + Copy],
+        comparators: &[Comparator],
+        stop: &Stop,
+    ) -> Result<Vec<Option<f64>>> {
+        let judge = self.items.judge();
+        self.map_similarities(spaces, comparators, stop, |outcomes| judge.score(outcomes))
+    }
+
+    /// Like [`scores`](Self::scores), with any summary of the similarities of the [`ScoredItems`].
+    pub fn map_similarities<T: Send + Sync>(
+        &self,
+        spaces: &[impl Into<Space> + Copy],
+        comparators: &[Comparator],
+        stop: &Stop,
+        summarise: impl Fn(&[f64]) -> T + Sync,
+    ) -> Result<Vec<T>> {
+        let spaces: Vec<Space> = spaces.iter().map(|&space| space.into()).collect();
+        let summaries: Vec<OnceLock<T>> = (0..spaces.len() * comparators.len()).map(|_| OnceLock::new()).collect();
+        let report = &|space: usize, comparator: usize, outcomes: &[f64]| {
+            summaries[space * comparators.len() + comparator].get_or_init(|| summarise(outcomes));
+        };
+        let (pairs, rows, simd) = (&self.items.pairs, self.rows, self.simd);
+        self.items.task().outcomes(&Request { pairs, rows, spaces: &spaces, comparators, simd, stop, report })?;
+        summaries.into_iter().map(|summary| summary.into_inner().ok_or(Error::Stopped)).collect()
+    }
+
+    /// The vector of the first item's left phrase.
+    pub(crate) fn compose(&self, space: &Space, composition: &Composition) -> Result<Vec<f64>> {
+        let pairs = &self.items.pairs;
+        let formula = formula(composition, &pairs.roles)?;
+        built::compose(pairs, self.rows, space, &formula, composition.verb_min_count, self.simd)
+    }
+}
