@@ -7,7 +7,7 @@ use axum::http::{HeaderMap, header};
 use foldhash::HashMap;
 use futures::FutureExt;
 use futures::future::{BoxFuture, Shared};
-use semsweep_grid::key::TokenHash;
+use semsweep_jobs::key::TokenHash;
 use semsweep_proto::Role;
 
 use crate::db::TokenId;

@@ -25,8 +25,8 @@ pub enum Error {
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-impl From<semsweep_grid::Error> for Error {
-    fn from(error: semsweep_grid::Error) -> Self {
+impl From<semsweep_jobs::Error> for Error {
+    fn from(error: semsweep_jobs::Error) -> Self {
         Self::Invalid(error.0)
     }
 }

@@ -1,25 +1,26 @@
-//! The sweep file, its parameters, and their expansion into jobs.
+//! A sweep's parameters, and their expansion into spaces, evaluations and jobs.
 //!
 //! This crate is a part of the `semsweep` program and has no stable interface of its own.
 #![doc(hidden)]
 
-pub mod blob;
-mod error;
+mod cuts;
 pub mod expand;
 pub mod file;
+pub mod full_model;
 mod inputs;
 pub mod key;
-#[cfg(test)]
-mod key_tests;
+mod known;
 pub mod manifest;
-pub mod memory;
+pub mod model;
+mod needs;
 pub mod parameter;
 pub mod plan;
-pub mod resolve;
+mod planner;
 pub mod settings;
-pub mod task;
-pub mod versions;
-pub mod whole;
-pub mod work;
+pub mod sheet;
+mod space;
+mod typed;
 
-pub use error::{Error, Result, unknown};
+pub use known::{parameter_named, parameters};
+pub use planner::Grid;
+pub use semsweep_jobs::{Error, Result, unknown};

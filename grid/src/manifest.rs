@@ -2,13 +2,18 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use semsweep_jobs::Job;
+use semsweep_jobs::blob::Blob;
+use semsweep_jobs::key::JobKey;
+use semsweep_jobs::names::check_name;
+use semsweep_jobs::planner::Input;
+use semsweep_kinds::ingest::Ingest;
 use semsweep_semantics::corpus::Reading;
 use semsweep_semantics::dataset::{Metric, Role};
 use semsweep_semantics::limits;
+use semsweep_semantics::relevance::Phrase;
 use serde::{Deserialize, Serialize};
 
-use crate::blob::Blob;
-use crate::key::JobKey;
 use crate::{Error, Result};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -30,13 +35,16 @@ pub struct Manifest {
     /// The datasets' phrases of two words, if a block joins them.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub phrases: Vec<[String; 2]>,
+    /// With any, the sweep gives a sheet of candidates for them in place of scores.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub queries: Vec<Phrase>,
     /// Trainings whose vectors the store has lost. The coordinator fills this in, and others then take their place.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub lost: BTreeSet<JobKey>,
     /// Jobs that do nothing or misbehave, which the sweep then holds beside its own.
     #[cfg(feature = "drills")]
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub drills: Vec<crate::task::Drills>,
+    pub drills: Vec<semsweep_kinds::drill::Drills>,
 }
 
 impl Manifest {
@@ -48,6 +56,9 @@ impl Manifest {
         }
         if !(1..=4 * CHUNK_TOKENS).contains(&self.chunk_tokens) {
             return refuse(format!("a chunk has from 1 to {} tokens", 4 * CHUNK_TOKENS));
+        }
+        if self.queries.len() > MOST_QUERIES {
+            return refuse(format!("it has at most {MOST_QUERIES} queries"));
         }
         for dataset in &self.datasets {
             check_name("a dataset's name", &dataset.name, &[])?;
@@ -73,16 +84,7 @@ impl Manifest {
     }
 }
 
-/// One of the user's files, as a record.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Input {
-    /// Such as `corpus wiki`.
-    pub purpose: String,
-    pub name: String,
-    pub size: u64,
-    /// Of the whole file, as `b3sum` gives it.
-    pub blake3: String,
-}
+pub const MOST_QUERIES: usize = 2_000;
 
 /// Of a sweep file, or of a list of stop words.
 pub const MOST_SOURCE_BYTES: usize = 16 << 20;
@@ -110,6 +112,12 @@ pub struct CorpusFile {
     pub reading: Reading,
 }
 
+impl CorpusFile {
+    pub(crate) fn ingest(&self, chunk_tokens: u32) -> Job {
+        Job::new(Ingest { file: self.blob.clone(), reading: self.reading.clone(), chunk_tokens }, &self.name)
+    }
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct DatasetEntry {
@@ -134,20 +142,4 @@ pub struct Block {
 pub struct Values {
     pub line: u64,
     pub values: Vec<String>,
-}
-
-/// Refuses names that could not be told apart on a command line or in a terminal.
-pub fn check_name(what: &str, name: &str, reserved: &[char]) -> Result<()> {
-    const LONGEST: usize = 200;
-    if name.is_empty() || name.trim() != name || name.chars().count() > LONGEST {
-        return Err(Error(format!("{what} has 1 to {LONGEST} characters, and no blank at either end")));
-    }
-    match name.chars().find(|c| c.is_control() || reserved.contains(c)) {
-        Some(c) => Err(Error(format!("{what} cannot hold {c:?}, as {name:?} does"))),
-        None => Ok(()),
-    }
-}
-
-pub fn check_sweep_name(name: &str) -> Result<()> {
-    check_name("a sweep's name", name, &['/', '@'])
 }

@@ -1,17 +1,94 @@
-//! A model's parameters as text, and as the types that `semantics` takes.
+//! What a parameter is, and the values of some as text.
 
 use std::collections::BTreeMap;
 use std::str::FromStr;
 
-use semsweep_semantics::count::{Terms, Window};
-use semsweep_semantics::dense::{Sgns, Svd};
-use semsweep_semantics::operator::Composition;
-use semsweep_semantics::score::{Measure, Space};
-use semsweep_semantics::weighting::{Cds, CountSpace, Weighting};
+use Kind::{Choice, Number, Switch, Whole};
 use serde::{Deserialize, Serialize};
 
-use crate::parameter::*;
-use crate::{Error, Result};
+use crate::manifest::{Corpus, DatasetEntry};
+use crate::{Error, Result, unknown};
+
+/// Stands for a parameter that is off.
+pub const OFF: &str = "false";
+
+#[derive(Clone, Copy)]
+pub struct Parameter {
+    pub name: &'static str,
+    pub kind: Kind,
+    pub default: Fallback,
+    pub applies: Applies,
+}
+
+#[derive(Clone, Copy)]
+pub enum Kind {
+    /// Of one of the sweep's corpora, a file or a language.
+    Name,
+    Choice(&'static [&'static str]),
+    Switch,
+    Whole(u64, u64),
+    /// From the first to the second, or the word if there is one.
+    Number(f64, f64, Option<&'static str>),
+}
+
+#[derive(Clone, Copy)]
+pub enum Fallback {
+    Value(&'static str),
+    FromCorpus(fn(&Corpus) -> &str),
+    /// Must be given where it applies.
+    Required,
+    /// Absent unless given; `false` says so in a list. Keys leave it out then, so a new parameter changes no old key.
+    Off,
+}
+
+/// When a parameter applies, given the ones before it. One of a space applies only if the space's model lists it.
+#[derive(Clone, Copy)]
+pub enum Applies {
+    ToSpace(fn(&Settings) -> bool),
+    ToEvaluation(fn(&Settings, &DatasetEntry) -> bool),
+}
+
+impl Parameter {
+    pub fn may_be_off(&self) -> bool {
+        matches!(self.default, Fallback::Off)
+    }
+
+    /// The one spelling of a value: `1.0` is `1`, and `TRUE` is `true`.
+    pub fn canonical(&self, text: &str) -> Result<String> {
+        let (name, lower) = (self.name, text.to_lowercase());
+        let number = text.parse::<f64>().ok();
+        let spelt = number.map_or(lower, |number| (number + 0.0).to_string());
+        let must_be = |what: String| Err(Error(format!("{name} must be {what}, not {text}")));
+        match self.kind {
+            _ if matches!(self.default, Fallback::Off) && spelt == OFF => Ok(spelt),
+            Kind::Name => Ok(text.into()),
+            Choice(names) if names.contains(&spelt.as_str()) => Ok(spelt),
+            Choice(names) => Err(Error(unknown(name, text, names))),
+            Switch if spelt == "true" || spelt == "false" => Ok(spelt),
+            Switch => must_be("true or false".into()),
+            Whole(least, most) if spelt.parse().is_ok_and(|whole: u64| (least..=most).contains(&whole)) => Ok(spelt),
+            Whole(least, most) => must_be(format!("a whole number from {least} to {most}")),
+            Number(least, most, _) if number.is_some_and(|number| (least..=most).contains(&number)) => Ok(spelt),
+            Number(.., Some(word)) if spelt == word => Ok(spelt),
+            Number(least, most, word) => {
+                let word = word.map(|word| format!("{word:?} or ")).unwrap_or_default();
+                let sign = if least > 0.0 { "positive " } else { "" };
+                must_be(format!("{word}a {sign}number from {least} to {most}"))
+            }
+        }
+    }
+
+    /// Whether a canonical value is written without quotes in TOML and JSON.
+    pub fn is_bare(&self, value: &str) -> bool {
+        match self.kind {
+            Kind::Name | Choice(_) => false,
+            Switch => matches!(value, "true" | "false"),
+            Whole(..) | Number(..) => {
+                value.parse::<f64>().is_ok_and(|number| number.to_string() == value && number.is_finite())
+            }
+        }
+    }
+}
 
 /// The canonical values of the parameters that apply.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -34,62 +111,5 @@ impl Settings {
 
     pub fn says(&self, parameter: &Parameter, value: impl ToString) -> bool {
         self.0.get(parameter.name).is_some_and(|text| *text == value.to_string())
-    }
-
-    pub fn is(&self, model: ModelKind) -> bool {
-        self.says(&MODEL, model)
-    }
-
-    pub fn terms(&self) -> Result<Terms> {
-        Ok(Terms { unit: self.require(&UNIT)?, pos: self.require(&POS)? })
-    }
-
-    pub fn window(&self) -> Result<Window> {
-        Ok(Window { radius: self.require(&WINDOW)?, boundary: self.require(&BOUNDARY)? })
-    }
-
-    pub fn space(&self) -> Result<Space> {
-        Ok(match self.get(&SVD_POWER)? {
-            Some(power) => Space::Reduced(power),
-            None if self.is(ModelKind::Count) => self.count_space()?.into(),
-            None => Space::Dense,
-        })
-    }
-
-    pub fn svd(&self) -> Result<Svd> {
-        Ok(Svd::new(self.count_space()?, self.require(&WINDOW)?, self.require(&SVD)?, self.require(&SEED)?))
-    }
-
-    pub fn sgns(&self) -> Result<Sgns> {
-        let mut sgns = Sgns::new(self.require(&DIMENSIONALITY)?, self.window()?);
-        sgns.epochs = self.require(&EPOCHS)?;
-        sgns.min_count = self.require(&MIN_COUNT)?;
-        sgns.negative = self.require(&NEGATIVE)?;
-        sgns.sample = self.require(&SAMPLE)?;
-        sgns.seed = self.require(&SEED)?;
-        Ok(sgns)
-    }
-
-    pub fn count_space(&self) -> Result<CountSpace> {
-        let mut weighting = Weighting::default();
-        weighting.discr = self.require(&DISCR)?;
-        weighting.freq = self.require(&FREQ)?;
-        weighting.neg = self.get(&NEG)?.unwrap_or(1.0);
-        weighting.cds =
-            if self.says(&CDS, GLOBAL) { Cds::Global } else { self.get(&CDS)?.map_or(Cds::Global, Cds::Smoothed) };
-        Ok(CountSpace { dimensionality: self.require(&DIMENSIONALITY)?, weighting })
-    }
-
-    pub fn composition(&self) -> Result<Composition> {
-        let mut composition = Composition::default();
-        composition.operator = self.get(&OPERATOR)?.unwrap_or(composition.operator);
-        composition.alpha = self.get(&ALPHA)?.unwrap_or(composition.alpha);
-        composition.verb_as = self.get(&VERB_AS)?.unwrap_or(composition.verb_as);
-        composition.verb_min_count = self.get(&VERB_MIN_COUNT)?.unwrap_or(composition.verb_min_count);
-        Ok(composition)
-    }
-
-    pub fn measure(&self) -> Result<Measure> {
-        Ok(Measure { composition: self.composition()?, similarity: self.require(&SIMILARITY)? })
     }
 }

@@ -1,4 +1,4 @@
-//! The dashboard and the report. Both show the same [`figures`], which take their numbers from `analysis`.
+//! The dashboard and the report. Both show the same figures, which take their numbers from `analysis`.
 //!
 //! This crate is a part of the `semsweep` program and has no stable interface of its own.
 #![doc(hidden)]

@@ -1,51 +1,20 @@
 //! Getting and storing pieces: from lent files, the cache or the coordinator, each checked against its hash.
 
 use std::hash::BuildHasher;
-use std::io::{Read, Seek, SeekFrom};
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use bytes::Bytes;
-use foldhash::HashMap;
 use foldhash::fast::FixedState;
-use semsweep_grid::blob::{Blob, PIECE_BYTES, Piece};
-use semsweep_grid::key::PieceHash;
+use semsweep_jobs::blob::Piece;
+use semsweep_jobs::key::PieceHash;
+use semsweep_jobs::{Failure, LentFiles};
 use semsweep_proto::{Client, describe};
 use tokio::sync::Mutex;
 use tonic::{Code, Status};
 
-use crate::Cache;
+use crate::cache::Cache;
 use crate::calls::Calls;
-use crate::failure::{Failure, Result};
 
 const FETCH_LOCKS: usize = 64;
-
-/// Files on this machine that are read where they lie.
-#[derive(Default)]
-pub struct LentFiles(HashMap<PieceHash, (Arc<Path>, u64, Piece)>);
-
-impl LentFiles {
-    pub fn add(&mut self, path: PathBuf, blob: &Blob) {
-        let (path, offsets) = (Arc::<Path>::from(path), (0..).step_by(PIECE_BYTES));
-        self.0.extend(blob.0.iter().zip(offsets).map(|(piece, offset)| (piece.hash, (path.clone(), offset, *piece))));
-    }
-
-    /// `None` if no file has the piece.
-    pub fn read(&self, hash: PieceHash) -> Option<Result<Vec<u8>>> {
-        let (path, offset, piece) = self.0.get(&hash)?;
-        let read = || -> std::io::Result<Vec<u8>> {
-            let (mut file, mut data) = (std::fs::File::open(path)?, Vec::with_capacity(piece.size as usize));
-            file.seek(SeekFrom::Start(*offset))?;
-            file.take(PIECE_BYTES as u64).read_to_end(&mut data)?;
-            if Piece::of(&data) == *piece {
-                Ok(data)
-            } else {
-                Err(std::io::Error::other("it was changed while it was in use; start again"))
-            }
-        };
-        Some(read().map_err(|error| Failure::Other(format!("{}: {error}", path.display()))))
-    }
-}
 
 pub struct Blobs {
     pub(crate) calls: Calls,
@@ -61,7 +30,7 @@ impl Blobs {
     }
 
     /// Reads files, so it is for a thread that may block.
-    pub(crate) async fn piece(&self, piece: Piece) -> Result<Vec<u8>> {
+    pub(crate) async fn piece(&self, piece: Piece) -> Result<Vec<u8>, Failure> {
         if let Some(data) = self.lent.read(piece.hash) {
             return data;
         }
@@ -86,22 +55,7 @@ impl Blobs {
         Ok(data)
     }
 
-    /// Reads files, so it is for a thread that may block.
-    pub async fn read(&self, blob: &Blob) -> Result<Vec<u8>> {
-        let mut all = Vec::new();
-        for &piece in &blob.0 {
-            let data = self.piece(piece).await?;
-            if all.is_empty() {
-                all = data;
-                all.reserve_exact((blob.size() as usize).saturating_sub(all.len()));
-            } else {
-                all.extend_from_slice(&data);
-            }
-        }
-        Ok(all)
-    }
-
-    pub(crate) async fn put(&self, hash: PieceHash, data: Bytes) -> Result<()> {
+    pub(crate) async fn put(&self, hash: PieceHash, data: Bytes) -> Result<(), Failure> {
         self.calls
             .call(|link| link.put_piece(hash.to_string(), data.clone()))
             .await

@@ -6,9 +6,9 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use itertools::Itertools;
 use lru::LruCache;
-use semsweep_grid::blob::MARKER;
-use semsweep_grid::blob::piece_path;
-use semsweep_grid::key::PieceHash;
+use semsweep_jobs::blob::MARKER;
+use semsweep_jobs::blob::piece_path;
+use semsweep_jobs::key::PieceHash;
 
 pub struct Cache {
     folder: PathBuf,

@@ -4,22 +4,20 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::Instant;
 
-use semsweep_grid::work::Work;
+use semsweep_jobs::json::to_json;
+use semsweep_jobs::{AnyWork, Failure, Findings, Host, Reader};
 use semsweep_proto::report::Outcome;
 use semsweep_proto::{AdvanceRequest, Assignment, Fault, Success};
-use semsweep_semantics::Stop;
 use tokio::sync::oneshot;
 use tokio_util::sync::CancellationToken;
 
-use crate::execute::Context;
-use crate::failure::{Failure, Result};
+use crate::blobs::Blobs;
+use crate::services::Attendant;
 use crate::share::Share;
-use crate::writer::Writer;
-use crate::{Blobs, Reader};
 
 pub(crate) struct Job {
     pub assignment: Assignment,
-    pub work: semsweep_grid::Result<Work>,
+    pub work: semsweep_jobs::Result<AnyWork>,
     pub threads: u32,
     pub cancel: CancellationToken,
     pub worker: String,
@@ -30,22 +28,22 @@ impl Job {
     /// `None` if the job was stopped. `computed` is called when it needs its threads and memory no longer.
     pub async fn run(self, blobs: Arc<Blobs>, computed: impl FnOnce()) -> Option<Outcome> {
         #[cfg(feature = "drills")]
-        if let Ok(work) = &self.work
-            && let Some(outcome) = crate::drills::replay(work).await
-        {
+        if let Some(outcome) = crate::drills::replay(&self.assignment.work).await {
             computed();
             return Some(outcome);
         }
         let (start, about) = (Instant::now(), format!("{} {}", self.assignment.stage, self.assignment.label));
         tracing::debug!(threads = self.threads, "started {about}");
         let share = self.share.clone();
-        let outcome = self.compute(blobs, about.clone()).await;
+        let Assignment { attempt, checkpoint, .. } = self.assignment.clone();
+        let advance = AdvanceRequest { worker: self.worker.clone(), attempt, progress: 0.0, checkpoint };
+        let attendant = Arc::new(Attendant::new(blobs, share.clone(), self.cancel.clone(), advance));
+        let outcome = self.compute(&attendant, about.clone()).await;
         computed();
-        let outcome = async {
-            let mut context = outcome?;
-            context.output.flush().await.map(|()| context.success)
-        }
-        .await;
+        let outcome = match outcome {
+            Ok(success) => attendant.flush().await.map(|()| success),
+            failure => failure,
+        };
         match outcome {
             Ok(success) => {
                 tracing::info!("finished {about} in {:.2} s", start.elapsed().as_secs_f64());
@@ -60,7 +58,7 @@ impl Job {
                 None
             }
             Err(failure) => {
-                tracing::warn!("{}", semsweep_grid::Error::within(about, &failure));
+                tracing::warn!("{}", semsweep_jobs::Error::within(about, &failure));
                 Some(match failure {
                     Failure::Lost(hash) => Outcome::LostInput(hash.to_string()),
                     _ => Outcome::Fault(Fault {
@@ -73,7 +71,7 @@ impl Job {
     }
 
     #[cfg_attr(not(feature = "drills"), expect(unused_variables))]
-    async fn compute(self, blobs: Arc<Blobs>, about: String) -> Result<Context> {
+    async fn compute(self, attendant: &Arc<Attendant>, about: String) -> Result<Success, Failure> {
         let other = |error: &dyn std::error::Error| Failure::Other(error.to_string());
         let release = env!("CARGO_PKG_VERSION");
         let not_understood = |error| {
@@ -84,35 +82,29 @@ impl Job {
             .num_threads(self.threads as usize)
             .build()
             .map_err(|error| other(&error))?;
-        let (input, stop, Assignment { attempt, checkpoint, .. }) =
-            (Reader::new(blobs, self.cancel.clone()), Stop::default(), self.assignment);
-        let mut context = Context {
-            output: Writer::new(input.clone()),
-            input,
-            stop: stop.clone(),
-            success: Success::default(),
-            advance: AdvanceRequest { worker: self.worker, attempt, progress: 0.0, checkpoint },
-            share: self.share,
-        };
+        let host = Host::new(Reader::new(attendant.clone()), attendant.clone());
         let ((sender, mut receiver), span) = (oneshot::channel(), tracing::Span::current());
         pool.spawn(move || {
             let _in_span = span.enter();
             let success = catch_unwind(AssertUnwindSafe(|| {
                 #[cfg(feature = "drills")]
-                crate::drills::misbehave(&about, &context.stop)?;
-                context.execute(&work)
+                semsweep_jobs::drills::misbehave(&about, &|| host.input.is_stopped())?;
+                let output = to_json(&work.run(&host)?);
+                let Findings { warnings, summary, scores, items, covered } = std::mem::take(&mut *host.findings());
+                let scores = scores.into_iter().map(|score| score.unwrap_or(f64::NAN)).collect();
+                Ok(Success { output, scores, items, covered, warnings, summary })
             }));
             let success = success.unwrap_or_else(|panic| {
                 let message =
                     panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
                 Err(Failure::Other(format!("the job panicked: {}", message.unwrap_or("no message"))))
             });
-            let _worker_has_stopped = sender.send(success.map(|()| context));
+            let _worker_has_stopped = sender.send(success);
         });
         let outcome = match self.cancel.run_until_cancelled(&mut receiver).await {
             Some(outcome) => outcome,
             None => {
-                stop.request();
+                attendant.stop();
                 receiver.await
             }
         };

@@ -8,21 +8,15 @@ mod cache;
 mod calls;
 #[cfg(feature = "drills")]
 mod drills;
-mod execute;
-mod failure;
 mod held;
 mod job;
 mod memory_watch;
-mod reader;
 mod resources;
+mod services;
 mod share;
 mod worker;
-mod writer;
 
-pub use blobs::{Blobs, LentFiles};
+pub use blobs::Blobs;
 pub use cache::Cache;
-pub use execute::as_scored;
-pub use failure::Failure;
-pub use reader::Reader;
 pub use resources::{allowed_memory, allowed_threads, is_in_memory};
 pub use worker::{Options, Worker};

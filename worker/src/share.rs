@@ -2,9 +2,7 @@
 
 use std::sync::Arc;
 
-use semsweep_grid::memory::BASE;
 use semsweep_proto::Attempt;
-use semsweep_semantics::Room;
 use tokio::sync::watch;
 
 use crate::held::Held;
@@ -31,9 +29,8 @@ impl Share {
         self.change(|held| held.add_idle_threads(self.attempt))
     }
 
-    pub fn room(&self) -> Room {
-        let share = self.clone();
-        Room::new(move |bytes| share.change(|held| held.grow(share.attempt, bytes))).beside(BASE)
+    pub fn grow(&self, bytes: u64) -> bool {
+        self.change(|held| held.grow(self.attempt, bytes))
     }
 
     /// The memory that the job needs, if it was stopped for want of it.

@@ -5,22 +5,18 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use itertools::Itertools;
-use semsweep_grid::key::parse_exactly;
-use semsweep_grid::task::Stage;
-use semsweep_grid::versions::FEATURES;
-use semsweep_grid::work::Work;
+use semsweep_jobs::Catalogue;
 use semsweep_proto::{
     Assignment, ClaimRequest, Client, FinishRequest, HeartbeatRequest, LeaveRequest, Link, Report, WaitRequest,
     WorkerInfo, is_transient,
 };
-use strum::VariantArray;
 use tokio::sync::{mpsc, watch};
 use tokio::time::{Instant, sleep_until, timeout};
 use tokio_util::sync::CancellationToken;
 use tonic::{Code, Status};
 use tracing::Instrument;
 
-use crate::Blobs;
+use crate::blobs::Blobs;
 use crate::held::{Held, share_threads};
 use crate::job::Job;
 use crate::memory_watch;
@@ -48,6 +44,7 @@ pub struct Options {
 
 pub struct Worker {
     client: Client,
+    catalogue: Catalogue,
     blobs: Arc<Blobs>,
     info: WorkerInfo,
     idle_timeout: Option<Duration>,
@@ -61,7 +58,7 @@ fn is_refusal(status: &Status) -> bool {
 }
 
 impl Worker {
-    pub fn new(client: Client, mut blobs: Blobs, options: &Options) -> Self {
+    pub fn new(client: Client, catalogue: Catalogue, mut blobs: Blobs, options: &Options) -> Self {
         #[cfg_attr(not(feature = "drills"), expect(unused_mut))]
         let mut info = WorkerInfo {
             id: format!("{:032x}", rand::random::<u128>()),
@@ -69,8 +66,8 @@ impl Worker {
             release: env!("CARGO_PKG_VERSION").into(),
             threads: options.threads,
             memory: options.memory,
-            stages: Stage::VARIANTS.iter().map(|stage| (stage.to_string(), stage.version())).collect(),
-            features: FEATURES.iter().map(ToString::to_string).collect(),
+            stages: catalogue.stages().iter().map(|stage| (stage.name.into(), stage.version())).collect(),
+            features: catalogue.features().iter().map(ToString::to_string).collect(),
         };
         #[cfg(feature = "drills")]
         crate::drills::disguise(&mut info);
@@ -79,6 +76,7 @@ impl Worker {
             (watch::Sender::new(Held::new(options.threads, options.memory)), ASSUMED_LEASE.as_millis() as u64);
         Self {
             client,
+            catalogue,
             blobs: Arc::new(blobs),
             info,
             idle_timeout: options.idle_timeout,
@@ -181,8 +179,8 @@ impl Worker {
         reports: &mpsc::UnboundedSender<Report>,
         all_jobs: &CancellationToken,
     ) {
-        let works = assignments.iter().map(|assignment| parse_exactly::<Work>(&assignment.work)).collect_vec();
-        let is_parallel = works.iter().map(|work| work.as_ref().is_ok_and(Work::is_parallel)).collect_vec();
+        let works = assignments.iter().map(|assignment| self.catalogue.work(&assignment.work)).collect_vec();
+        let is_parallel = works.iter().map(|work| work.as_ref().is_ok_and(|work| work.needs().is_parallel)).collect_vec();
         let threads = share_threads(self.held.borrow().free_threads(), &is_parallel);
         let job = |(assignment, work, threads): (Assignment, _, _)| {
             let share = Share { held: self.held.clone(), attempt: assignment.attempt.unwrap_or_default() };

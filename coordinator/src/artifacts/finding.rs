@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use semsweep_grid::blob::MARKER;
+use semsweep_jobs::blob::MARKER;
 
 use super::place::Place;
 use crate::db::{Database, Lock};

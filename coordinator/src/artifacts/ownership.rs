@@ -82,7 +82,7 @@ pub(super) async fn own_area(db: &Database, located: &Located, me: &Owner) -> Re
         }
     }
     // Processes that start together on one copy arrive at the same name.
-    let area = format!("copies/{}/", &semsweep_grid::key::PieceHash::of(&(&me.fingerprint, &known)).to_string()[..16]);
+    let area = format!("copies/{}/", &semsweep_jobs::key::PieceHash::of(&(&me.fingerprint, &known)).to_string()[..16]);
     me.claim(place, &area).await?;
     let mut sql = db.write(Lock::Exclusive).await?;
     let listed = sql.setting(AREAS).await?.unwrap_or_default();

@@ -4,8 +4,8 @@ use std::path::Path;
 use std::time::{Duration, SystemTime};
 
 use bytes::Bytes;
-use semsweep_grid::blob::{MARKER, piece_path};
-use semsweep_grid::key::PieceHash;
+use semsweep_jobs::blob::{MARKER, piece_path};
+use semsweep_jobs::key::PieceHash;
 use tokio::sync::OnceCell;
 
 use super::finding::{self, Located};

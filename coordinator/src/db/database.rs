@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
+use semsweep_jobs::planner::Planner;
 use semsweep_migrations::Dialect;
 
 use super::connection::{Connector, Pool, Source};
@@ -22,6 +23,7 @@ const GRAPH_LOCK: i64 = i64::from_be_bytes(*b"semsweep");
 
 pub(crate) struct Database {
     pub location: Location,
+    pub planner: Arc<dyn Planner>,
     source: Arc<Source>,
     readers: Pool,
     writers: Pool,
@@ -47,7 +49,7 @@ pub(crate) enum Lock {
 
 impl Database {
     /// Brings the database to this release's format. A silent server is noticed within `lease`.
-    pub async fn open(location: Location, access: Access, lease: Duration) -> Result<Self> {
+    pub async fn open(location: Location, planner: Arc<dyn Planner>, access: Access, lease: Duration) -> Result<Self> {
         let source = match &location {
             Location::Sqlite(path) => Source::Sqlite(SqliteFile::open(path, access != Access::Inspect)?),
             Location::Postgres(url) => {
@@ -55,7 +57,7 @@ impl Database {
                 Source::Postgres(Arc::new(servers.map_err(|error| fault::explain(&location, &error))?))
             }
         };
-        let mut database = Self::over(location, source)?;
+        let mut database = Self::over(location, planner, source)?;
         database.is_read_only |= access == Access::Inspect;
         match database.prepare(access).await {
             Ok(()) => Ok(database),
@@ -66,7 +68,7 @@ impl Database {
         }
     }
 
-    fn over(location: Location, source: Source) -> Result<Self> {
+    fn over(location: Location, planner: Arc<dyn Planner>, source: Source) -> Result<Self> {
         let is_read_only = match &source {
             Source::Sqlite(file) => file.is_read_only(),
             Source::Postgres(servers) => servers.is_read_only,
@@ -84,7 +86,7 @@ impl Database {
             Dialect::Postgres => (pool(POSTGRES_WRITERS, Duty::Write)?, pool(POSTGRES_WRITERS, Duty::Write)?),
         };
         let (readers, gate, work) = (pool(READERS, Duty::Read)?, pool(1, Duty::Read)?, Epoch::default());
-        Ok(Self { location, source: connector.source, readers, writers, prompt_writers, gate, work, is_read_only })
+        Ok(Self { location, planner, source: connector.source, readers, writers, prompt_writers, gate, work, is_read_only })
     }
 
     async fn prepare(&mut self, access: Access) -> Result<()> {
@@ -132,7 +134,7 @@ impl Database {
         };
         let copy = file.scratch_copy().await.map_err(|error| fault::explain(&self.location, &error))?;
         self.close().await;
-        *self = Self::over(self.location.clone(), Source::Sqlite(copy))?;
+        *self = Self::over(self.location.clone(), self.planner.clone(), Source::Sqlite(copy))?;
         Ok(())
     }
 
@@ -157,7 +159,7 @@ impl Database {
     }
 
     async fn acquire<'a>(&'a self, pool: &'a Pool) -> Result<Sql<'a>> {
-        Sql::acquire(&self.location, &self.work, pool).await
+        Sql::acquire(&*self.planner, &self.location, &self.work, pool).await
     }
 
     pub async fn read(&self) -> Result<Sql<'_>> {

@@ -1,6 +1,5 @@
 //! Telling which format a database has, and bringing it to this release's.
 
-use semsweep_grid::parameter::PARAMETERS;
 use semsweep_migrations::{Dialect, FORMAT, SETTINGS_TABLE, scripts};
 
 use super::location::Location;
@@ -42,7 +41,7 @@ pub(super) async fn inspect(sql: &mut Sql<'_>, location: &Location) -> Result<Fo
              to {FORMAT}; upgrade it"
         )));
     }
-    let is_current = format == FORMAT && number(sql, "view_parameters").await? >= PARAMETERS.len();
+    let is_current = format == FORMAT && number(sql, "view_parameters").await? >= sql.planner.columns().len();
     Ok(if is_current { Found::Current } else { Found::Older })
 }
 
@@ -60,9 +59,10 @@ pub(super) async fn migrate(mut sql: Sql<'_>, location: &Location) -> Result<()>
     if format == 0 {
         sql.set("store", &format!("{:032x}", rand::random::<u128>())).await?;
     }
-    sql.script(view::definition(dialect)).await?;
+    let columns = sql.planner.columns();
+    sql.script(view::definition(dialect, &columns)).await?;
     sql.set("format", &FORMAT.to_string()).await?;
-    sql.set("view_parameters", &PARAMETERS.len().to_string()).await?;
+    sql.set("view_parameters", &columns.len().to_string()).await?;
     sql.set("release", RELEASE).await?;
     sql.commit().await
 }

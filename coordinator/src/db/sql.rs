@@ -2,6 +2,7 @@
 
 use deadpool::managed::{Object, PoolError};
 use futures::future::BoxFuture;
+use semsweep_jobs::planner::Planner;
 use semsweep_migrations::Dialect;
 
 use super::connection::{Connection, Connector, Pool, Rows};
@@ -19,6 +20,8 @@ const BATCH_ROWS: usize = 256;
 
 /// Dropped without [`commit`](Self::commit), it changes nothing.
 pub struct Sql<'a> {
+    /// Says what the jobs and sweeps in this database mean.
+    pub planner: &'a dyn Planner,
     location: &'a Location,
     work: &'a Epoch,
     pool: &'a Pool,
@@ -36,13 +39,13 @@ enum Step<'a> {
 }
 
 impl<'a> Sql<'a> {
-    pub(super) async fn acquire(location: &'a Location, work: &'a Epoch, pool: &'a Pool) -> Result<Self> {
+    pub(super) async fn acquire(planner: &'a dyn Planner, location: &'a Location, work: &'a Epoch, pool: &'a Pool) -> Result<Self> {
         let connection = Box::pin(pool.get()).await.map_err(|error| match error {
             PoolError::Backend(error) => fault::explain(location, &error),
             _ => Error::Unavailable(format!("the database {location} is being closed")),
         })?;
         let connection = Some(connection);
-        Ok(Self { location, work, pool, connection, is_in_transaction: false, is_sound: true, adds_work: false })
+        Ok(Self { planner, location, work, pool, connection, is_in_transaction: false, is_sound: true, adds_work: false })
     }
 
     pub(super) async fn begin(mut self, statement: &str) -> Result<Self> {

@@ -1,7 +1,7 @@
 //! Rust's values to and from the three types that both databases share: integers, doubles and text.
 
-use semsweep_grid::key::{JobKey, MeasureKey, PieceHash, RevisionKey, SpaceKey, TokenHash, to_json};
-use semsweep_grid::task::Stage;
+use semsweep_jobs::key::{JobKey, EvaluationKey, PieceHash, RevisionKey, SpaceKey, TokenHash};
+use semsweep_jobs::json::to_json;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use sqlx::postgres::PgRow;
@@ -102,7 +102,7 @@ macro_rules! ids {
     )+};
 }
 
-ids!(SweepId, RevisionId, JobId, SpaceId, MeasureId, TokenId);
+ids!(SweepId, RevisionId, JobId, SpaceId, EvaluationId, TokenId);
 
 wholes! {
     i64: std::convert::identity, std::convert::identity;
@@ -180,7 +180,7 @@ impl From<PieceRole> for Arg {
     }
 }
 
-texts!(String, JobKey, SpaceKey, MeasureKey, RevisionKey, PieceHash, TokenHash, Stage, JobState, RevisionState);
+texts!(String, JobKey, SpaceKey, EvaluationKey, RevisionKey, PieceHash, TokenHash, JobState, RevisionState);
 
 impl From<&str> for Arg {
     /// Postgres cannot store a zero byte.

@@ -1,16 +1,16 @@
 //! The `results` view, with a row a score and a column a parameter. It follows the parameters' declarations.
 
 use itertools::Itertools;
-use semsweep_grid::parameter::{Kind, PARAMETERS, Parameter};
+use semsweep_jobs::planner::{Column, ColumnKind};
 use semsweep_migrations::Dialect;
 
-pub(super) fn definition(dialect: Dialect) -> String {
+pub(super) fn definition(dialect: Dialect, columns: &[Column]) -> String {
     // Postgres keeps grants on a replaced view, and lets it gain columns at the end.
     let (create, both) = match dialect {
         Dialect::Sqlite => ("DROP VIEW IF EXISTS results; CREATE", "json_patch(rs.parameters, rm.parameters)"),
         Dialect::Postgres => ("CREATE OR REPLACE", "CAST(rs.parameters AS JSONB) || CAST(rm.parameters AS JSONB)"),
     };
-    let columns = PARAMETERS.iter().map(|parameter| column(dialect, parameter)).join(",\n");
+    let columns = columns.iter().map(|parameter| column(dialect, parameter)).join(",\n");
     format!(
         "{create} VIEW results AS SELECT
             w.owner, w.name AS sweep, r.number AS revision,
@@ -25,7 +25,7 @@ pub(super) fn definition(dialect: Dialect) -> String {
     )
 }
 
-fn column(dialect: Dialect, Parameter { name, kind, .. }: &Parameter) -> String {
+fn column(dialect: Dialect, Column { name, kind }: &Column) -> String {
     let field = |table| match dialect {
         Dialect::Sqlite => format!("json_extract({table}.parameters, '$.{name}')"),
         Dialect::Postgres => format!("CAST({table}.parameters AS JSON) ->> '{name}'"),
@@ -40,9 +40,9 @@ fn column(dialect: Dialect, Parameter { name, kind, .. }: &Parameter) -> String 
         }
     };
     let value = match kind {
-        Kind::Whole(..) => number("BIGINT", "0-9"),
-        Kind::Number(.., None) => number("DOUBLE PRECISION", "0-9."),
-        _ => format!("CAST({text} AS TEXT)"),
+        ColumnKind::Whole => number("BIGINT", "0-9"),
+        ColumnKind::Number => number("DOUBLE PRECISION", "0-9."),
+        ColumnKind::Text => format!("CAST({text} AS TEXT)"),
     };
     format!("{value} AS \"{name}\"")
 }

@@ -2,8 +2,8 @@ use std::sync::Arc;
 
 use futures::StreamExt;
 use futures::stream::BoxStream;
-use semsweep_grid::blob::PIECE_BYTES;
-use semsweep_grid::key::PieceHash;
+use semsweep_jobs::blob::PIECE_BYTES;
+use semsweep_jobs::key::PieceHash;
 use semsweep_proto::artifacts_server::Artifacts;
 use semsweep_proto::{Frame, GetRequest, Pieces, PutReply, Role, WORKER_HEADER, frames};
 use tonic::{Request, Response, Status, Streaming};
@@ -11,7 +11,7 @@ use tonic::{Request, Response, Status, Streaming};
 use super::{Reply, STALL, Service, caller, detached};
 
 fn parse(hash: &str) -> Result<PieceHash, Status> {
-    hash.parse().map_err(|error: semsweep_grid::Error| Status::invalid_argument(error.0))
+    hash.parse().map_err(|error: semsweep_jobs::Error| Status::invalid_argument(error.0))
 }
 
 impl Service {

@@ -11,7 +11,7 @@ use axum::response::Response;
 use futures::StreamExt;
 use http_body::Frame;
 use http_body_util::{BodyStream, StreamBody};
-use semsweep_grid::key::TokenHash;
+use semsweep_jobs::key::TokenHash;
 use semsweep_proto::Role::{self, Member, Viewer, Worker};
 use tonic::Status;
 

@@ -14,10 +14,10 @@ impl Stores for Service {
 
     async fn dump(self: Arc<Self>, request: Request<DumpRequest>) -> Reply<Self::DumpStream> {
         let (_, request) = signed(request, |request| &mut request.sweep)?;
-        let outline = Arc::new(self.store.outline(request.sweep.as_ref()).await?);
-        let parts = stream::iter(0..outline.parts()).then(move |number| {
-            let (store, outline) = (self.store.clone(), outline.clone());
-            async move { detached(async move { store.dump(&outline, number).await }).await.map(Response::into_inner) }
+        let survey = Arc::new(self.store.survey(request.sweep.as_ref()).await?);
+        let parts = stream::iter(0..survey.parts()).then(move |number| {
+            let (store, survey) = (self.store.clone(), survey.clone());
+            async move { detached(async move { store.dump(&survey, number).await }).await.map(Response::into_inner) }
         });
         Ok(Response::new(parts.boxed()))
     }

@@ -1,11 +1,19 @@
 //! Who has run what and when, and what a revision was made from.
 
-use semsweep_grid::manifest::{self, Manifest};
+use semsweep_jobs::planner;
 use semsweep_proto::{ActivityReply, Attempt, Input, JobRun, ProvenanceReply, Revision, SweepName};
 
 use super::{Store, revision};
 use crate::Result;
 use crate::db::{JobState, Json, args};
+
+#[derive(serde::Deserialize)]
+struct Manifest {
+    #[serde(default)]
+    source: String,
+}
+
+type Run = (i64, u32, String, String, String, i64, u64, u64, String);
 
 const MOST_JOBS: u32 = 1_000;
 
@@ -38,28 +46,12 @@ impl Store {
                 FROM {from} AND state = '{state}' AND worker_name IS NOT NULL ORDER BY id DESC LIMIT $2"
             );
             let is_running = state == JobState::Running;
-            let run = |(job, number, stage, label, worker, started_at, took, memory, error): (
-                _,
-                _,
-                _,
-                _,
-                _,
-                i64,
-                _,
-                _,
-                _,
-            )| JobRun {
-                attempt: Some(Attempt { job, number }),
-                milliseconds: if is_running { (now - started_at).max(0) as u64 } else { took },
-                stage,
-                label,
-                worker,
-                is_running,
-                started_at,
-                memory,
-                error,
-            };
-            jobs.extend(sql.rows(&query, args![revision, MOST_JOBS]).await?.into_iter().map(run));
+            for row in sql.rows::<Run, _>(&query, args![revision, MOST_JOBS]).await? {
+                let (job, number, stage, label, worker, started_at, took, memory, error) = row;
+                let attempt = Some(Attempt { job, number });
+                let milliseconds = if is_running { (now - started_at).max(0) as u64 } else { took };
+                jobs.push(JobRun { attempt, milliseconds, stage, label, worker, is_running, started_at, memory, error });
+            }
         }
         jobs.sort_by_key(|job| std::cmp::Reverse((job.is_running, job.started_at)));
         Ok(ActivityReply { jobs, now })
@@ -68,7 +60,7 @@ impl Store {
     pub async fn provenance(&self, sweep: Option<&SweepName>) -> Result<ProvenanceReply> {
         let mut sql = self.db.snapshot().await?;
         let stored = revision::find_one(&mut sql, sweep).await?;
-        let input = |manifest::Input { purpose, name, size, blake3 }| Input { purpose, name, size, blake3 };
+        let input = |planner::Input { purpose, name, size, blake3 }| Input { purpose, name, size, blake3 };
         let reply =
             |(release, Json(manifest), Json(inputs)): (_, Json<Option<Manifest>>, Json<Vec<_>>)| ProvenanceReply {
                 release,

@@ -1,8 +1,9 @@
 //! A long job's progress, and the state from which its next attempt goes on.
 
 use itertools::Itertools;
-use semsweep_grid::blob::Blob;
-use semsweep_grid::key::{PieceHash, to_json};
+use semsweep_jobs::blob::Blob;
+use semsweep_jobs::key::PieceHash;
+use semsweep_jobs::json::to_json;
 use semsweep_proto::AdvanceRequest;
 
 use super::Store;

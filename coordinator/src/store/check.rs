@@ -6,7 +6,7 @@ use bytesize::ByteSize;
 use foldhash::HashSet;
 use futures::{StreamExt, TryStreamExt};
 use itertools::Itertools;
-use semsweep_grid::key::PieceHash;
+use semsweep_jobs::key::PieceHash;
 use semsweep_proto::{CheckReply, CheckRequest, Finding};
 
 use super::Store;
@@ -125,9 +125,10 @@ impl Store {
             for bad in bad.chunks(LIST_LENGTH) {
                 harmed.extend(affected(&mut sql, kind, "false", bad).await?);
             }
-            // `run` on SQLite reads a corpus where it lies.
+            // `run` on SQLite lends its worker files that the store never gets.
+            let borrowers = self.stages(|stage| stage.may_borrow_files).iter().map(|name| format!(", '{name}'")).join("");
             let absent =
-                format!("{ABSENT} AND (j.state = 'done' AND (j.stage <> 'ingest' OR made > 0) OR j.state = 'failed')");
+                format!("{ABSENT} AND (j.state = 'done' AND (j.stage NOT IN (''{borrowers}) OR made > 0) OR j.state = 'failed')");
             let lacking = affected(&mut sql, kind, &absent, &[]).await?;
             for (sweeps, is_fault, how) in
                 [(harmed, !repair, "are damaged or gone"), (lacking, false, "are not in this store")]

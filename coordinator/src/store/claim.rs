@@ -1,8 +1,7 @@
 //! Handing jobs to workers.
 
-use semsweep_grid::task::Stage;
+use semsweep_jobs::{Catalogue, Stage};
 use semsweep_proto::{Assignment, Attempt, ClaimReply, ClaimRequest, Holding, WorkerInfo};
-use strum::VariantArray;
 
 use super::fitting::{self, FITTING};
 use super::reservation::{self, Reservation};
@@ -71,32 +70,32 @@ impl Store {
         }
         claim.sql.commit().await?;
         self.metrics.claimed.inc_by(claim.jobs.len() as u64);
-        Ok(ClaimReply { jobs: claim.jobs, epoch, lease_ms: self.lease_ms(), mismatches: mismatches(worker) })
+        Ok(ClaimReply { jobs: claim.jobs, epoch, lease_ms: self.lease_ms(), mismatches: mismatches(worker, self.catalogue()) })
     }
 
-    /// Gives the worker's places to the sponsors, each in its turn.
+    /// Gives the worker's places to the queues, each in its turn.
     async fn deal(&self, claim: &mut Claim<'_, '_>) -> Result<()> {
-        let mut sponsors = shares::sponsors(&mut claim.sql).await?;
-        let has_rivals = sponsors.len() > 1;
-        sponsors.retain(|sponsor| claim.reserved.as_ref().is_none_or(|reserved| reserved.sponsor != sponsor.id));
-        while claim.room.jobs > 0 && !sponsors.is_empty() {
+        let mut queues = shares::queues(&mut claim.sql).await?;
+        let has_rivals = queues.len() > 1;
+        queues.retain(|queue| claim.reserved.as_ref().is_none_or(|reserved| reserved.queue != queue.id));
+        while claim.room.jobs > 0 && !queues.is_empty() {
             let mut spent = Vec::new();
-            for (index, places) in self.turns.deal(&sponsors, claim.room.jobs) {
-                let sponsor = sponsors[index].id;
-                let taken = claim.take(sponsor, places).await?;
+            for (index, places) in self.turns.deal(&queues, claim.room.jobs) {
+                let queue = queues[index].id;
+                let taken = claim.take(queue, places).await?;
                 if taken > 0 {
-                    self.turns.serve(&mut sponsors, index, taken.into());
+                    self.turns.serve(&mut queues, index, taken.into());
                 }
                 if taken < places {
-                    spent.push(sponsor);
+                    spent.push(queue);
                     // A sweep's own small jobs come to an end. Only those of others can keep a large one out for good.
                     if has_rivals && claim.reserved.is_none() && !claim.room.is_idle && claim.room.jobs > 0 {
-                        claim.reserve_for(sponsor).await?;
+                        claim.reserve_for(queue).await?;
                     }
                 }
             }
             // The places that these could not fill are dealt out again among the others.
-            sponsors.retain(|sponsor| !spent.contains(&sponsor.id));
+            queues.retain(|queue| !spent.contains(&queue.id));
         }
         Ok(())
     }
@@ -108,8 +107,8 @@ impl Claim<'_, '_> {
         self.holding.attempts.contains(&Attempt { job: job.0, number: last_attempt.saturating_add(1) })
     }
 
-    /// Starts up to `places` of a sponsor's jobs, first those whose main input the worker has. Gives their number.
-    async fn take(&mut self, sponsor: RevisionId, places: u32) -> Result<u32> {
+    /// Starts up to `places` of a queue's jobs, first those whose main input the worker has. Gives their number.
+    async fn take(&mut self, queue: RevisionId, places: u32) -> Result<u32> {
         let mut count = 0;
         for near in [true, false] {
             let limit = self.room.jobs.min(places - count);
@@ -117,7 +116,7 @@ impl Claim<'_, '_> {
                 continue;
             }
             let mut taken = Vec::new();
-            for (job, memory, losses, attempt) in self.candidates(sponsor, limit, near).await? {
+            for (job, memory, losses, attempt) in self.candidates(queue, limit, near).await? {
                 if self.is_still_held(job, attempt) {
                     continue;
                 }
@@ -135,9 +134,9 @@ impl Claim<'_, '_> {
     }
 
     /// Locks the first jobs that would each fit. With `near`, only those whose main input the worker has.
-    async fn candidates(&mut self, sponsor: RevisionId, limit: u32, near: bool) -> Result<Vec<(JobId, u64, u32, u32)>> {
+    async fn candidates(&mut self, queue: RevisionId, limit: u32, near: bool) -> Result<Vec<(JobId, u64, u32, u32)>> {
         let losses = if self.room.is_idle { u32::MAX } else { self.suspect };
-        let arguments = fitting::arguments(self.request, self.worker, sponsor, self.room.memory, losses, limit);
+        let arguments = fitting::arguments(self.request, self.worker, queue, self.room.memory, losses, limit);
         if !near {
             let query =
                 format!("{FITTING} AND sponsor BETWEEN $1 AND $1 ORDER BY sponsor, id LIMIT $7 {{skip locked}}");
@@ -146,13 +145,13 @@ impl Claim<'_, '_> {
         let query = format!(
             "{FITTING} AND sponsor = $1 AND locality IS NOT NULL AND locality IN $8 ORDER BY id + 0 LIMIT $7 {{skip locked}}"
         );
-        let [sponsor, stages, memory, losses, revision, features, limit] = arguments;
+        let [queue, stages, memory, losses, revision, features, limit] = arguments;
         let cached = self.request.cached.as_slice().into();
-        self.sql.rows(&query, [sponsor, stages, memory, losses, revision, features, limit, cached]).await
+        self.sql.rows(&query, [queue, stages, memory, losses, revision, features, limit, cached]).await
     }
 
-    async fn reserve_for(&mut self, sponsor: RevisionId) -> Result<()> {
-        match reservation::first_too_large(&mut self.sql, self.request, self.worker, sponsor).await? {
+    async fn reserve_for(&mut self, queue: RevisionId) -> Result<()> {
+        match reservation::first_too_large(&mut self.sql, self.request, self.worker, queue).await? {
             Some(reservation) => self.take_or_keep_room(reservation).await,
             None => Ok(()),
         }
@@ -196,9 +195,10 @@ impl Claim<'_, '_> {
     }
 }
 
-fn mismatches(worker: &WorkerInfo) -> Vec<String> {
+fn mismatches(worker: &WorkerInfo, catalogue: &Catalogue) -> Vec<String> {
     let mismatch = |stage: &Stage| {
-        let (theirs, ours) = (*worker.stages.get(&stage.to_string())?, stage.version());
+        let (stage, ours) = (stage.name, stage.version());
+        let theirs = *worker.stages.get(stage)?;
         (theirs != ours).then(|| {
             format!(
                 "this worker (semsweep {}) has version {theirs} of the stage {stage}, and the coordinator (semsweep \
@@ -207,7 +207,7 @@ fn mismatches(worker: &WorkerInfo) -> Vec<String> {
             )
         })
     };
-    Stage::VARIANTS.iter().filter_map(mismatch).collect()
+    catalogue.stages().iter().filter_map(mismatch).collect()
 }
 
 #[cfg(test)]

@@ -2,35 +2,13 @@
 
 use foldhash::HashMap;
 use itertools::Itertools;
-use semsweep_grid::key::{MeasureKey, RevisionKey, SpaceKey};
+use semsweep_jobs::planner::{Outline, OutlineEvaluation, OutlineSpace};
 
 use super::graph::{self, HELD};
-use super::revision::{self, Ids, Parameters, Stored, ids_for};
+use super::revision::{self, Ids, Stored, ids_for};
 use super::steps::{ROWS_A_STEP, Steps};
 use crate::db::{Database, Json, RevisionId, RevisionState, Sql, SweepId, args};
 use crate::{Error, RELEASE, Result};
-
-pub(super) struct Contents<'a> {
-    pub key: RevisionKey,
-    pub scores: u64,
-    pub parameters: Vec<&'a str>,
-    pub manifest: String,
-    /// JSON.
-    pub inputs: String,
-    /// Each with its panel.
-    pub spaces: Vec<(usize, SpaceKey, &'a Parameters)>,
-    pub measures: Vec<DraftMeasure<'a>>,
-}
-
-pub(super) struct DraftMeasure<'a> {
-    pub panel: usize,
-    /// The same in each panel that has the measure.
-    pub place: usize,
-    pub key: MeasureKey,
-    pub dataset: &'a str,
-    pub metric: String,
-    pub parameters: &'a Parameters,
-}
 
 pub(super) struct Draft<'a> {
     steps: Steps<'a>,
@@ -43,24 +21,24 @@ fn no_row() -> Error {
 }
 
 impl<'a> Draft<'a> {
-    /// Writes all but its jobs and scores, and gives the ids of its spaces and measures.
-    pub async fn begin(db: &'a Database, contents: &Contents<'_>) -> Result<(Self, Ids)> {
-        let mut draft = Self::without_rows(Steps::begin(db).await?, contents).await?;
-        let (id, mut ids) = (draft.id, Ids { spaces: HashMap::default(), measures: HashMap::default() });
-        for (step, spaces) in contents.spaces.chunks(ROWS_A_STEP).enumerate() {
-            ids.spaces.extend(ids_for(draft.sql(), "spaces", spaces.iter().map(|space| space.1).collect()).await?);
-            let rows = (step * ROWS_A_STEP..).zip(spaces).map(|(place, (panel, key, parameters))| {
-                args![id, place, *panel, ids.spaces.get(key).copied(), Json(parameters)]
+    /// Writes all but its jobs and scores, and gives the ids of its spaces and evaluations.
+    pub async fn begin(db: &'a Database, outline: &Outline<'_>) -> Result<(Self, Ids)> {
+        let mut draft = Self::without_rows(Steps::begin(db).await?, outline).await?;
+        let (id, mut ids) = (draft.id, Ids { spaces: HashMap::default(), evaluations: HashMap::default() });
+        for (step, spaces) in outline.spaces.chunks(ROWS_A_STEP).enumerate() {
+            ids.spaces.extend(ids_for(draft.sql(), "spaces", spaces.iter().map(|space| space.key).collect()).await?);
+            let rows = (step * ROWS_A_STEP..).zip(spaces).map(|(place, OutlineSpace { set, key, parameters })| {
+                args![id, place, *set, ids.spaces.get(key).copied(), Json(parameters)]
             });
             let into = "revision_spaces (revision_id, place, panel, space_id, parameters)";
             draft.sql().insert(into, rows.collect(), "").await?;
             draft = draft.breathe().await?;
         }
-        for measures in contents.measures.chunks(ROWS_A_STEP) {
-            let keys = measures.iter().map(|measure| measure.key).collect_vec();
-            ids.measures.extend(ids_for(draft.sql(), "measures", keys).await?);
-            let rows = measures.iter().map(|DraftMeasure { panel, place, key, dataset, metric, parameters }| {
-                args![id, *panel, *place, ids.measures.get(key).copied(), *dataset, metric.as_str(), Json(parameters)]
+        for evaluations in outline.evaluations.chunks(ROWS_A_STEP) {
+            let keys = evaluations.iter().map(|evaluation| evaluation.key).collect_vec();
+            ids.evaluations.extend(ids_for(draft.sql(), "measures", keys).await?);
+            let rows = evaluations.iter().map(|OutlineEvaluation { set, place, key, dataset, metric, parameters }| {
+                args![id, *set, *place, ids.evaluations.get(key).copied(), *dataset, metric.as_str(), Json(parameters)]
             });
             let into = "revision_measures (revision_id, panel, place, measure_id, dataset, metric, parameters)";
             draft.sql().insert(into, rows.collect(), "").await?;
@@ -69,14 +47,14 @@ impl<'a> Draft<'a> {
         Ok((draft, ids))
     }
 
-    async fn without_rows(mut steps: Steps<'a>, contents: &Contents<'_>) -> Result<Self> {
+    async fn without_rows(mut steps: Steps<'a>, outline: &Outline<'_>) -> Result<Self> {
         let sweep = "INSERT INTO sweeps (owner, name, last_revision) VALUES ('', $1, 0) RETURNING id";
         let name = format!("{:032x}", rand::random::<u128>());
         let sweep: SweepId = steps.sql.row(sweep, args![name]).await?.ok_or_else(no_row)?;
         let revision = "INSERT INTO revisions
             (sweep_id, number, key, state, scores, parameters, manifest, release, inputs, submitted_at)
             VALUES ($1, 0, $2, 'draft', $3, $4, $5, $6, $7, {now}) RETURNING id";
-        let Contents { key, scores, parameters, manifest, inputs, .. } = contents;
+        let Outline { key, scores, parameters, manifest, inputs, .. } = outline;
         let values = args![sweep, *key, *scores, Json(parameters), manifest.as_str(), RELEASE, inputs.as_str()];
         let id = steps.sql.row(revision, values).await?.ok_or_else(no_row)?;
         Ok(Self { steps, id, sweep })
@@ -117,7 +95,7 @@ impl<'a> Draft<'a> {
         // Its jobs are in its own turn or an active revision's, unless another draft shares some.
         let has_rival = sql.row::<i64, _>("SELECT 1 FROM revisions WHERE state = 'draft' LIMIT 1", []).await?.is_some();
         if has_rival || state != RevisionState::Active {
-            graph::choose_sponsors(&mut sql, HELD, [id].as_slice().into()).await?;
+            graph::choose_queues(&mut sql, HELD, [id].as_slice().into()).await?;
         }
         sql.add_work();
         let stored = revision::select(&mut sql, "r.id = $1", args![id]).await?.pop().ok_or_else(no_row)?;

@@ -5,7 +5,7 @@
 use std::time::Duration;
 
 use itertools::Itertools;
-use semsweep_grid::key::PieceHash;
+use semsweep_jobs::key::PieceHash;
 
 use super::Store;
 use crate::db::{Lock, args};

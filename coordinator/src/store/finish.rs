@@ -2,14 +2,14 @@
 
 use foldhash::HashMap;
 use itertools::Itertools;
-use semsweep_grid::key::{PieceHash, to_json};
-use semsweep_grid::task::Stage;
-use semsweep_grid::work::Output;
+use semsweep_jobs::key::PieceHash;
+use semsweep_jobs::json::to_json;
+use semsweep_jobs::{Gives, Output};
 use semsweep_proto::report::Outcome;
 use semsweep_proto::{Attempt, FinishReply, FinishRequest, Success};
 
 use super::{Store, advance, graph, pieces};
-use crate::db::{JobId, JobState, Lock, MeasureId, SpaceId, Sql, args};
+use crate::db::{JobId, JobState, Lock, EvaluationId, SpaceId, Sql, args};
 use crate::{Error, Result};
 
 enum Ending<'a> {
@@ -42,7 +42,11 @@ impl<'a> Ending<'a> {
     }
 
     fn changes_graph(&self) -> bool {
-        !matches!(self, Self::Done(Output::Nothing, _) | Self::Failed { .. } | Self::Outgrown(_))
+        match self {
+            Self::Done(output, _) => !output.is_nothing(),
+            Self::LostInput(_) => true,
+            Self::Failed { .. } | Self::Outgrown(_) => false,
+        }
     }
 }
 
@@ -65,7 +69,7 @@ impl Store {
         let mut sql = self.db.write(lock).await?;
         let ids = endings.iter().map(|(attempt, _)| attempt.job).collect_vec();
         let jobs = "SELECT id, attempt, state, stage, worker FROM jobs WHERE id IN $1 ORDER BY id {for update}";
-        let jobs: Vec<(i64, u32, JobState, Stage, Option<String>)> = sql.rows(jobs, args![&ids[..]]).await?;
+        let jobs: Vec<(i64, u32, JobState, String, Option<String>)> = sql.rows(jobs, args![&ids[..]]).await?;
         let mut jobs: HashMap<_, _> = jobs
             .into_iter()
             .map(|(job, number, state, stage, worker)| (Attempt { job, number }, (state, stage, worker)))
@@ -74,7 +78,11 @@ impl Store {
         let (mut batch, mut refused) = (Batch::default(), Vec::new());
         for (attempt, ending) in endings {
             match jobs.remove(&attempt).filter(|(.., worker)| worker.as_ref() == Some(&request.worker)) {
-                Some((JobState::Running, stage, _)) => self.end(&mut sql, attempt, stage, ending, &mut batch).await?,
+                Some((JobState::Running, stage, _)) => {
+                    let unknown = || Error::Unavailable(format!("this coordinator does not know the stage {stage}"));
+                    let gives = self.catalogue().stage(&stage).ok_or_else(unknown)?.gives;
+                    self.end(&mut sql, attempt, gives, ending, &mut batch).await?;
+                }
                 // The reply to an earlier report of this attempt was lost.
                 Some(_) => {}
                 None => refused.push(attempt),
@@ -89,11 +97,9 @@ impl Store {
         if !batch.outcomes.is_empty() && std::env::var_os("SEMSWEEP_DRILL_DIE_BEFORE_REPLY").is_some() {
             std::process::exit(70);
         }
-        batch
-            .outcomes
-            .into_iter()
-            .chain(refused.iter().map(|_| "refused"))
-            .for_each(|outcome| self.metrics.ended(outcome));
+        for outcome in batch.outcomes.into_iter().chain(refused.iter().map(|_| "refused")) {
+            self.metrics.ended(outcome);
+        }
         self.progress.raise();
         self.delete_checkpoints(&batch.freed).await;
         Ok(FinishReply { refused })
@@ -103,19 +109,19 @@ impl Store {
         &self,
         sql: &mut Sql<'_>,
         attempt: Attempt,
-        stage: Stage,
+        gives: Gives,
         ending: Ending<'_>,
         batch: &mut Batch,
     ) -> Result<()> {
         let job = JobId(attempt.job);
         match ending {
             Ending::Done(output, success) => {
-                if !fits(sql, job, stage, &output, success).await? {
+                if !fits(sql, job, gives, &output, success).await? {
                     self.fail(sql, attempt, "the worker's results do not fit the job", false, batch).await
-                } else if !pieces::lacking(sql, output.blobs()).await?.is_empty() {
+                } else if !pieces::lacking(sql, output.pieces()).await?.is_empty() {
                     start_over(sql, job, batch).await
                 } else {
-                    succeed(sql, job, stage, &output, success, batch).await
+                    succeed(sql, job, gives, &output, success, batch).await
                 }
             }
             Ending::LostInput(hash) if !pieces::can_be_had(sql, hash).await? => {
@@ -165,17 +171,17 @@ async fn start_over(sql: &mut Sql<'_>, job: JobId, batch: &mut Batch) -> Result<
 }
 
 /// Whether a report has what this job gives: an output or not, and the right number of scores.
-async fn fits(sql: &mut Sql<'_>, job: JobId, stage: Stage, output: &Output, success: &Success) -> Result<bool> {
+async fn fits(sql: &mut Sql<'_>, job: JobId, gives: Gives, output: &Output, success: &Success) -> Result<bool> {
     let cells = "SELECT (SELECT COUNT(*) FROM job_spaces WHERE job_id = $1)
         * (SELECT COUNT(*) FROM job_measures WHERE job_id = $1)";
-    let scores = if stage == Stage::Score { sql.row(cells, args![job]).await?.unwrap_or(0) } else { 0 };
-    Ok(stage.feeds_others() == (*output != Output::Nothing) && success.scores.len() == scores)
+    let scores = if gives == Gives::Scores { sql.row(cells, args![job]).await?.unwrap_or(0) } else { 0 };
+    Ok((gives == Gives::Scores) == output.is_nothing() && success.scores.len() == scores)
 }
 
 async fn succeed(
     sql: &mut Sql<'_>,
     job: JobId,
-    stage: Stage,
+    gives: Gives,
     output: &Output,
     success: &Success,
     batch: &mut Batch,
@@ -183,10 +189,8 @@ async fn succeed(
     if !success.scores.is_empty() {
         add_scores(sql, job, success).await?;
     }
-    if stage.feeds_others() {
+    if gives != Gives::Scores {
         batch.unblocked.extend(graph::record_output(sql, job, output).await?);
-    }
-    if stage == Stage::Train {
         batch.freed.extend(advance::replace_checkpoint(sql, job, None).await?);
     }
     let warnings = Some(&success.warnings).filter(|warnings| !warnings.is_empty()).map(to_json);
@@ -203,10 +207,10 @@ async fn succeed(
 async fn add_scores(sql: &mut Sql<'_>, job: JobId, success: &Success) -> Result<()> {
     let spaces: Vec<SpaceId> =
         sql.rows("SELECT space_id FROM job_spaces WHERE job_id = $1 ORDER BY place", args![job]).await?;
-    let measures: Vec<MeasureId> =
+    let evaluations: Vec<EvaluationId> =
         sql.rows("SELECT measure_id FROM job_measures WHERE job_id = $1 ORDER BY place", args![job]).await?;
-    let cells = spaces.into_iter().cartesian_product(measures).zip(&success.scores);
+    let cells = spaces.into_iter().cartesian_product(evaluations).zip(&success.scores);
     let rows =
-        cells.map(|((space, measure), &score)| args![space, measure, Some(score), success.items, success.covered]);
+        cells.map(|((space, evaluation), &score)| args![space, evaluation, Some(score), success.items, success.covered]);
     sql.insert("scores (space_id, measure_id, score, items, covered)", rows.collect(), "ON CONFLICT DO NOTHING").await
 }

@@ -5,7 +5,7 @@ use semsweep_proto::{ClaimRequest, WorkerInfo};
 
 use crate::db::{Arg, RevisionId, args};
 
-/// The start of a query with the [`arguments`]. It leaves the sponsor `$1` and the limit `$7` to its end.
+/// The start of a query with the [`arguments`]. It leaves the queue `$1` and the limit `$7` to its end.
 pub(super) const FITTING: &str = "SELECT id, memory, losses, attempt FROM jobs
     WHERE state = 'ready' AND stage || ' ' || version IN $2 AND memory <= $3 AND losses < $4
     AND ($5 IS NULL OR (SELECT 1 FROM revision_jobs WHERE revision_id = $5 AND job_id = jobs.id) IS NOT NULL)
@@ -14,11 +14,11 @@ pub(super) const FITTING: &str = "SELECT id, memory, losses, attempt FROM jobs
 pub(super) fn arguments(
     request: &ClaimRequest,
     worker: &WorkerInfo,
-    sponsor: RevisionId,
+    queue: RevisionId,
     memory: u64,
     fewer_losses_than: u32,
     limit: u32,
 ) -> [Arg; 7] {
     let stages = worker.stages.iter().map(|(stage, version)| format!("{stage} {version}")).collect_vec();
-    args![sponsor, &stages[..], memory, fewer_losses_than, request.revision, &worker.features[..], limit]
+    args![queue, &stages[..], memory, fewer_losses_than, request.revision, &worker.features[..], limit]
 }

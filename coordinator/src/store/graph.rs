@@ -2,21 +2,23 @@
 
 use foldhash::HashMap;
 use itertools::Itertools;
-use semsweep_grid::key::{JobKey, PieceHash, to_json};
-use semsweep_grid::memory::memory;
-use semsweep_grid::resolve::{Resolution, resolve};
-use semsweep_grid::task::{Job, Task};
-use semsweep_grid::work::{Output, Work};
+use semsweep_jobs::key::{JobKey};
+use semsweep_jobs::json::to_json;
+use semsweep_jobs::{AnyWork, Gives, Job, Needs, Output, Outputs, Resolution};
 
 use super::revision::{Ids, look_up};
 use crate::db::{Arg, JobId, JobState, Json, PieceRole, RevisionId, Sql, args};
-use crate::{Error, Result};
+use crate::{Error, RELEASE, Result};
 
-/// Score jobs' tasks are large, so few are held at once.
+/// Score jobs' definitions are large, so few are held at once.
 const SETTLED_AT_ONCE: usize = 256;
 
-pub(super) fn locality(work: &Work) -> Option<PieceHash> {
-    work.main_input()?.0.first().map(|piece| piece.hash)
+/// With the key that it was stored under, which another release may have made with other versions.
+pub(super) fn stored_job(sql: &Sql<'_>, key: JobKey, label: &str, json: &str) -> Result<Job> {
+    let unreadable = |why| Error::Invalid(format!("semsweep {RELEASE} cannot read a later release's job: {why}"));
+    let mut job = sql.planner.catalogue().job(json, label).map_err(unreadable)?;
+    job.key = key;
+    Ok(job)
 }
 
 fn taken_by_gc() -> Error {
@@ -38,18 +40,18 @@ pub(super) async fn add_jobs(
     added_by: Option<RevisionId>,
     ids: Option<&Ids>,
 ) -> Result<Vec<Added>> {
-    let keys = jobs.iter().flat_map(|(job, _)| job.task.inputs().into_iter().chain([job.key])).unique().collect_vec();
+    let keys = jobs.iter().flat_map(|(job, _)| job.inputs().into_iter().chain([job.key])).unique().collect_vec();
     let mut known: HashMap<JobKey, JobId> = look_up(sql, "jobs", &keys).await?;
     let new = jobs.iter().filter(|(job, _)| !known.contains_key(&job.key)).unique_by(|(job, _)| job.key).collect_vec();
-    let work = |job: &Job| match resolve(&job.task, &job.label, &HashMap::default()) {
+    let work = |job: &Job| match job.resolve(&Outputs::default()) {
         Some(Resolution::Ready(work)) => Some(work),
         _ => None,
     };
     let works = new.iter().map(|(job, _)| work(job)).collect_vec();
     let rows = new.iter().zip(&works).map(|(&&(job, scores), work)| {
-        let (stage, state) = (job.task.stage(), if work.is_some() { JobState::Ready } else { JobState::Waiting });
-        let (memory, needs) = (work.as_ref().map_or(0, memory), work.as_ref().and_then(needs));
-        args![job.key, stage, stage.version(), state, added_by, added_by, scores, memory, needs, job.label.as_str()]
+        let (stage, state) = (job.stage(), if work.is_some() { JobState::Ready } else { JobState::Waiting });
+        let (needs, label) = (work.as_ref().map(AnyWork::needs).unwrap_or_default(), job.label.as_str());
+        args![job.key, stage.name, stage.version(), state, added_by, added_by, scores, needs.memory, features(&needs), label]
     });
     let into = "jobs (key, stage, version, state, sponsor, added_by, own_scores, memory, needs, label)";
     let fresh: HashMap<JobKey, JobId> =
@@ -59,32 +61,32 @@ pub(super) async fn add_jobs(
         return Err(taken_by_gc());
     }
 
-    let (mut texts, mut uploads, mut spaces, mut measures) = (vec![], vec![], vec![], vec![]);
+    let (mut texts, mut uploads, mut spaces, mut evaluations) = (vec![], vec![], vec![], vec![]);
     for ((job, _), work) in new.iter().zip(&works) {
         let id = known.get(&job.key).copied();
-        texts.push(args![id, Json(&job.task), work.as_ref().map(to_json)]);
-        let pieces = job.task.uploads().into_iter().flat_map(|blob| &blob.0).unique();
+        texts.push(args![id, job.json(), work.as_ref().map(AnyWork::json)]);
+        let pieces = job.uploads().into_iter().flat_map(|blob| &blob.0).unique();
         uploads.extend(pieces.map(|piece| args![id, piece.hash, PieceRole::Upload]));
-        if let (Task::Score { scoring, .. }, Some(ids)) = (&job.task, ids) {
-            let space_ids = scoring.spaces.iter().map(|(key, _)| ids.spaces.get(key).copied());
+        if let (Some(cells), Some(ids)) = (job.cells(), ids) {
+            let space_ids = cells.spaces.iter().map(|key| ids.spaces.get(key).copied());
             spaces.extend(space_ids.enumerate().map(|(place, space)| args![id, place, space]));
-            let measure_ids = scoring.measures.iter().map(|(key, _)| ids.measures.get(key).copied());
-            measures.extend(measure_ids.enumerate().map(|(place, measure)| args![id, place, measure]));
+            let evaluation_ids = cells.evaluations.iter().map(|key| ids.evaluations.get(key).copied());
+            evaluations.extend(evaluation_ids.enumerate().map(|(place, evaluation)| args![id, place, evaluation]));
         }
         sql.add_work();
     }
     sql.insert("job_texts (job_id, task, work)", texts, "").await?;
     sql.insert("job_pieces (job_id, hash, made)", uploads, "").await?;
     sql.insert("job_spaces (job_id, place, space_id)", spaces, "").await?;
-    sql.insert("job_measures (job_id, place, measure_id)", measures, "").await?;
+    sql.insert("job_measures (job_id, place, measure_id)", evaluations, "").await?;
 
     let (mut added, mut edges) = (Vec::new(), Vec::new());
     for (job, _) in jobs {
         let id = *known.get(&job.key).ok_or_else(taken_by_gc)?;
-        let inputs = job.task.inputs().iter().unique().filter_map(|input| known.get(input).copied()).collect_vec();
+        let inputs = job.inputs().iter().unique().filter_map(|input| known.get(input).copied()).collect_vec();
         let is_new = fresh.contains_key(&job.key);
-        // `gc` keeps a trained model without its inputs.
-        if is_new || matches!(job.task, Task::Train { .. }) {
+        // `gc` keeps an unrepeatable job without its inputs.
+        if is_new || job.stage().gives == Gives::Unrepeatable {
             edges.extend(inputs.iter().map(|&input| args![id, input]));
         }
         added.push(Added { id, is_new, inputs });
@@ -142,28 +144,30 @@ pub(super) async fn hold(sql: &mut Sql<'_>, revision: RevisionId, jobs: &[(JobId
         sql.insert("revision_jobs (revision_id, job_id, scores)", rows, "").await?;
         let bring_back = "UPDATE jobs SET discarded_at = NULL WHERE id IN $1 AND discarded_at IS NOT NULL";
         sql.execute(bring_back, args![&unheld[..]]).await?;
-        choose_sponsors(sql, "id IN $1", unheld.as_slice().into()).await?;
+        choose_queues(sql, "id IN $1", unheld.as_slice().into()).await?;
         settle(sql, unheld.clone()).await?;
     }
     Ok(unheld)
 }
 
 /// As the column `needs` has them.
-fn needs(work: &Work) -> Option<String> {
-    Some(work.features()).filter(|features| !features.is_empty()).map(|features| to_json(&features))
+fn features(needs: &Needs) -> Option<String> {
+    (!needs.features.is_empty()).then(|| to_json(&needs.features))
 }
 
+/// A job waits in one revision's *queue*, which the column `sponsor` names.
+///
 /// Gives each unfinished job that meets a condition to the smallest active revision that holds it, and that none of
 /// its owner's holders outranks. Without one, a draft that holds it keeps it until it is published.
-pub(super) async fn choose_sponsors(sql: &mut Sql<'_>, condition: &str, arg: Arg) -> Result<()> {
-    const SPONSOR: &str = "(SELECT r.id FROM revision_jobs held JOIN revisions r ON r.id = held.revision_id
+pub(super) async fn choose_queues(sql: &mut Sql<'_>, condition: &str, arg: Arg) -> Result<()> {
+    const QUEUE: &str = "(SELECT r.id FROM revision_jobs held JOIN revisions r ON r.id = held.revision_id
         WHERE held.job_id = jobs.id AND r.state IN ('active', 'draft') AND NOT EXISTS (
             SELECT 1 FROM revision_jobs too JOIN revisions o ON o.id = too.revision_id
             WHERE too.job_id = jobs.id AND o.state = 'active' AND o.priority > r.priority
             AND (SELECT owner FROM sweeps WHERE id = o.sweep_id) = (SELECT owner FROM sweeps WHERE id = r.sweep_id))
         ORDER BY r.state, r.scores, r.id LIMIT 1)";
     let update = format!(
-        "UPDATE jobs SET sponsor = {SPONSOR} WHERE {condition} AND state <> 'done' AND sponsor IS DISTINCT FROM {SPONSOR}"
+        "UPDATE jobs SET sponsor = {QUEUE} WHERE {condition} AND state <> 'done' AND sponsor IS DISTINCT FROM {QUEUE}"
     );
     if sql.execute(&update, [arg]).await? > 0 {
         sql.add_work();
@@ -184,10 +188,14 @@ pub(super) const IS_HELD: &str =
 
 /// Records what a job made. Gives the jobs that wait for it.
 pub(super) async fn record_output(sql: &mut Sql<'_>, job: JobId, output: &Output) -> Result<Vec<JobId>> {
-    sql.execute("UPDATE jobs SET state = 'done', output = $2 WHERE id = $1", args![job, Json(output)]).await?;
+    let record = "UPDATE jobs SET state = 'done', output = $2 WHERE id = $1 RETURNING stage";
+    let stage: String = sql.row(record, args![job, Json(output)]).await?.unwrap_or_default();
+    let role = match sql.planner.catalogue().stage(&stage).map(|stage| stage.gives) {
+        Some(Gives::Repeatable | Gives::Scores) => PieceRole::Repeatable,
+        Some(Gives::Unrepeatable) | None => PieceRole::Unrepeatable,
+    };
     sql.execute("DELETE FROM job_pieces WHERE job_id = $1 AND made = $2", args![job, PieceRole::Repeatable]).await?;
-    let pieces = output.blobs().into_iter().flat_map(|blob| &blob.0).map(|piece| piece.hash).unique();
-    let role = if matches!(output, Output::Trained(_)) { PieceRole::Unrepeatable } else { PieceRole::Repeatable };
+    let pieces = output.pieces().into_iter().map(|piece| piece.hash).unique();
     sql.insert("job_pieces (job_id, hash, made)", pieces.map(|hash| args![job, hash, role]).collect(), "").await?;
     sql.rows("SELECT job_id FROM job_inputs WHERE input_id = $1", args![job]).await
 }
@@ -195,7 +203,7 @@ pub(super) async fn record_output(sql: &mut Sql<'_>, job: JobId, output: &Output
 /// Moves on those of the jobs that are waiting although all their inputs are done.
 pub(super) async fn settle(sql: &mut Sql<'_>, mut candidates: Vec<JobId>) -> Result<()> {
     // Inputs end in about the order of their ids, so a look from the last is short even where they are thousands.
-    const UNBLOCKED: &str = "SELECT j.id, j.label, t.task FROM jobs j JOIN job_texts t ON t.job_id = j.id
+    const UNBLOCKED: &str = "SELECT j.id, j.key, j.label, t.task FROM jobs j JOIN job_texts t ON t.job_id = j.id
         WHERE j.id IN $1 AND j.state = 'waiting' AND (
             SELECT 1 FROM job_inputs i WHERE i.job_id = j.id AND (SELECT state FROM jobs WHERE id = i.input_id) <> 'done'
             ORDER BY i.input_id DESC LIMIT 1) IS NULL";
@@ -203,23 +211,24 @@ pub(super) async fn settle(sql: &mut Sql<'_>, mut candidates: Vec<JobId>) -> Res
         "SELECT key, output FROM jobs WHERE id IN (SELECT input_id FROM job_inputs WHERE job_id IN $1)";
     while !candidates.is_empty() {
         let batch = candidates.split_off(candidates.len().saturating_sub(SETTLED_AT_ONCE));
-        let unblocked: Vec<(JobId, String, Json<Task>)> = sql.rows(UNBLOCKED, args![&batch[..]]).await?;
+        let unblocked: Vec<(JobId, JobKey, String, String)> = sql.rows(UNBLOCKED, args![&batch[..]]).await?;
         if unblocked.is_empty() {
             continue;
         }
         let ids = unblocked.iter().map(|(id, ..)| *id).collect_vec();
         let outputs: Vec<(JobKey, Json<Output>)> = sql.rows(OUTPUTS, args![&ids[..]]).await?;
-        let outputs = outputs.into_iter().map(|(key, output)| (key, output.0)).collect();
-        for (id, label, Json(task)) in unblocked {
-            match resolve(&task, &label, &outputs) {
+        let outputs: Outputs = outputs.into_iter().map(|(key, output)| (key, output.0)).collect();
+        for (id, key, label, json) in unblocked {
+            match stored_job(sql, key, &label, &json)?.resolve(&outputs) {
                 Some(Resolution::Ready(work)) => {
                     let ready = "UPDATE jobs SET state = 'ready', memory = $2, locality = $3, needs = $4 WHERE id = $1";
-                    sql.execute(ready, args![id, memory(&work), locality(&work), needs(&work)]).await?;
-                    sql.execute("UPDATE job_texts SET work = $2 WHERE job_id = $1", args![id, Json(&work)]).await?;
+                    let needs = work.needs();
+                    sql.execute(ready, args![id, needs.memory, needs.main_input, features(&needs)]).await?;
+                    sql.execute("UPDATE job_texts SET work = $2 WHERE job_id = $1", args![id, work.json()]).await?;
                     sql.add_work();
                 }
                 Some(Resolution::Done(output)) => candidates.extend(record_output(sql, id, &output).await?),
-                Some(Resolution::Needs(jobs)) if jobs.iter().any(|job| !outputs.contains_key(&job.key)) => {
+                Some(Resolution::Split(jobs)) if jobs.iter().any(|job| !outputs.has(&job.key)) => {
                     candidates.push(id);
                     candidates.extend(grow(sql, id, &jobs).await?);
                 }
@@ -246,6 +255,6 @@ async fn grow(sql: &mut Sql<'_>, parent: JobId, jobs: &[Job]) -> Result<Vec<JobI
         SELECT held.revision_id, j.id, 0 FROM revision_jobs held CROSS JOIN jobs j
         WHERE held.job_id = $1 AND j.id IN $2 ON CONFLICT DO NOTHING";
     sql.execute(hold, args![parent, &needed[..]]).await?;
-    choose_sponsors(sql, "id IN $1", needed.as_slice().into()).await?;
+    choose_queues(sql, "id IN $1", needed.as_slice().into()).await?;
     Ok(ids)
 }

@@ -1,12 +1,13 @@
 //! Scores from elsewhere. They live in the same tables as computed ones, under keys that no job shares.
 
 use itertools::Itertools;
-use semsweep_grid::key::{MeasureKey, RevisionKey, SpaceKey, to_json};
-use semsweep_grid::manifest;
+use semsweep_jobs::key::{EvaluationKey, RevisionKey, SpaceKey};
+use semsweep_jobs::json::to_json;
+use semsweep_jobs::planner::{self, Outline, OutlineEvaluation, OutlineSpace};
 use semsweep_proto::{Input, Measure, Revision, Space};
 
 use super::Store;
-use super::draft::{Contents, Draft, DraftMeasure};
+use super::draft::Draft;
 use super::revision::{self, LIST_LENGTH};
 use crate::db::{RevisionState, Sql, args};
 use crate::{Error, Result};
@@ -53,36 +54,36 @@ impl Store {
         }
         let key = import.key();
         let spaces =
-            import.spaces.iter().enumerate().map(|(place, space)| (0, SpaceKey::of(&(key, place)), &space.parameters));
+            import.spaces.iter().enumerate().map(|(place, space)| OutlineSpace { set: 0, key: SpaceKey::of(&(key, place)), parameters: &space.parameters });
         let measures =
             import.measures.iter().enumerate().map(|(place, Measure { dataset, metric, parameters, .. })| {
-                DraftMeasure {
-                    panel: 0,
+                OutlineEvaluation {
+                    set: 0,
                     place,
-                    key: MeasureKey::of(&(key, place)),
+                    key: EvaluationKey::of(&(key, place)),
                     dataset,
                     metric: metric.clone(),
                     parameters,
                 }
             });
-        let record = |Input { purpose, name, size, blake3 }| manifest::Input { purpose, name, size, blake3 };
-        let contents = Contents {
+        let record = |Input { purpose, name, size, blake3 }| planner::Input { purpose, name, size, blake3 };
+        let outline = Outline {
             key,
             scores: import.spaces.iter().map(|space| space.scores.len() as u64).sum(),
             parameters: import.parameters.iter().map(String::as_str).collect(),
             manifest: "null".into(),
             inputs: to_json(&import.file.clone().map(record).as_slice()),
             spaces: spaces.collect(),
-            measures: measures.collect(),
+            evaluations: measures.collect(),
         };
         if let Some(same) = import.same(&mut self.db.read().await?, key).await? {
             return Ok(same);
         }
 
-        let (mut draft, ids) = Draft::begin(&self.db, &contents).await?;
-        let measures = contents.measures.iter().map(|measure| ids.measures.get(&measure.key).copied()).collect_vec();
+        let (mut draft, ids) = Draft::begin(&self.db, &outline).await?;
+        let measures = outline.evaluations.iter().map(|measure| ids.evaluations.get(&measure.key).copied()).collect_vec();
         let mut rows = Vec::new();
-        for (place, (space, (_, key, _))) in import.spaces.iter().zip(&contents.spaces).enumerate() {
+        for (place, (space, OutlineSpace { key, .. })) in import.spaces.iter().zip(&outline.spaces).enumerate() {
             let id = ids.spaces.get(key).copied();
             rows.extend(
                 space.scores.iter().map(|s| args![id, measures[s.measure as usize], s.score, s.items, s.covered]),

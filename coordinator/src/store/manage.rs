@@ -44,7 +44,7 @@ pub(super) async fn delete(sql: &mut Sql<'_>, ids: &[RevisionId]) -> Result<u64>
 pub(super) async fn set_state(sql: &mut Sql<'_>, ids: &[RevisionId], state: RevisionState) -> Result<u64> {
     sql.execute("UPDATE revisions SET state = $2 WHERE id IN $1 AND state NOT IN ('imported', $2)", args![ids, state])
         .await?;
-    graph::choose_sponsors(sql, HELD, ids.into()).await?;
+    graph::choose_queues(sql, HELD, ids.into()).await?;
     if state != RevisionState::Cancelled {
         return Ok(0);
     }

@@ -5,8 +5,9 @@ mod advance;
 mod check;
 mod claim;
 mod copy;
-mod coverings;
+mod overlaps;
 mod draft;
+mod export;
 mod files;
 mod finish;
 mod fitting;
@@ -25,15 +26,17 @@ mod status;
 mod steps;
 mod submit;
 mod tokens;
-mod trainings;
+mod unrepeatable;
 mod waiting;
 mod waking;
-mod whole;
 
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
 pub use import::Import;
+use semsweep_jobs::planner::Planner;
+use semsweep_jobs::{Catalogue, Gives, Stage};
 use tokio::sync::OnceCell;
 
 use crate::access::Keyring;
@@ -83,8 +86,8 @@ pub struct Store {
 }
 
 impl Store {
-    pub async fn open(location: Location, options: Options) -> Result<Self> {
-        let db = Box::pin(Database::open(location, options.access, options.lease)).await?;
+    pub async fn open(location: Location, options: Options, planner: Arc<dyn Planner>) -> Result<Self> {
+        let db = Box::pin(Database::open(location, planner, options.access, options.lease)).await?;
         Ok(Self {
             db,
             options,
@@ -95,6 +98,19 @@ impl Store {
             turns: Default::default(),
             waking: Default::default(),
         })
+    }
+
+    fn catalogue(&self) -> &Catalogue {
+        self.db.planner.catalogue()
+    }
+
+    /// The names of those that meet a condition.
+    fn stages(&self, condition: impl Fn(&Stage) -> bool) -> Vec<String> {
+        self.catalogue().stages().iter().filter(|stage| condition(stage)).map(|stage| stage.name.into()).collect()
+    }
+
+    fn scoring_stages(&self) -> Vec<String> {
+        self.stages(|stage| stage.gives == Gives::Scores)
     }
 
     /// Checks that the artifacts are this store's.

@@ -4,8 +4,8 @@ use bytes::Bytes;
 use bytesize::ByteSize;
 use foldhash::HashMap;
 use itertools::Itertools;
-use semsweep_grid::blob::Blob;
-use semsweep_grid::key::PieceHash;
+use semsweep_jobs::blob::Piece;
+use semsweep_jobs::key::PieceHash;
 
 use super::revision::LIST_LENGTH;
 use super::{Store, graph};
@@ -113,8 +113,8 @@ async fn sizes(sql: &mut Sql<'_>, hashes: &[PieceHash]) -> Result<HashMap<PieceH
 }
 
 /// A piece that is stored with another size than is claimed for it counts as lacking.
-pub(super) async fn lacking(sql: &mut Sql<'_>, blobs: Vec<&Blob>) -> Result<Vec<PieceHash>> {
-    let pieces = blobs.into_iter().flat_map(|blob| &blob.0).unique().collect_vec();
+pub(super) async fn lacking(sql: &mut Sql<'_>, pieces: Vec<Piece>) -> Result<Vec<PieceHash>> {
+    let pieces = pieces.into_iter().unique().collect_vec();
     let stored = sizes(sql, &pieces.iter().map(|piece| piece.hash).collect_vec()).await?;
     Ok(pieces
         .into_iter()
@@ -152,6 +152,6 @@ pub(super) async fn make_again(sql: &mut Sql<'_>, hash: PieceHash) -> Result<()>
     let makers: Vec<JobId> = sql.rows(reopen, args![hash, PieceRole::Repeatable]).await?;
     let hold_back = "UPDATE jobs SET state = 'waiting' WHERE state = 'ready' AND id IN (SELECT job_id FROM job_inputs WHERE input_id IN $1)";
     sql.execute(hold_back, args![&makers[..]]).await?;
-    graph::choose_sponsors(sql, "id IN $1", makers.as_slice().into()).await?;
+    graph::choose_queues(sql, "id IN $1", makers.as_slice().into()).await?;
     graph::settle(sql, makers).await
 }

@@ -10,7 +10,7 @@ use crate::db::{JobId, RevisionId, Sql, args};
 
 pub(super) struct Reservation {
     pub job: JobId,
-    pub sponsor: RevisionId,
+    pub queue: RevisionId,
     pub memory: u64,
     pub losses: u32,
     pub attempt: u32,
@@ -21,22 +21,22 @@ pub(super) async fn look_up(sql: &mut Sql<'_>, job: JobId) -> Result<Option<Rese
     let ready = "SELECT sponsor, memory, losses, attempt FROM jobs WHERE id = $1 AND state = 'ready'
         AND (SELECT state FROM revisions WHERE id = sponsor) = 'active' {skip locked}";
     let row = sql.row(ready, args![job]).await?;
-    Ok(row.map(|(sponsor, memory, losses, attempt)| Reservation { job, sponsor, memory, losses, attempt }))
+    Ok(row.map(|(queue, memory, losses, attempt)| Reservation { job, queue, memory, losses, attempt }))
 }
 
-/// The first of a sponsor's jobs that the worker could take if it were idle, and that no other is making room for.
+/// The first of a queue's jobs that the worker could take if it were idle, and that no other is making room for.
 pub(super) async fn first_too_large(
     sql: &mut Sql<'_>,
     request: &ClaimRequest,
     worker: &WorkerInfo,
-    sponsor: RevisionId,
+    queue: RevisionId,
 ) -> Result<Option<Reservation>> {
     let first = format!(
         "{FITTING} AND sponsor BETWEEN $1 AND $1
         AND (SELECT 1 FROM workers WHERE reserved_for = jobs.id LIMIT 1) IS NULL ORDER BY sponsor, id LIMIT $7 {{skip locked}}"
     );
-    let row = sql.row(&first, fitting::arguments(request, worker, sponsor, worker.memory, u32::MAX, 1)).await?;
-    Ok(row.map(|(job, memory, losses, attempt)| Reservation { job, sponsor, memory, losses, attempt }))
+    let row = sql.row(&first, fitting::arguments(request, worker, queue, worker.memory, u32::MAX, 1)).await?;
+    Ok(row.map(|(job, memory, losses, attempt)| Reservation { job, queue, memory, losses, attempt }))
 }
 
 pub(super) async fn record(sql: &mut Sql<'_>, worker: &WorkerInfo, job: Option<JobId>) -> Result<()> {
@@ -49,7 +49,7 @@ impl Reservation {
     pub async fn spare_memory(&self, sql: &mut Sql<'_>, worker: &WorkerInfo) -> Result<u64> {
         let others = "SELECT CAST(COALESCE(SUM(memory), 0) AS BIGINT) FROM jobs
             WHERE state = 'running' AND worker = $1 AND sponsor IS DISTINCT FROM $2";
-        let others: u64 = sql.row(others, args![worker.id.as_str(), self.sponsor]).await?.unwrap_or(0);
+        let others: u64 = sql.row(others, args![worker.id.as_str(), self.queue]).await?.unwrap_or(0);
         Ok(worker.memory.saturating_sub(self.memory).saturating_sub(others))
     }
 }

@@ -8,22 +8,22 @@ use semsweep_proto::{Measure, Recipe, ResultsPage, Score, Space, SweepName};
 
 use super::Store;
 use super::revision::{self, Parameters};
-use crate::db::{JobId, Json, MeasureId, RevisionId, SpaceId, args};
+use crate::db::{JobId, Json, EvaluationId, RevisionId, SpaceId, args};
 use crate::{Error, Result};
 
 const SCORES_A_PAGE: usize = 8_000;
 const RECIPES_A_PAGE: usize = 64;
 
-type MeasureRow = (usize, usize, MeasureId, String, String, String, Json<Parameters>);
-type ScoreRow = (SpaceId, MeasureId, Option<f64>, Option<u32>, Option<u32>);
+type MeasureRow = (usize, usize, EvaluationId, String, String, String, Json<Parameters>);
+type ScoreRow = (SpaceId, EvaluationId, Option<f64>, Option<u32>, Option<u32>);
 
 /// What the pages after the first are read with.
 pub struct Pages {
     revision: RevisionId,
     spaces: usize,
     spaces_a_page: usize,
-    /// For a panel and a measure, its places in the first page: several if a dataset has several names.
-    places: HashMap<(usize, MeasureId), Vec<u32>>,
+    /// For a set and a measure, its places in the first page: several if a dataset has several names.
+    places: HashMap<(usize, EvaluationId), Vec<u32>>,
 }
 
 impl Pages {
@@ -36,7 +36,7 @@ impl Store {
     pub async fn first_page(&self, sweep: Option<&SweepName>) -> Result<(ResultsPage, Pages)> {
         let mut sql = self.db.snapshot().await?;
         let stored = revision::find_one(&mut sql, sweep).await?;
-        let about = "SELECT parameters, (SELECT MAX(place) + 1 FROM revision_spaces WHERE revision_id = $1) FROM revisions WHERE id = $1";
+        let about = "SELECT parameters, (SELECT COALESCE(MAX(place) + 1, 0) FROM revision_spaces WHERE revision_id = $1) FROM revisions WHERE id = $1";
         let about: Option<(Json<Vec<String>>, usize)> = sql.row(about, args![stored.id]).await?;
         let (parameters, spaces) = about.map(|(parameters, spaces)| (parameters.0, spaces)).unwrap_or_default();
         let measures = "SELECT place, panel, measure_id, key, dataset, metric, parameters
@@ -44,9 +44,9 @@ impl Store {
         let rows: Vec<MeasureRow> = sql.rows(measures, args![stored.id]).await?;
         let widest = rows.iter().map(|row| row.1).counts().into_values().max().unwrap_or(1);
         let (mut measures, mut places) = (BTreeMap::new(), HashMap::<_, Vec<_>>::default());
-        for (place, panel, id, key, dataset, metric, Json(parameters)) in rows {
+        for (place, set, id, key, dataset, metric, Json(parameters)) in rows {
             measures.insert(place, Measure { key, dataset, metric, parameters });
-            places.entry((panel, id)).or_default().push(measures.len() as u32 - 1);
+            places.entry((set, id)).or_default().push(measures.len() as u32 - 1);
         }
         let pages = Pages { revision: stored.id, spaces, spaces_a_page: (SCORES_A_PAGE / widest).max(1), places };
         Ok((
@@ -76,10 +76,10 @@ impl Store {
         let scores: Vec<ScoreRow> = sql.rows(scores, args![&ids[..]]).await?;
         let mut by_space: HashMap<SpaceId, Vec<_>> = HashMap::default();
         scores.iter().for_each(|score| by_space.entry(score.0).or_default().push(score));
-        let space = |(panel, id, key, Json(parameters))| {
+        let space = |(set, id, key, Json(parameters))| {
             let mut scores = Vec::new();
             for &&(_, measure, score, items, covered) in by_space.get(&id).into_iter().flatten() {
-                let places = pages.places.get(&(panel, measure)).into_iter().flatten();
+                let places = pages.places.get(&(set, measure)).into_iter().flatten();
                 scores.extend(places.map(|&measure| Score { measure, score, items, covered }));
             }
             scores.sort_unstable_by_key(|score| score.measure);

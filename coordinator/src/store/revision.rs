@@ -1,16 +1,15 @@
 //! Finding revisions by name, and rows by their keys.
 
-use std::collections::BTreeMap;
 use std::hash::Hash;
 
 use foldhash::HashMap;
 use itertools::Itertools;
-use semsweep_grid::key::{MeasureKey, RevisionKey, SpaceKey};
-use semsweep_grid::manifest::{check_name, check_sweep_name};
-use semsweep_grid::unknown;
+use semsweep_jobs::key::{EvaluationKey, RevisionKey, SpaceKey};
+use semsweep_jobs::names::{check_name, check_sweep_name};
+use semsweep_jobs::unknown;
 use semsweep_proto::{Revision, SweepName};
 
-use crate::db::{Arg, Cell, MeasureId, RevisionId, RevisionState, SpaceId, Sql, SweepId, args};
+use crate::db::{Arg, Cell, EvaluationId, RevisionId, RevisionState, SpaceId, Sql, SweepId, args};
 use crate::{Error, Result};
 
 /// How many keys go into one list of a query.
@@ -86,11 +85,9 @@ pub(super) async fn newest(sql: &mut Sql<'_>, owner: &str, name: &str) -> Result
     Ok(of_sweep(sql, owner, name).await?.pop())
 }
 
-pub(super) type Parameters = BTreeMap<String, String>;
-
 pub(super) struct Ids {
     pub spaces: HashMap<SpaceKey, SpaceId>,
-    pub measures: HashMap<MeasureKey, MeasureId>,
+    pub evaluations: HashMap<EvaluationKey, EvaluationId>,
 }
 
 /// The ids of those of the keys that a table has.

@@ -1,7 +1,6 @@
 //! How far sweeps are, and what holds them up. It counts jobs, and reads no scores.
 
 use itertools::Itertools;
-use semsweep_grid::task::Stage;
 use semsweep_proto::progress::State;
 use semsweep_proto::{Failure, LongJob, Progress, StageProgress, StatusReply, SweepName, WorkerInfo, WorkerStatus};
 
@@ -16,7 +15,9 @@ const MOST_LISTED: u32 = 50;
 
 /// A revision's jobs of one stage, version and state.
 struct JobGroup {
-    stage: Stage,
+    stage: String,
+    /// The stage's among the stages. One that this release does not know comes last.
+    place: usize,
     version: u32,
     state: JobState,
     needs: Vec<String>,
@@ -27,13 +28,13 @@ struct JobGroup {
 }
 
 impl JobGroup {
-    fn key(&self) -> (Stage, u32, JobState, Vec<String>) {
-        (self.stage, self.version, self.state, self.needs.clone())
+    fn key(&self) -> (usize, String, u32, JobState, Vec<String>) {
+        (self.place, self.stage.clone(), self.version, self.state, self.needs.clone())
     }
 
     fn as_ready(&self) -> Ready {
-        let Self { stage, version, jobs, most_memory, .. } = *self;
-        Ready { stage, version, needs: self.needs.clone(), jobs, most_memory }
+        let Self { version, jobs, most_memory, .. } = *self;
+        Ready { stage: self.stage.clone(), version, needs: self.needs.clone(), jobs, most_memory }
     }
 
     fn plus(self, other: &Self) -> Self {
@@ -121,7 +122,10 @@ async fn job_groups(sql: &mut Sql<'_>, stored: &Stored) -> Result<Vec<JobGroup>>
         &format!("jobs WHERE id BETWEEN $2 AND $3 AND (added_by = $1 OR {IS_HELD})"),
     );
     let query = [within, held("< $2"), held("> $3")].join(" UNION ALL ");
+    let stages = sql.planner.catalogue().stages();
+    let place = |name: &String| stages.iter().position(|stage| stage.name == name).unwrap_or(usize::MAX);
     let group = |(stage, version, state, Json(needs), jobs, scores, milliseconds, most_memory)| JobGroup {
+        place: place(&stage),
         stage,
         version,
         state,
@@ -147,7 +151,7 @@ fn summarise(stored: &Stored, groups: &[JobGroup]) -> Progress {
     };
     let jobs = |groups: &[JobGroup], state| sum(groups, state, |group| group.jobs);
     let stage = |groups: &[JobGroup]| StageProgress {
-        stage: groups[0].stage.to_string(),
+        stage: groups[0].stage.clone(),
         waiting: jobs(groups, JobState::Waiting),
         ready: jobs(groups, JobState::Ready),
         running: jobs(groups, JobState::Running),
@@ -184,7 +188,7 @@ async fn add_failures(sql: &mut Sql<'_>, stored: &Stored, progress: &mut Progres
         job,
         stage,
         attempts,
-        error: semsweep_grid::Error::within(label, error).0,
+        error: semsweep_jobs::Error::within(label, error).0,
     };
     progress.failures = sql.rows(&failed, args![stored.id, MOST_LISTED]).await?.into_iter().map(failure).collect();
     let blocked = format!(
@@ -216,7 +220,7 @@ async fn warnings(sql: &mut Sql<'_>, stored: &Stored) -> Result<Vec<String>> {
     );
     let rows: Vec<(String, Json<Vec<String>>)> = sql.rows(&query, args![stored.id, MOST_LISTED]).await?;
     let each = rows.iter().flat_map(|(label, Json(warnings))| {
-        warnings.iter().map(move |warning| semsweep_grid::Error::within(label, warning).0)
+        warnings.iter().map(move |warning| semsweep_jobs::Error::within(label, warning).0)
     });
     Ok(each.unique().collect())
 }

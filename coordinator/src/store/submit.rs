@@ -2,33 +2,22 @@
 
 use foldhash::HashMap;
 use itertools::Itertools;
-use semsweep_grid::expand::Expansion;
-use semsweep_grid::key::{JobKey, RevisionKey, parse_exactly, to_json};
-use semsweep_grid::manifest::Manifest;
-use semsweep_grid::parameter::PARAMETERS;
-use semsweep_grid::plan::Plan;
-use semsweep_grid::task::Job;
+use semsweep_jobs::key::JobKey;
+use semsweep_jobs::planner::{Plan, Sweep};
 use semsweep_proto::{OtherRevision, SubmitReply, SubmitRequest};
 
-use super::draft::{Contents, Draft, DraftMeasure};
+use super::draft::Draft;
 use super::graph::{self, NEEDED};
 use super::revision::{self, Stored, look_up};
 use super::steps::{ROWS_A_STEP, Steps};
-use super::{Store, coverings, manage, pieces};
+use super::{Store, overlaps, manage, pieces};
 use crate::db::{JobId, JobState, RevisionId, RevisionState, Sql, args};
-use crate::{Error, RELEASE, Result};
+use crate::{Error, Result};
 
 /// Past this many new rows, the database's idea of its tables' sizes is refreshed.
 const MANY: usize = 5_000;
-/// A score job brings a row for each of its spaces and measures.
+/// A score job brings a row for each of its spaces and evaluations.
 const JOBS_A_STEP: usize = 256;
-
-struct Sweep {
-    manifest: Manifest,
-    expansion: Expansion,
-    key: RevisionKey,
-    lost_models: u64,
-}
 
 /// A plan, with the jobs that the store has for some of the scores and how many each gives.
 struct Planned {
@@ -36,96 +25,57 @@ struct Planned {
     shared: Vec<(JobId, u64)>,
 }
 
-fn parse(json: &str) -> Result<(Manifest, Expansion)> {
-    let manifest: Manifest = parse_exactly(json).map_err(|error| {
-        Error::Invalid(format!("the coordinator, which is semsweep {RELEASE}, cannot read this sweep: {error}"))
-    })?;
-    let manifest = Manifest { lost: Default::default(), ..manifest };
-    manifest.check()?;
-    let expansion = Expansion::new(&manifest)?;
-    Ok((manifest, expansion))
-}
-
-impl Sweep {
-    fn contents(&self) -> Contents<'_> {
-        let Self { manifest, expansion, key, .. } = self;
-        let mut measures = Vec::new();
-        for (panel, places) in expansion.panels.iter().enumerate() {
-            for &place in places {
-                let measure = &expansion.measures[place];
-                let dataset = &manifest.datasets[measure.dataset];
-                let (key, metric, parameters) = (measure.key, dataset.metric.to_string(), &measure.settings.0);
-                measures.push(DraftMeasure { panel, place, key, dataset: &dataset.name, metric, parameters });
-            }
-        }
-        Contents {
-            key: *key,
-            scores: expansion.scores(),
-            parameters: PARAMETERS.iter().map(|parameter| parameter.name).collect(),
-            manifest: to_json(manifest),
-            inputs: to_json(&manifest.inputs),
-            spaces: expansion.spaces.iter().map(|space| (space.panel, space.key, &space.settings.0)).collect(),
-            measures,
-        }
-    }
-
-    /// The sweep's newest revision, if that has the same models.
-    async fn same(&self, sql: &mut Sql<'_>, owner: &str) -> Result<Option<Stored>> {
-        Ok(revision::newest(sql, owner, &self.manifest.name).await?.filter(|newest| newest.key == self.key))
-    }
+/// The sweep's newest revision, if that has the same models.
+async fn same(sql: &mut Sql<'_>, sweep: &dyn Sweep, owner: &str) -> Result<Option<Stored>> {
+    Ok(revision::newest(sql, owner, sweep.name()).await?.filter(|newest| newest.key == sweep.key()))
 }
 
 impl Store {
     pub async fn submit(&self, request: SubmitRequest) -> Result<SubmitReply> {
-        let (parsed, request) = tokio::task::spawn_blocking(|| (parse(&request.manifest), request)).await?;
-        let (manifest, expansion) = parsed?;
-        let (manifest, expansion, lost) = self.replace_lost_trainings(manifest, expansion, request.retrain).await?;
-        let key = expansion.key(&manifest);
-        #[cfg(feature = "drills")]
-        let key = if manifest.drills.is_empty() { key } else { RevisionKey::of(&(key, &manifest.drills)) };
-        let sweep = Sweep { manifest, expansion, key, lost_models: lost as u64 };
-        let is_new = sweep.same(&mut self.db.read().await?, &request.owner).await?.is_none();
+        let (sweep, lost_models) = self.read_sweep(&request.manifest, request.retrain).await?;
+        let sweep = &*sweep;
+        let is_new = same(&mut self.db.read().await?, sweep, &request.owner).await?.is_none();
         if request.dry_run {
-            return self.estimate(&sweep, is_new).await;
+            return Ok(SubmitReply { lost_models, ..self.estimate(sweep, is_new).await? });
         }
-        let lacking = self.lacking_uploads(&sweep, &request).await?;
+        let lacking = self.lacking_uploads(sweep, &request).await?;
         if !lacking.is_empty() {
             return Ok(SubmitReply { lacking, ..SubmitReply::default() });
         }
-        let is_new = is_new && self.add_revision(&sweep, &request).await?;
-        let stored = self.carry_on(&sweep, &request).await?;
+        let is_new = is_new && self.add_revision(sweep, &request).await?;
+        let stored = self.carry_on(sweep, &request).await?;
 
         let mut sql = self.db.snapshot().await?;
         let counts = "SELECT COUNT(*), COUNT(CASE WHEN state = 'done' THEN 1 END),
             CAST(COALESCE(SUM(CASE WHEN state = 'done' THEN scores END), 0) AS BIGINT)
             FROM revision_jobs JOIN jobs ON id = job_id WHERE revision_id = $1";
         let (jobs, jobs_done, scores_done) = sql.row(counts, args![stored.id]).await?.unwrap_or_default();
-        let (others, lost_models) = (still_running(&mut sql, &stored).await?, sweep.lost_models);
+        let others = still_running(&mut sql, &stored).await?;
         let revision = Some(stored.public);
         Ok(SubmitReply { revision, lacking, is_new, scores_done, jobs, jobs_done, others, lost_models })
     }
 
-    async fn lacking_uploads(&self, sweep: &Sweep, request: &SubmitRequest) -> Result<Vec<String>> {
-        let corpora = sweep.manifest.corpus_files().filter(|_| !request.lends_corpora).map(|file| &file.blob);
-        let uploads = corpora.chain(sweep.manifest.attachments()).collect_vec();
+    async fn lacking_uploads(&self, sweep: &dyn Sweep, request: &SubmitRequest) -> Result<Vec<String>> {
+        let uploads = sweep.uploads(request.lends_corpora);
         uploads.iter().try_for_each(|file| self.check_upload(file.size()))?;
-        Ok(pieces::lacking(&mut self.db.read().await?, uploads).await?.iter().map(ToString::to_string).collect())
+        let pieces = uploads.into_iter().flat_map(|file| file.0.iter().copied()).collect();
+        Ok(pieces::lacking(&mut self.db.read().await?, pieces).await?.iter().map(ToString::to_string).collect())
     }
 
-    async fn plan(&self, sweep: &Sweep) -> Result<Planned> {
-        let keys = sweep.expansion.spaces.iter().map(|space| space.key).collect_vec();
-        let found = coverings::of(&mut self.db.snapshot().await?, &keys).await?;
-        let (jobs, coverings): (Vec<_>, Vec<_>) = found.into_iter().unzip();
+    async fn plan(&self, sweep: &dyn Sweep) -> Result<Planned> {
+        let keys = sweep.spaces();
+        let found = overlaps::of(&mut self.db.snapshot().await?, &keys).await?;
+        let (jobs, overlaps): (Vec<_>, Vec<_>) = found.into_iter().unzip();
         let plan = tokio::task::block_in_place(|| {
             #[cfg(feature = "drills")]
             crate::drills::wait_at("planning");
-            Plan::new(&sweep.manifest, &sweep.expansion, &coverings)
+            sweep.plan(&overlaps)
         })?;
         let shared = jobs.into_iter().zip(plan.shares.iter().copied()).filter(|&(_, scores)| scores > 0).collect();
         Ok(Planned { plan, shared })
     }
 
-    async fn estimate(&self, sweep: &Sweep, is_new: bool) -> Result<SubmitReply> {
+    async fn estimate(&self, sweep: &dyn Sweep, is_new: bool) -> Result<SubmitReply> {
         let Planned { plan, shared } = self.plan(sweep).await?;
         let mut sql = self.db.snapshot().await?;
         let known: HashMap<JobKey, JobId> =
@@ -139,15 +89,14 @@ impl Store {
             scores_done: shared.iter().filter(|(id, _)| is_done(id)).map(|(_, scores)| scores).sum(),
             jobs: states.len() as u64 + plan.estimate_jobs(|job| !known.contains_key(&job.key)),
             jobs_done: states.keys().filter(|id| is_done(id)).count() as u64,
-            lost_models: sweep.lost_models,
             ..SubmitReply::default()
         })
     }
 
     /// False if another submission has added the same revision meanwhile.
-    async fn add_revision(&self, sweep: &Sweep, request: &SubmitRequest) -> Result<bool> {
+    async fn add_revision(&self, sweep: &dyn Sweep, request: &SubmitRequest) -> Result<bool> {
         let Planned { plan, shared } = self.plan(sweep).await?;
-        let (mut draft, ids) = Draft::begin(&self.db, &sweep.contents()).await?;
+        let (mut draft, ids) = Draft::begin(&self.db, &sweep.outline()).await?;
         let id = draft.id;
         if let Some(priority) = request.priority {
             draft.sql().execute("UPDATE revisions SET priority = $2 WHERE id = $1", args![id, priority]).await?;
@@ -161,16 +110,16 @@ impl Store {
             reused.extend(graph::add_held_jobs(draft.sql(), id, jobs, Some(&ids)).await?);
             draft = draft.breathe().await?;
         }
-        if sweep.same(draft.sql(), &request.owner).await?.is_some() {
+        if same(draft.sql(), sweep, &request.owner).await?.is_some() {
             return draft.discard().await?.commit().await.map(|()| false);
         }
-        let (_, sql) = draft.publish(&request.owner, &sweep.manifest.name, None, RevisionState::Active).await?;
+        let (_, sql) = draft.publish(&request.owner, sweep.name(), None, RevisionState::Active).await?;
         sql.commit().await?;
 
         // Jobs that others hold too may now be better off in this revision's turn.
         let mut steps = Steps::begin(&self.db).await?;
         for jobs in reused.chunks(ROWS_A_STEP) {
-            graph::choose_sponsors(&mut steps.sql, "id IN $1", jobs.into()).await?;
+            graph::choose_queues(&mut steps.sql, "id IN $1", jobs.into()).await?;
             steps = steps.breathe().await?;
         }
         steps.sql.commit().await?;
@@ -181,19 +130,18 @@ impl Store {
     }
 
     /// What submitting does to a revision that is there: it resumes it, and tries again what may pass.
-    async fn carry_on(&self, sweep: &Sweep, request: &SubmitRequest) -> Result<Stored> {
+    async fn carry_on(&self, sweep: &dyn Sweep, request: &SubmitRequest) -> Result<Stored> {
         let mut steps = Steps::begin(&self.db).await?;
         // A file that was renamed should be reported under the name that it has now.
-        for file in sweep.manifest.corpus_files() {
-            let job = Job::ingest(file, sweep.manifest.chunk_tokens);
+        for (key, label) in sweep.labels() {
             let rename = "UPDATE jobs SET label = $2 WHERE key = $1 AND label <> $2";
-            steps.sql.execute(rename, args![job.key, job.label]).await?;
+            steps.sql.execute(rename, args![key, label]).await?;
             steps = steps.breathe().await?;
         }
         let mut sql = steps.sql;
         let mine = "w.owner = $1 AND w.name = $2 AND r.key = $3";
         let mine =
-            revision::select(&mut sql, mine, args![request.owner.as_str(), sweep.manifest.name.as_str(), sweep.key]);
+            revision::select(&mut sql, mine, args![request.owner.as_str(), sweep.name(), sweep.key()]);
         let mut stored =
             mine.await?.pop().ok_or_else(|| Error::Unavailable("the sweep was deleted as it was submitted".into()))?;
         let ids: &[RevisionId] = &[stored.id];

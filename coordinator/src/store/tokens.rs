@@ -1,9 +1,9 @@
 //! Making, listing and revoking tokens. Each has 256 random bits, so a plain hash is enough to keep it.
 
 use itertools::Itertools;
-use semsweep_grid::key::{PieceHash, TokenHash};
-use semsweep_grid::manifest::check_name;
-use semsweep_grid::unknown;
+use semsweep_jobs::key::{PieceHash, TokenHash};
+use semsweep_jobs::names::check_name;
+use semsweep_jobs::unknown;
 use semsweep_proto::{Role, TokenInfo};
 
 use super::Store;
@@ -70,8 +70,8 @@ impl Store {
     /// Whether a worker holds a job that reads this piece or, without one, a job that stores pieces.
     pub(crate) async fn may_move(&self, worker: &str, piece: Option<PieceHash>) -> Result<bool> {
         let query = "SELECT id FROM jobs JOIN job_texts ON job_id = id WHERE state = 'running' AND worker = $1
-            AND CASE WHEN $2 IS NULL THEN stage <> 'score' ELSE work LIKE $2 OR checkpoint LIKE $2 END LIMIT 1";
+            AND CASE WHEN $2 IS NULL THEN NOT (stage IN $3) ELSE work LIKE $2 OR checkpoint LIKE $2 END LIMIT 1";
         let pattern = piece.map(|piece| format!("%{piece}%"));
-        Ok(self.db.read_promptly().await?.row::<i64, _>(query, args![worker, pattern]).await?.is_some())
+        Ok(self.db.read_promptly().await?.row::<i64, _>(query, args![worker, pattern, &self.scoring_stages()[..]]).await?.is_some())
     }
 }

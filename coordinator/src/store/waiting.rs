@@ -2,8 +2,7 @@
 
 use bytesize::ByteSize;
 use itertools::Itertools;
-use semsweep_grid::key::to_json;
-use semsweep_grid::task::Stage;
+use semsweep_jobs::json::to_json;
 use semsweep_proto::{Progress, WorkerInfo, WorkerStatus};
 
 use super::graph::IS_HELD;
@@ -12,7 +11,7 @@ use crate::db::{RevisionId, Sql, args};
 
 /// A revision's ready jobs that ask the same of a worker, memory aside.
 pub(super) struct Ready {
-    pub stage: Stage,
+    pub stage: String,
     pub version: u32,
     pub needs: Vec<String>,
     pub jobs: u64,
@@ -51,7 +50,7 @@ impl Ready {
         if workers.is_empty() {
             return Ok((self.jobs, format!("no worker is connected; they need up to {memory} of memory")));
         }
-        let version_of = |info: &WorkerInfo| info.stages.get(&self.stage.to_string()).copied();
+        let version_of = |info: &WorkerInfo| info.stages.get(&self.stage).copied();
         let mut able = workers.iter().filter(|(_, info)| version_of(info) == Some(version)).collect_vec();
         if able.is_empty() {
             let has = |info| version_of(info).map_or("none".into(), |version| format!("version {version}"));
@@ -73,7 +72,7 @@ impl Ready {
                 "SELECT COUNT(*) FROM jobs WHERE state = 'ready' AND stage = $2 AND version = $3 AND memory > $4
                 AND COALESCE(needs, '[]') = $5 AND {IS_HELD}"
             );
-            let values = args![revision, self.stage, version, largest, to_json(&self.needs)];
+            let values = args![revision, self.stage.as_str(), version, largest, to_json(&self.needs)];
             let reason =
                 format!("they need up to {memory} of memory, and the largest worker has {}", ByteSize(largest));
             return Ok((sql.row(&too_large, values).await?.unwrap_or(0), reason));
@@ -87,7 +86,7 @@ impl Ready {
             "SELECT w.name FROM workers w JOIN jobs ON jobs.id = reserved_for
             WHERE state = 'ready' AND stage = $2 AND {IS_HELD} LIMIT 1"
         );
-        let worker: Option<String> = sql.row(&making_room, args![revision, self.stage]).await?;
+        let worker: Option<String> = sql.row(&making_room, args![revision, self.stage.as_str()]).await?;
         let room = worker.map(|name| format!("; the worker {name} is making room")).unwrap_or_default();
         Ok((
             0,

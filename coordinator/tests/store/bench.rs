@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use semsweep_coordinator::{Caller, Options, Store};
-use semsweep_grid::blob::Blob;
-use semsweep_grid::key::to_json;
+use semsweep_jobs::blob::Blob;
+use semsweep_jobs::json::to_json;
 use semsweep_grid::manifest::{Block, Corpus, CorpusFile, DatasetEntry, Manifest, Values};
 use semsweep_grid::task::{Basis, Stage};
 use semsweep_grid::work::{Output, StoredChunk, StoredVocabulary, Work};

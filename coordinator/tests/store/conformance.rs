@@ -2,7 +2,7 @@ use itertools::Itertools;
 use semsweep_proto::manage_request::Action;
 use semsweep_proto::progress::State;
 
-use semsweep_grid::key::to_json;
+use semsweep_jobs::json::to_json;
 use semsweep_grid::manifest::Manifest;
 use semsweep_grid::work::Work;
 use semsweep_proto::{Assignment, SubmitRequest};
@@ -240,7 +240,7 @@ pub async fn an_attempt_that_a_failover_forgot_is_not_given_to_its_worker_again(
 
 pub async fn a_piece_is_not_stored_while_its_old_file_is_being_deleted(site: &Site) {
     let bench = site.open("s").await;
-    let hash = semsweep_grid::key::PieceHash::of_bytes(b"x");
+    let hash = semsweep_jobs::key::PieceHash::of_bytes(b"x");
     bench.execute(&format!("INSERT INTO deletions VALUES ('{hash}', {})", i64::MAX)).await;
     assert!(matches!(bench.store.put_piece(hash, "x".into()).await, Err(semsweep_coordinator::Error::Unavailable(_))));
     bench.execute("UPDATE deletions SET expires_at = 0").await;

@@ -6,7 +6,7 @@ use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use semsweep_coordinator::Error;
-use semsweep_grid::blob::piece_path;
+use semsweep_jobs::blob::piece_path;
 use semsweep_grid::work::Work;
 use semsweep_proto::manage_request::Action;
 use semsweep_proto::progress::State;

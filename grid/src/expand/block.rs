@@ -3,11 +3,14 @@
 use itertools::Itertools;
 use semsweep_semantics::count::Unit;
 
-use super::{MOST_MEASURES, MOST_SCORES, MOST_SPACES};
 use crate::manifest::{Block, Corpus, DatasetEntry, Manifest};
 use crate::parameter::*;
-use crate::settings::Settings;
-use crate::{Error, Result, unknown};
+use crate::settings::{Applies, Fallback, Kind, OFF, Parameter, Settings};
+use crate::{Error, Result, model, parameter_named, parameters, unknown};
+
+pub const MOST_SPACES: usize = 10_000_000;
+pub const MOST_EVALUATIONS: usize = 10_000_000;
+pub const MOST_SCORES: u64 = 1_000_000_000;
 
 /// What a block's spaces are made from.
 pub(super) fn sources<'a>(
@@ -29,9 +32,9 @@ pub(super) fn check_size(blocks: &[Block], manifest: &Manifest) -> Result<()> {
                 .try_fold(0u64, |all, subject| count(block, subject).map(|more| all.saturating_add(more)))
         };
         let own = sum(sources(block, manifest).map(|(_, subject)| subject).collect())?;
-        let measures = sum(manifest.datasets.iter().map(Subject::Dataset).collect())?;
-        (spaces, scores) = (spaces.saturating_add(own), scores.saturating_add(own.saturating_mul(measures)));
-        if spaces > MOST_SPACES as u64 || measures > MOST_MEASURES as u64 || scores > MOST_SCORES {
+        let evaluations = sum(manifest.datasets.iter().map(Subject::Dataset).collect())?;
+        (spaces, scores) = (spaces.saturating_add(own), scores.saturating_add(own.saturating_mul(evaluations)));
+        if spaces > MOST_SPACES as u64 || evaluations > MOST_EVALUATIONS as u64 || scores > MOST_SCORES {
             return Err(too_large(block));
         }
     }
@@ -42,7 +45,7 @@ pub(super) fn too_large(block: &Block) -> Error {
     Error::at(
         block.line,
         format!(
-            "the grid is past the limit of {MOST_SPACES} spaces, {MOST_MEASURES} ways to score one, or {MOST_SCORES} scores"
+            "the grid is past the limit of {MOST_SPACES} spaces, {MOST_EVALUATIONS} ways to score one, or {MOST_SCORES} scores"
         ),
     )
 }
@@ -50,8 +53,8 @@ pub(super) fn too_large(block: &Block) -> Error {
 pub(super) fn canonical(block: &Block, manifest: &Manifest) -> Result<Block> {
     let mut block = block.clone();
     for (name, key) in &mut block.keys {
-        let names = PARAMETERS.iter().map(|parameter| parameter.name);
-        let parameter = named(name).ok_or_else(|| Error::at(key.line, unknown("key", name, names)))?;
+        let names = parameters().iter().map(|parameter| parameter.name);
+        let parameter = parameter_named(name).ok_or_else(|| Error::at(key.line, unknown("key", name, names)))?;
         let values =
             key.values.iter().map(|value| parameter.canonical(value).map_err(|fault| Error::at(key.line, fault)));
         key.values = values.collect::<Result<Vec<_>>>()?.into_iter().unique().collect();
@@ -72,9 +75,7 @@ pub(super) fn canonical(block: &Block, manifest: &Manifest) -> Result<Block> {
             ));
         }
     }
-    let models =
-        block.keys.get(MODEL.name).map(|key| key.values.iter().filter_map(|value| value.parse().ok()).collect());
-    if manifest.corpora.is_empty() && models.is_none_or(|models: Vec<ModelKind>| models != [ModelKind::Vectors]) {
+    if manifest.corpora.is_empty() && models(&block)?.iter().any(|model| model.has_corpus()) {
         return Err(Error(
             "the sweep has no corpus, which every model but model = \"vectors\" needs. Add one like this:\n    \
              [corpora.mine]\n    files = [\"corpus/*.txt\"]"
@@ -84,17 +85,17 @@ pub(super) fn canonical(block: &Block, manifest: &Manifest) -> Result<Block> {
     Ok(block)
 }
 
-pub(super) fn measures_of(
+pub(super) fn evaluations_of(
     block: &Block,
     manifest: &Manifest,
     warnings: &mut Vec<String>,
 ) -> Result<Vec<(usize, Settings)>> {
-    let mut measures = Vec::new();
+    let mut evaluations = Vec::new();
     for (place, dataset) in manifest.datasets.iter().enumerate() {
         let mut unfit = Vec::new();
         for settings in product(block, Subject::Dataset(dataset))? {
             match settings.composition()? {
-                composition if composition.fits(&dataset.roles) => measures.push((place, settings)),
+                composition if composition.fits(&dataset.roles) => evaluations.push((place, settings)),
                 composition => unfit.push(composition.operator),
             }
         }
@@ -104,7 +105,7 @@ pub(super) fn measures_of(
             warnings.push(format!("{name} gets no score with {unfit}, which cannot compose its phrases ({roles})"));
         }
     }
-    Ok(measures)
+    Ok(evaluations)
 }
 
 pub(super) fn needs_matrix((dataset, settings): &(usize, Settings), manifest: &Manifest) -> bool {
@@ -114,7 +115,7 @@ pub(super) fn needs_matrix((dataset, settings): &(usize, Settings), manifest: &M
 pub(super) fn check_corpus(
     block: &Block,
     corpus: &Corpus,
-    measures: &[(usize, Settings)],
+    evaluations: &[(usize, Settings)],
     manifest: &Manifest,
 ) -> Result<()> {
     let name = &corpus.name;
@@ -133,7 +134,7 @@ pub(super) fn check_corpus(
             format!("unit = \"lemma\" needs lemmas, and the corpus {name} has none. Use unit = \"form\""),
         ));
     }
-    match measures.iter().find(|measure| needs_matrix(measure, manifest)) {
+    match evaluations.iter().find(|evaluation| needs_matrix(evaluation, manifest)) {
         Some((_, settings)) if !(corpus.has_dependencies && corpus.has_tags) => {
             let key = if settings.0.contains_key(OPERATOR.name) { OPERATOR.name } else { VERB_AS.name };
             let value = settings.0.get(key).cloned().unwrap_or_default();
@@ -161,7 +162,7 @@ pub(super) enum Subject<'a> {
 /// Every combination of the block's values, where a parameter multiplies only the models that it applies to.
 pub(super) fn product(block: &Block, subject: Subject) -> Result<Vec<Settings>> {
     let each = |_: &Parameter, values: Vec<&str>| values.into_iter().map(|value| (value.into(), 1)).collect();
-    Ok(combinations(block, subject, each)?.into_iter().map(|(settings, _)| settings).collect())
+    Ok(combinations(block, subject, &each)?.into_iter().map(|(settings, _)| settings).collect())
 }
 
 /// How many [`product`] would give. One number or name stands for all of its list, as none decides what else applies.
@@ -171,56 +172,74 @@ pub(super) fn count(block: &Block, subject: Subject) -> Result<u64> {
         let classes = values.into_iter().into_group_map_by(|&value| (decides || value == OFF).then_some(value));
         classes.into_values().map(|same| (same[0].into(), same.len() as u64)).collect()
     };
-    Ok(combinations(block, subject, alike)?.into_iter().fold(0, |all, (_, stood_for)| all.saturating_add(stood_for)))
+    Ok(combinations(block, subject, &alike)?.into_iter().fold(0, |all, (_, stood_for)| all.saturating_add(stood_for)))
 }
 
-/// `choose` gives the values to branch on. Those and the combinations each come with how many they stand for.
-fn combinations(
+fn models(block: &Block) -> Result<Vec<&'static dyn model::Model>> {
+    values(block, &MODEL, Subject::NoCorpus).unwrap_or_default().into_iter().map(model::named).collect()
+}
+
+/// Those that the block gives, or else the default. `None` if there is neither.
+fn values<'a>(block: &'a Block, parameter: &Parameter, subject: Subject<'a>) -> Option<Vec<&'a str>> {
+    match (block.keys.get(parameter.name), parameter.default, subject) {
+        (Some(given), ..) => Some(given.values.iter().map(String::as_str).collect()),
+        (None, Fallback::Value(value), _) => Some(vec![value]),
+        (None, Fallback::FromCorpus(value), Subject::Corpus(corpus)) => Some(vec![value(corpus)]),
+        (None, ..) => None,
+    }
+}
+
+/// Gives the values to branch on. Each comes with how many it stands for, as the combinations then do.
+type Choose<'a> = &'a dyn Fn(&Parameter, Vec<&str>) -> Vec<(String, u64)>;
+
+fn combinations(block: &Block, subject: Subject, choose: Choose) -> Result<Vec<(Settings, u64)>> {
+    let corpus = match subject {
+        Subject::Dataset(_) => return branch(block, subject, Settings::default(), parameters(), choose),
+        Subject::Corpus(corpus) => Some((CORPUS.name.into(), corpus.name.clone())),
+        Subject::NoCorpus => None,
+    };
+    let mut all = Vec::new();
+    for model in models(block)?.into_iter().filter(|model| model.has_corpus() == corpus.is_some()) {
+        let start = Settings(corpus.iter().cloned().chain([(MODEL.name.into(), model.name().into())]).collect());
+        all.extend(branch(block, subject, start, &model.parameters(), choose)?);
+    }
+    Ok(all)
+}
+
+fn branch(
     block: &Block,
     subject: Subject,
-    choose: impl Fn(&Parameter, Vec<&str>) -> Vec<(String, u64)>,
+    start: Settings,
+    parameters: &[Parameter],
+    choose: Choose,
 ) -> Result<Vec<(Settings, u64)>> {
-    let mut all = vec![(Settings::default(), 1u64)];
-    for parameter in PARAMETERS {
-        let applies = |settings: &Settings| match (&parameter.applies, subject) {
+    let mut all = vec![(start, 1u64)];
+    for parameter in parameters {
+        let applies = |settings: &Settings| match (parameter.applies, subject) {
             (Applies::ToSpace(test), Subject::Corpus(_) | Subject::NoCorpus) => test(settings),
-            (Applies::ToMeasure(test), Subject::Dataset(dataset)) => test(settings, dataset),
+            (Applies::ToEvaluation(test), Subject::Dataset(dataset)) => test(settings, dataset),
             _ => false,
         };
-        let given = block.keys.get(parameter.name).filter(|_| parameter.name != CORPUS.name);
-        let mut values: Vec<&str> = match (given, &parameter.default, subject) {
-            (Some(given), ..) => given.values.iter().map(String::as_str).collect(),
-            (None, Fallback::Value(value), _) => vec![value],
-            (None, Fallback::FromCorpus(value), Subject::Corpus(corpus)) => vec![value(corpus)],
-            (None, Fallback::FromEarlier(value), _) => {
-                for (settings, _) in all.iter_mut().filter(|(settings, _)| applies(settings)) {
-                    settings.0.insert(parameter.name.into(), value(settings).into());
-                }
+        let Some(values) = values(block, parameter, subject) else {
+            if matches!(parameter.default, Fallback::Required) && all.iter().any(|(settings, _)| applies(settings)) {
+                let name = parameter.name;
+                return Err(Error::at(block.line, format!("this block needs a key {name}, as in {name} = \"…\"")));
+            }
+            continue;
+        };
+        let values = choose(parameter, values);
+        for (settings, stood_for) in std::mem::take(&mut all) {
+            if !applies(&settings) {
+                all.push((settings, stood_for));
                 continue;
             }
-            (None, Fallback::Required, _) if all.iter().any(|(settings, _)| applies(settings)) => {
-                return Err(Error::at(
-                    block.line,
-                    format!("this block needs a key {0}, as in {0} = \"…\"", parameter.name),
-                ));
+            for (mut settings, (value, more)) in itertools::repeat_n(settings, values.len()).zip(&values) {
+                if !(value == OFF && parameter.may_be_off()) {
+                    settings.0.insert(parameter.name.into(), value.clone());
+                }
+                all.push((settings, stood_for.saturating_mul(*more)));
             }
-            (None, ..) => continue,
-        };
-        if parameter.name == MODEL.name {
-            values.retain(|value| (value.parse() == Ok(ModelKind::Vectors)) == matches!(subject, Subject::NoCorpus));
         }
-        let values = choose(parameter, values);
-        let with = |((mut settings, before), (value, more)): ((Settings, u64), &(String, u64))| {
-            if !(value == OFF && parameter.may_be_off()) {
-                settings.0.insert(parameter.name.into(), value.clone());
-            }
-            (settings, before.saturating_mul(*more))
-        };
-        let branch = |start: (Settings, u64)| match applies(&start.0) {
-            true => itertools::repeat_n(start, values.len()).zip(&values).map(with).collect(),
-            false => vec![start],
-        };
-        all = all.into_iter().flat_map(branch).collect();
     }
     Ok(all)
 }

@@ -1,151 +1,134 @@
-//! From grid blocks to the spaces and measures that they stand for.
+//! From grid blocks to the spaces and evaluations that they stand for.
 
 mod block;
 mod naming;
 
 use std::collections::BTreeSet;
 
-use block::{Subject, canonical, check_corpus, check_size, measures_of, needs_matrix, product, sources, too_large};
+use block::{MOST_EVALUATIONS, Subject, canonical, check_corpus, check_size, evaluations_of, needs_matrix, product, sources, too_large};
 use foldhash::fast::RandomState;
 use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
 use naming::Namer;
-use semsweep_semantics::score::{Measure, Space};
+use semsweep_jobs::key::{EvaluationKey, RevisionKey};
+use semsweep_kinds::score::method_version;
 
-use crate::key::{BasisKey, JobKey, MeasureKey, RevisionKey, SpaceKey};
-use crate::manifest::Manifest;
-use crate::parameter::{CORPUS, OFF, STOPWORDS, VECTORS};
-use crate::settings::Settings;
-use crate::versions::method_version;
+use crate::manifest::{Block, Manifest};
+use crate::settings::{OFF, Settings};
+pub use crate::space::{GridEvaluation, GridSpace};
 use crate::{Error, Result};
 
-pub const MOST_SPACES: usize = 10_000_000;
-pub const MOST_MEASURES: usize = 10_000_000;
-pub const MOST_SCORES: u64 = 1_000_000_000;
-
-/// A sweep's scores, each once: every space with every measure of its panel.
+/// A sweep's scores, each once: every space with every evaluation of its set.
 pub struct Expansion {
     pub spaces: Vec<GridSpace>,
-    pub measures: Vec<GridMeasure>,
-    /// Places in `measures`. Spaces that are in the same blocks share a panel.
-    pub panels: Vec<Vec<usize>>,
+    pub evaluations: Vec<GridEvaluation>,
+    /// Places in `evaluations`. Spaces that are in the same blocks share a set.
+    pub sets: Vec<Vec<usize>>,
     pub warnings: Vec<String>,
 }
 
-pub struct GridSpace {
-    pub key: SpaceKey,
-    pub settings: Settings,
-    pub panel: usize,
-    /// A file of vectors has none.
-    pub corpus: Option<usize>,
-    pub basis: BasisKey,
-    pub space: Space,
-    /// The job that trains it, if one does.
-    pub training: Option<JobKey>,
+/// What the blocks so far stand for. A space that is in several blocks has a list of evaluations from each.
+#[derive(Default)]
+struct Gathered {
+    /// Each by its corpus and settings, with places in `lists`.
+    spaces: IndexMap<(Option<usize>, Settings), Vec<usize>, RandomState>,
+    /// Each by its dataset and settings.
+    evaluations: IndexSet<(usize, Settings), RandomState>,
+    /// Places in `evaluations`.
+    lists: IndexSet<Vec<usize>, RandomState>,
+    warnings: Vec<String>,
 }
 
-pub struct GridMeasure {
-    pub key: MeasureKey,
-    pub settings: Settings,
-    pub dataset: usize,
-    pub measure: Measure,
-}
-
-impl GridSpace {
-    /// The values that its key does not hold, as they only name something.
-    fn names(&self) -> Vec<&String> {
-        [CORPUS, STOPWORDS, VECTORS].iter().filter_map(|parameter| self.settings.0.get(parameter.name)).collect()
-    }
-
-    /// Its corpus's name or its file's, for messages.
-    pub fn source(&self) -> &str {
-        self.names().first().map_or("", |name| name)
+impl Gathered {
+    fn add(&mut self, block: &Block, manifest: &Manifest) -> Result<()> {
+        let own = evaluations_of(block, manifest, &mut self.warnings)?;
+        if own.is_empty() {
+            return Ok(());
+        }
+        let mut unused: BTreeSet<&String> = block.keys.keys().collect();
+        unused.retain(|&key| own.iter().all(|(_, settings)| !settings.0.contains_key(key)));
+        for (corpus, subject) in sources(block, manifest) {
+            let spaces = product(block, subject)?;
+            if spaces.is_empty() {
+                continue;
+            }
+            let mut wanted = own.clone();
+            match subject {
+                Subject::Corpus(corpus) => check_corpus(block, corpus, &own, manifest)?,
+                _ => wanted.retain(|evaluation| !needs_matrix(evaluation, manifest)),
+            }
+            if wanted.len() < own.len() {
+                let why = "a file of vectors has no corpus, so it gets no score that needs a verb matrix";
+                self.warnings.push(format!("line {}: {why}", block.line));
+            }
+            if wanted.is_empty() {
+                continue;
+            }
+            let places = wanted.into_iter().map(|evaluation| self.evaluations.insert_full(evaluation).0).collect();
+            let (list, _) = self.lists.insert_full(places);
+            for settings in spaces {
+                unused.retain(|&key| !settings.0.contains_key(key));
+                self.spaces.entry((corpus, settings)).or_default().push(list);
+            }
+        }
+        for (name, key) in block.keys.iter().filter(|(name, key)| unused.contains(name) && key.values != [OFF]) {
+            self.warnings.push(format!("line {}: {name} applies to no model of its block", key.line));
+        }
+        if self.evaluations.len() > MOST_EVALUATIONS { Err(too_large(block)) } else { Ok(()) }
     }
 }
 
 impl Expansion {
     pub fn new(manifest: &Manifest) -> Result<Self> {
-        let mut spaces: IndexMap<(Option<usize>, Settings), Vec<usize>, RandomState> = IndexMap::default();
-        let mut measures: IndexSet<(usize, Settings), RandomState> = IndexSet::default();
-        let mut measure_lists: IndexSet<Vec<usize>, RandomState> = IndexSet::default();
-        let (mut warnings, blocks): (_, Vec<_>) =
-            (Vec::new(), manifest.blocks.iter().map(|block| canonical(block, manifest)).try_collect()?);
+        let blocks: Vec<Block> = manifest.blocks.iter().map(|block| canonical(block, manifest)).try_collect()?;
         check_size(&blocks, manifest)?;
+        let mut gathered = Gathered::default();
         for block in &blocks {
-            let own = measures_of(block, manifest, &mut warnings)?;
-            let mut used: BTreeSet<String> = own.iter().flat_map(|(_, settings)| settings.0.keys().cloned()).collect();
-            for (corpus, subject) in sources(block, manifest).filter(|_| !own.is_empty()) {
-                let combinations = product(block, subject)?;
-                if combinations.is_empty() {
-                    continue;
-                }
-                let mut wanted = own.clone();
-                match subject {
-                    Subject::Corpus(corpus) => check_corpus(block, corpus, &own, manifest)?,
-                    _ => wanted.retain(|measure| !needs_matrix(measure, manifest)),
-                }
-                if wanted.len() < own.len() {
-                    let why = "a file of vectors has no corpus, so it gets no score that needs a verb matrix";
-                    warnings.push(format!("line {}: {why}", block.line));
-                }
-                let places = wanted.into_iter().map(|measure| measures.insert_full(measure).0).collect_vec();
-                if places.is_empty() {
-                    continue;
-                }
-                let list = measure_lists.insert_full(places).0;
-                for settings in combinations {
-                    let applied = block.keys.keys().filter(|&key| settings.0.contains_key(key) && !used.contains(key));
-                    used.extend(applied.cloned().collect_vec());
-                    spaces.entry((corpus, settings)).or_default().push(list);
-                }
-            }
-            let unused =
-                block.keys.iter().filter(|(name, key)| !used.contains(*name) && key.values != [OFF] && !own.is_empty());
-            warnings.extend(
-                unused.map(|(name, key)| format!("line {}: {name} applies to no model of its block", key.line)),
-            );
-            if measures.len() > MOST_MEASURES {
-                return Err(too_large(block));
-            }
+            gathered.add(block, manifest)?;
         }
 
-        let (mut panels, mut namer) = (IndexSet::<Vec<usize>, RandomState>::default(), Namer::new(manifest));
-        let space = |((corpus, settings), lists)| namer.name(corpus, settings, panels.insert_full(lists).0);
-        let measure = |(dataset, settings): (usize, Settings)| {
-            let key = MeasureKey::of(&(method_version(), &manifest.datasets[dataset].blob, &settings));
-            Ok(GridMeasure { key, dataset, measure: settings.measure()?, settings })
-        };
-        let spaces = spaces.into_iter().map(space).collect::<Result<_>>()?;
-        let measures: Vec<_> = measures.into_iter().map(measure).collect::<Result<_>>()?;
-        let panel = |lists: Vec<usize>| {
-            let places = lists.into_iter().flat_map(|list| measure_lists[list].iter().copied());
-            places.sorted_by_key(|&place| (measures[place].dataset, place)).dedup().collect()
-        };
-        let panels = panels.into_iter().map(panel).collect();
-        let expansion = Self { spaces, measures, panels, warnings: warnings.into_iter().unique().collect() };
+        let (mut namer, mut spaces) = (Namer::new(manifest), Vec::with_capacity(gathered.spaces.len()));
+        let mut lists_of_sets = IndexSet::<Vec<usize>, RandomState>::default();
+        for ((corpus, settings), lists) in gathered.spaces {
+            let (set, _) = lists_of_sets.insert_full(lists);
+            spaces.push(namer.name(corpus, settings, set)?);
+        }
+        let mut evaluations = Vec::new();
+        for (dataset, settings) in gathered.evaluations {
+            let key = EvaluationKey::of(&(method_version(), &manifest.datasets[dataset].blob, &settings));
+            evaluations.push(GridEvaluation { key, dataset, comparator: settings.comparator()?, settings });
+        }
+        let mut sets = Vec::new();
+        for lists in lists_of_sets {
+            let places = lists.into_iter().flat_map(|list| gathered.lists[list].iter().copied());
+            sets.push(places.sorted_by_key(|&place| (evaluations[place].dataset, place)).dedup().collect());
+        }
+        let expansion = Self { spaces, evaluations, sets, warnings: gathered.warnings.into_iter().unique().collect() };
         match expansion.scores() {
             0 => Err(Error(format!("the sweep has no scores: {}", expansion.warnings.join("; ")))),
-
             _ => Ok(expansion),
         }
     }
 
     pub fn scores(&self) -> u64 {
-        self.spaces.iter().map(|space| self.panels[space.panel].len() as u64).sum()
+        self.spaces.iter().map(|space| self.sets[space.set].len() as u64).sum()
     }
 
     /// A model is a space with a way to compare items, whichever datasets it is scored on.
     pub fn models(&self) -> u64 {
         let models =
-            |panel: &Vec<usize>| panel.iter().map(|&place| &self.measures[place].settings).unique().count() as u64;
-        let by_panel = self.panels.iter().map(models).collect_vec();
-        self.spaces.iter().map(|space| by_panel[space.panel]).sum()
+            |set: &Vec<usize>| set.iter().map(|&place| &self.evaluations[place].settings).unique().count() as u64;
+        let by_set = self.sets.iter().map(models).collect_vec();
+        self.spaces.iter().map(|space| by_set[space.set]).sum()
     }
 
     /// Equal for two sweep files that give the same table of results.
     pub fn key(&self, manifest: &Manifest) -> RevisionKey {
-        let spaces = self.spaces.iter().map(|space| (space.key, space.names(), space.panel));
-        let measures = self.measures.iter().map(|measure| (measure.key, &manifest.datasets[measure.dataset].name));
-        RevisionKey::of(&(spaces.collect_vec(), measures.collect_vec(), &self.panels))
+        let spaces = self.spaces.iter().map(|space| (space.key, space.names(), space.set));
+        let evaluations = self.evaluations.iter().map(|evaluation| (evaluation.key, &manifest.datasets[evaluation.dataset].name));
+        let key = RevisionKey::of(&(spaces.collect_vec(), evaluations.collect_vec(), &self.sets));
+        #[cfg(feature = "drills")]
+        let key = if manifest.drills.is_empty() { key } else { RevisionKey::of(&(key, &manifest.drills)) };
+        if manifest.queries.is_empty() { key } else { RevisionKey::of(&(key, &manifest.queries)) }
     }
 }

@@ -2,15 +2,16 @@
 
 use foldhash::HashMap;
 use itertools::Itertools;
+use semsweep_jobs::key::SpaceKey;
+use semsweep_kinds::score::method_version;
 
-use super::GridSpace;
 use crate::inputs::Inputs;
-use crate::key::{BasisKey, CorpusKey, SpaceKey};
+use crate::key::{CorpusKey, RowsKey};
 use crate::manifest::{Corpus, Manifest};
 use crate::parameter::*;
 use crate::settings::Settings;
-use crate::versions::method_version;
-use crate::{Error, Result};
+use crate::space::GridSpace;
+use crate::{Error, Result, model};
 
 pub(super) struct Namer<'a> {
     /// For each corpus, without and with the order of its files.
@@ -40,7 +41,7 @@ impl<'a> Namer<'a> {
         Self { corpora: corpora.collect(), contents: contents.collect(), inputs: Inputs::new(manifest) }
     }
 
-    pub fn name(&mut self, corpus: Option<usize>, settings: Settings, panel: usize) -> Result<GridSpace> {
+    pub fn name(&mut self, corpus: Option<usize>, settings: Settings, set: usize) -> Result<GridSpace> {
         let corpus_key = corpus.map(|corpus| self.corpora[corpus][usize::from(settings.has(&MAX_TOKENS))]);
         let mut values = Vec::new();
         for (name, value) in settings.0.iter().filter(|(name, _)| *name != CORPUS.name) {
@@ -53,18 +54,15 @@ impl<'a> Namer<'a> {
             };
             values.push((name, value));
         }
-        let own: &[Parameter] = match (settings.has(&SVD), settings.is(ModelKind::Count)) {
-            (true, _) => &[SVD_POWER],
-            (false, true) => &[DIMENSIONALITY, DISCR, FREQ, NEG, CDS],
-            (false, false) => &[],
-        };
+        let model = model::of(&settings)?;
+        let own = model.applied_by_scorer(&settings);
         let shared = values.iter().filter(|(name, _)| own.iter().all(|own| own.name != *name)).collect_vec();
-        let (key, basis) =
-            (SpaceKey::of(&(method_version(), corpus_key, &values)), BasisKey::of(&(corpus_key, shared)));
-        let mut space = GridSpace { key, basis, space: settings.space()?, settings, panel, corpus, training: None };
-        if space.settings.is(ModelKind::Sgns) {
+        let (key, rows) =
+            (SpaceKey::of(&(method_version(), corpus_key, &values)), RowsKey::of(&(corpus_key, shared)));
+        let mut space = GridSpace { key, rows, space: model.space(&settings)?, settings, set, corpus, training: None };
+        space.training = model.add_training(&mut self.inputs, &space)?;
+        if space.training.is_some() {
             // Two trainings never give the same vectors, so the scores belong to the one job that made them.
-            space.training = Some(self.inputs.training(&space)?);
             space.key = SpaceKey::of(&(method_version(), space.training));
         }
         Ok(space)

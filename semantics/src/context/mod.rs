@@ -38,6 +38,12 @@ contexts! {
 }
 
 impl ContextSpec {
+    /// What one token adds to its term's mass, at most.
+    #[doc(hidden)]
+    pub fn mass_a_token(self) -> f64 {
+        self.get().mass_unit()
+    }
+
     /// So many positions on either side.
     pub const fn window(positions: u32) -> Self {
         Self::Window(WindowContext::new(positions))

@@ -21,6 +21,7 @@ pub use settings::{Boundary, Extent, Terms, Unit};
 pub use shard::Shard;
 pub use vocabulary::Vocabulary;
 
+#[doc(inline)]
 pub use crate::context::Window;
 
 // The names that these types have in release 0.1.0.

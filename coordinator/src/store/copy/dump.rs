@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
-use semsweep_grid::key::{JobKey, MeasureKey, SpaceKey, to_json};
-use semsweep_grid::task::Stage;
+use semsweep_jobs::key::{JobKey, EvaluationKey, SpaceKey};
+use semsweep_jobs::json::to_json;
 use semsweep_proto::{DumpPart, Revision, SweepName};
 
 use super::parts::{CopiedJob, CopiedRevision, CopiedSpace, Done, Part, Value};
@@ -16,7 +16,7 @@ use crate::{Error, Result};
 const JOBS_A_PART: usize = 64;
 const SPACES_A_PART: usize = 2_000;
 
-pub struct Outline {
+pub struct Survey {
     id: RevisionId,
     revision: CopiedRevision,
     /// Each after its inputs.
@@ -25,7 +25,7 @@ pub struct Outline {
     inputs: HashMap<JobId, Vec<JobId>>,
 }
 
-impl Outline {
+impl Survey {
     pub fn parts(&self) -> usize {
         self.order.len().div_ceil(JOBS_A_PART) + self.revision.spaces.div_ceil(SPACES_A_PART) + 1
     }
@@ -44,20 +44,20 @@ fn after_inputs(job: JobId, inputs: &HashMap<JobId, Vec<JobId>>, seen: &mut Hash
 }
 
 impl Store {
-    pub(crate) async fn outline(&self, sweep: Option<&SweepName>) -> Result<Outline> {
+    pub(crate) async fn survey(&self, sweep: Option<&SweepName>) -> Result<Survey> {
         let mut sql = self.db.snapshot().await?;
         let stored = revision::find_one(&mut sql, sweep).await?;
         let about = "SELECT parameters, manifest, inputs, release,
             (SELECT COUNT(*) FROM revision_spaces WHERE revision_id = $1) FROM revisions WHERE id = $1";
         let (Json(parameters), manifest, inputs, release, spaces) =
             sql.row(about, args![stored.id]).await?.ok_or_else(deleted)?;
-        let measures = "SELECT panel, place, key, dataset, metric, parameters
+        let evaluations = "SELECT panel, place, key, dataset, metric, parameters
             FROM revision_measures JOIN measures ON id = measure_id WHERE revision_id = $1";
-        let measure =
-            |(panel, place, key, dataset, metric, Json(parameters))| (panel, place, key, dataset, metric, parameters);
-        let measures = sql.rows(measures, args![stored.id]).await?.into_iter().map(measure).collect();
+        let evaluation =
+            |(set, place, key, dataset, metric, Json(parameters))| (set, place, key, dataset, metric, parameters);
+        let evaluations = sql.rows(evaluations, args![stored.id]).await?.into_iter().map(evaluation).collect();
         let jobs = "SELECT id, key, state, stage FROM revision_jobs JOIN jobs ON id = job_id WHERE revision_id = $1 ORDER BY id";
-        let jobs: Vec<(JobId, JobKey, JobState, Stage)> = sql.rows(jobs, args![stored.id]).await?;
+        let jobs: Vec<(JobId, JobKey, JobState, String)> = sql.rows(jobs, args![stored.id]).await?;
         let edges = "SELECT i.job_id, input_id FROM revision_jobs h JOIN job_inputs i ON i.job_id = h.job_id WHERE revision_id = $1";
         let edges = sql
             .rows::<(JobId, JobId), _>(edges, args![stored.id])
@@ -71,7 +71,8 @@ impl Store {
 
         let (Revision { owner, name, number, scores, submitted_at, priority, .. }, key, state) =
             (stored.public, stored.key, stored.state);
-        let held = jobs.iter().filter(|job| job.3 != Stage::Score).map(|job| job.1).collect();
+        let scoring = self.scoring_stages();
+        let held = jobs.iter().filter(|job| !scoring.contains(&job.3)).map(|job| job.1).collect();
         let revision = CopiedRevision {
             owner,
             name,
@@ -86,42 +87,42 @@ impl Store {
             submitted_at,
             priority,
             spaces,
-            measures,
+            evaluations,
             jobs: held,
         };
         let jobs = jobs.into_iter().map(|(id, key, state, _)| (id, (key, state))).collect();
-        Ok(Outline { id: stored.id, revision, order, jobs, inputs: edges })
+        Ok(Survey { id: stored.id, revision, order, jobs, inputs: edges })
     }
 
-    pub(crate) async fn dump(&self, outline: &Outline, number: usize) -> Result<DumpPart> {
+    pub(crate) async fn dump(&self, survey: &Survey, number: usize) -> Result<DumpPart> {
         let mut sql = self.db.snapshot().await?;
-        if let Some(ids) = outline.order.chunks(JOBS_A_PART).nth(number) {
+        if let Some(ids) = survey.order.chunks(JOBS_A_PART).nth(number) {
             let pieces =
                 "SELECT hash FROM pieces WHERE hash IN (SELECT hash FROM job_pieces WHERE job_id IN $1 AND made <> $2)";
             let pieces = sql.rows(pieces, args![ids, PieceRole::Checkpoint]).await?;
             return Ok(DumpPart {
-                content: to_json(&Part::Jobs(jobs(&mut sql, outline, ids).await?)),
+                content: to_json(&Part::Jobs(jobs(&mut sql, survey, ids).await?)),
                 has_jobs: true,
                 pieces,
             });
         }
-        let first = (number - outline.order.len().div_ceil(JOBS_A_PART)) * SPACES_A_PART;
-        let part = match first..outline.revision.spaces.min(first + SPACES_A_PART) {
-            places if places.is_empty() => Part::Revision(Box::new(outline.revision.clone())),
-            places => Part::Spaces(spaces(&mut sql, outline, places).await?),
+        let first = (number - survey.order.len().div_ceil(JOBS_A_PART)) * SPACES_A_PART;
+        let part = match first..survey.revision.spaces.min(first + SPACES_A_PART) {
+            places if places.is_empty() => Part::Revision(Box::new(survey.revision.clone())),
+            places => Part::Spaces(spaces(&mut sql, survey, places).await?),
         };
         Ok(DumpPart { content: to_json(&part), ..DumpPart::default() })
     }
 }
 
-async fn jobs(sql: &mut Sql<'_>, outline: &Outline, ids: &[JobId]) -> Result<Vec<CopiedJob>> {
+async fn jobs(sql: &mut Sql<'_>, survey: &Survey, ids: &[JobId]) -> Result<Vec<CopiedJob>> {
     const JOB: &str = "SELECT task, label, work, output, warnings, summary, milliseconds FROM jobs JOIN job_texts ON job_id = id WHERE id = $1";
     const SCORES: &str = "SELECT score, items, covered FROM job_spaces s JOIN job_measures m ON m.job_id = s.job_id
         JOIN scores c ON c.space_id = s.space_id AND c.measure_id = m.measure_id WHERE s.job_id = $1 ORDER BY s.place, m.place";
     let mut jobs = Vec::new();
     for id in ids {
-        let &(key, state) = outline.jobs.get(id).ok_or_else(deleted)?;
-        let (Json(task), label, work, output, warnings, summary, milliseconds): (
+        let &(key, state) = survey.jobs.get(id).ok_or_else(deleted)?;
+        let (Json(definition), label, work, output, warnings, summary, milliseconds): (
             _,
             _,
             Option<Json<_>>,
@@ -142,29 +143,29 @@ async fn jobs(sql: &mut Sql<'_>, outline: &Outline, ids: &[JobId]) -> Result<Vec
             }),
             _ => None,
         };
-        let inputs = outline.inputs.get(id).into_iter().flatten().filter_map(|input| Some(outline.jobs.get(input)?.0));
-        jobs.push(CopiedJob { key, task, label, inputs: inputs.collect(), done });
+        let inputs = survey.inputs.get(id).into_iter().flatten().filter_map(|input| Some(survey.jobs.get(input)?.0));
+        jobs.push(CopiedJob { key, definition, label, inputs: inputs.collect(), done });
     }
     Ok(jobs)
 }
 
-async fn spaces(sql: &mut Sql<'_>, outline: &Outline, places: Range<usize>) -> Result<Vec<CopiedSpace>> {
+async fn spaces(sql: &mut Sql<'_>, survey: &Survey, places: Range<usize>) -> Result<Vec<CopiedSpace>> {
     let spaces = "SELECT space_id, panel, (SELECT key FROM spaces WHERE id = space_id), parameters FROM revision_spaces
         WHERE revision_id = $1 AND place >= $2 AND place < $3 ORDER BY place";
     let spaces: Vec<(SpaceId, usize, SpaceKey, Json<_>)> =
-        sql.rows(spaces, args![outline.id, places.start, places.end]).await?;
+        sql.rows(spaces, args![survey.id, places.start, places.end]).await?;
     if spaces.len() != places.len() {
         return Err(deleted());
     }
-    let ids = spaces.iter().map(|space| space.0).filter(|_| outline.order.is_empty()).collect_vec();
+    let ids = spaces.iter().map(|space| space.0).filter(|_| survey.order.is_empty()).collect_vec();
     let scores =
         "SELECT space_id, key, score, items, covered FROM scores JOIN measures ON id = measure_id WHERE space_id IN $1";
-    let score = |(space, measure, score, items, covered)| -> (SpaceId, (MeasureKey, Value)) {
-        (space, (measure, (score, items, covered)))
+    let score = |(space, evaluation, score, items, covered)| -> (SpaceId, (EvaluationKey, Value)) {
+        (space, (evaluation, (score, items, covered)))
     };
     let mut scores = sql.rows(scores, args![&ids[..]]).await?.into_iter().map(score).into_group_map();
-    let space = |(id, panel, key, Json(parameters))| CopiedSpace {
-        panel,
+    let space = |(id, set, key, Json(parameters))| CopiedSpace {
+        set,
         key,
         parameters,
         imported: scores.remove(&id).unwrap_or_default(),

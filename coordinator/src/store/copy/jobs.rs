@@ -2,34 +2,33 @@
 
 use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
-use semsweep_grid::key::{JobKey, MeasureKey, SpaceKey, to_json};
-use semsweep_grid::task::{Job, Scoring, Stage, Task};
-use semsweep_grid::work::{Output, Work};
+use semsweep_jobs::key::{EvaluationKey, JobKey, SpaceKey};
+use semsweep_jobs::{Cells, Gives, Job, Output};
 
 use super::parts::{CopiedJob, Done, Value};
 use crate::db::{JobId, JobState, Json, Sql, args};
 use crate::store::revision::{Ids, ids_for, look_up};
-use crate::store::{advance, coverings, graph};
+use crate::store::{advance, overlaps, graph};
 use crate::{Error, Result};
 
-type Cells = HashMap<(SpaceKey, MeasureKey), Value>;
+type Scores = HashMap<(SpaceKey, EvaluationKey), Value>;
 
 pub(super) async fn restore(sql: &mut Sql<'_>, jobs: Vec<CopiedJob>) -> Result<()> {
     let mut unsettled = Vec::new();
-    for CopiedJob { key, task, label, inputs, done } in jobs {
-        let job = Job { key, task, label };
-        if done.is_none() && Job::new(job.task.clone(), "").key != key {
+    for CopiedJob { key, definition, label, inputs, done } in jobs {
+        let job = graph::stored_job(sql, key, &label, definition.get())?;
+        if done.is_none() && sql.planner.catalogue().job(definition.get(), "")?.key != key {
             return Err(Error::Invalid(
                 "the sweep has unfinished jobs of another release; finish it there first".into(),
             ));
         }
-        let inputs = inputs.into_iter().chain(job.task.inputs()).unique().collect_vec();
+        let inputs = inputs.into_iter().chain(job.inputs()).unique().collect_vec();
         let input_ids: HashMap<JobKey, JobId> = look_up(sql, "jobs", &inputs).await?;
         if input_ids.len() < inputs.len() {
             return Err(Error::Invalid("gc has removed a part of this copy; copy again".into()));
         }
-        if let Task::Score { scoring, .. } = &job.task {
-            unsettled.extend(restore_scores(sql, &job, scoring, done.as_ref()).await?);
+        if let Some(cells) = job.cells() {
+            unsettled.extend(restore_scores(sql, &job, &cells, done.as_ref()).await?);
             continue;
         }
         for graph::Added { id, is_new, .. } in graph::add_jobs(sql, &[(&job, 0)], None, None).await? {
@@ -50,23 +49,23 @@ pub(super) async fn restore(sql: &mut Sql<'_>, jobs: Vec<CopiedJob>) -> Result<(
 async fn adopt_output(sql: &mut Sql<'_>, id: JobId, job: &Job, done: &Done) -> Result<Vec<JobId>> {
     let own: Option<Json<Output>> =
         sql.row("SELECT output FROM jobs WHERE id = $1 AND output IS NOT NULL", args![id]).await?;
-    if job.task.stage() == Stage::Train && own.is_some_and(|own| Some(&own.0) != done.output.as_ref()) {
+    if job.stage().gives == Gives::Unrepeatable && own.is_some_and(|own| Some(&own.0) != done.output.as_ref()) {
         return Err(Error::Invalid(format!(
             "both stores have trained the same model on {}, each with its own vectors and scores. Copy this sweep to a \
              store of its own, such as a new SQLite file",
             job.label
         )));
     }
-    if !mark_done(sql, id, done.work.as_ref(), done).await? {
+    if !mark_done(sql, id, done.work.as_ref().map(ToString::to_string), done).await? {
         return Ok(Vec::new());
     }
     // Its last checkpoint's files are left to `gc`.
     advance::replace_checkpoint(sql, id, None).await?;
-    graph::record_output(sql, id, done.output.as_ref().unwrap_or(&Output::Nothing)).await
+    graph::record_output(sql, id, done.output.as_ref().unwrap_or(&Output::nothing())).await
 }
 
 /// False if it was done already.
-async fn mark_done(sql: &mut Sql<'_>, id: JobId, work: Option<&Work>, done: &Done) -> Result<bool> {
+async fn mark_done(sql: &mut Sql<'_>, id: JobId, work: Option<String>, done: &Done) -> Result<bool> {
     let mark = "UPDATE jobs SET state = $2, copied = 1, worker = NULL, worker_name = NULL, error = NULL, warnings = $3,
         milliseconds = $4, summary = $5 WHERE id = $1 AND state <> $2";
     if sql
@@ -76,71 +75,65 @@ async fn mark_done(sql: &mut Sql<'_>, id: JobId, work: Option<&Work>, done: &Don
     {
         return Ok(false);
     }
-    sql.execute("UPDATE job_texts SET work = COALESCE($2, work) WHERE job_id = $1", args![id, work.map(to_json)])
+    sql.execute("UPDATE job_texts SET work = COALESCE($2, work) WHERE job_id = $1", args![id, work])
         .await?;
     Ok(true)
 }
 
 /// Finishes each job whose scores are all among this one's, and adds jobs for those of its scores that are left.
-async fn restore_scores(sql: &mut Sql<'_>, job: &Job, scoring: &Scoring, done: Option<&Done>) -> Result<Vec<JobId>> {
-    let Task::Score { basis, .. } = &job.task else { return Ok(Vec::new()) };
-    let spaces = scoring.spaces.iter().map(|(key, _)| *key).collect_vec();
-    let measures = scoring.measures.iter().map(|(key, _)| *key).collect_vec();
+async fn restore_scores(sql: &mut Sql<'_>, job: &Job, cells: &Cells, done: Option<&Done>) -> Result<Vec<JobId>> {
+    let Cells { spaces, evaluations } = cells;
     let ids = Ids {
         spaces: ids_for(sql, "spaces", spaces.clone()).await?,
-        measures: ids_for(sql, "measures", measures.clone()).await?,
+        evaluations: ids_for(sql, "measures", evaluations.clone()).await?,
     };
-    let mut coverings = coverings::of(sql, &spaces).await?;
+    let mut overlaps = overlaps::of(sql, spaces).await?;
     // An unfinished job that also gives other scores would keep these waiting for work that they do not need.
-    coverings.retain(|(_, covering)| match &covering.unfinished {
-        None => measures.iter().any(|measure| covering.measures.contains(measure)),
-        Some(job) => job.spaces == covering.spaces.len() && covering.measures.iter().all(|key| measures.contains(key)),
+    overlaps.retain(|(_, overlap)| match &overlap.unfinished {
+        None => evaluations.iter().any(|evaluation| overlap.evaluations.contains(evaluation)),
+        Some(job) => job.spaces == overlap.spaces.len() && overlap.evaluations.iter().all(|key| evaluations.contains(key)),
     });
-    let covered: HashSet<_> = coverings
+    let covered: HashSet<_> = overlaps
         .iter()
-        .flat_map(|(_, covering)| covering.spaces.iter().cartesian_product(&covering.measures))
+        .flat_map(|(_, overlap)| overlap.spaces.iter().cartesian_product(&overlap.evaluations))
         .collect();
-    let lacking =
-        |space: &SpaceKey| measures.iter().positions(|measure| !covered.contains(&(space, measure))).collect_vec();
+    let lacking = |space: &SpaceKey| {
+        evaluations.iter().copied().filter(|evaluation| !covered.contains(&(space, evaluation))).collect_vec()
+    };
 
-    let mut touched = coverings.iter().map(|(id, _)| *id).collect_vec();
-    for (places, spaces) in scoring.spaces.iter().copied().into_group_map_by(|(space, _)| lacking(space)) {
-        let rest = Scoring {
-            dataset: scoring.dataset.clone(),
-            spaces,
-            measures: places.iter().map(|&place| scoring.measures[place]).collect(),
-        };
-        if !places.is_empty() {
-            let part = if rest == *scoring {
-                job.clone()
-            } else {
-                Job::new(Task::Score { basis: basis.clone(), scoring: rest }, &job.label)
-            };
+    let mut touched = overlaps.iter().map(|(id, _)| *id).collect_vec();
+    for (evaluations, spaces) in spaces.iter().copied().into_group_map_by(lacking) {
+        let rest = Cells { spaces, evaluations };
+        let part = if rest == *cells { Some(job.clone()) } else { job.narrowed(&rest) };
+        if let Some(part) = part.filter(|_| !rest.evaluations.is_empty()) {
             touched.extend(graph::add_jobs(sql, &[(&part, 0)], None, Some(&ids)).await?.iter().map(|added| added.id));
         }
     }
     if let Some(done) = done {
-        let cells: Cells = spaces.into_iter().cartesian_product(measures).zip(done.scores.iter().copied()).collect();
+        let keys = spaces.iter().copied().cartesian_product(evaluations.iter().copied());
+        let scores: Scores = keys.zip(done.scores.iter().copied()).collect();
         for &id in &touched {
-            fill(sql, id, &cells, &ids, done).await?;
+            fill(sql, id, &scores, &ids, done).await?;
         }
     }
     Ok(touched)
 }
 
-async fn fill(sql: &mut Sql<'_>, id: JobId, cells: &Cells, ids: &Ids, done: &Done) -> Result<()> {
-    let task = sql.row("SELECT task FROM job_texts WHERE job_id = $1", args![id]).await?;
-    let (Some(Json(Task::Score { scoring, .. })), Some(Work::Score { basis, .. })) = (task, &done.work) else {
+/// Finishes a job if the scores hold all of its own.
+async fn fill(sql: &mut Sql<'_>, id: JobId, scores: &Scores, ids: &Ids, done: &Done) -> Result<()> {
+    let definition: Option<String> = sql.row("SELECT task FROM job_texts WHERE job_id = $1", args![id]).await?;
+    let (catalogue, Some(definition), Some(work)) = (sql.planner.catalogue(), definition, &done.work) else {
         return Ok(());
     };
-    let row = |((space, _), (measure, _)): (&(SpaceKey, _), &(MeasureKey, _))| {
-        let &(score, items, covered) = cells.get(&(*space, *measure))?;
-        Some(args![*ids.spaces.get(space)?, *ids.measures.get(measure)?, score, items, covered])
+    let Some(cells) = catalogue.job(&definition, "")?.cells() else { return Ok(()) };
+    let row = |(space, evaluation): (&SpaceKey, &EvaluationKey)| {
+        let &(score, items, covered) = scores.get(&(*space, *evaluation))?;
+        Some(args![*ids.spaces.get(space)?, *ids.evaluations.get(evaluation)?, score, items, covered])
     };
-    let Some(rows) = scoring.spaces.iter().cartesian_product(&scoring.measures).map(row).collect() else {
-        return Ok(());
-    };
-    if mark_done(sql, id, Some(&Work::Score { basis: basis.clone(), scoring }), done).await? {
+    let Some(rows) = cells.spaces.iter().cartesian_product(&cells.evaluations).map(row).collect() else { return Ok(()) };
+    let work = catalogue.work(work.get())?.narrowed(&cells).map(|work| work.json());
+    let was_unfinished = mark_done(sql, id, work, done).await?;
+    if was_unfinished {
         sql.insert("scores (space_id, measure_id, score, items, covered)", rows, "ON CONFLICT DO NOTHING").await?;
     }
     Ok(())

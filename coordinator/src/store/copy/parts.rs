@@ -1,12 +1,12 @@
 //! A revision as it travels between stores: rows named by their keys, and never by their ids.
 
-use semsweep_grid::key::{JobKey, MeasureKey, RevisionKey, SpaceKey};
-use semsweep_grid::task::Task;
-use semsweep_grid::work::{Output, Work};
+use semsweep_jobs::key::{JobKey, EvaluationKey, RevisionKey, SpaceKey};
+use semsweep_jobs::Output;
+use semsweep_jobs::planner::Parameters;
 use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
 
 use crate::db::RevisionState;
-use crate::store::revision::Parameters;
 
 #[derive(Serialize, Deserialize)]
 pub(super) enum Part {
@@ -22,32 +22,34 @@ pub(super) type Value = (Option<f64>, Option<u32>, Option<u32>);
 #[derive(Serialize, Deserialize)]
 pub(super) struct CopiedJob {
     pub key: JobKey,
-    pub task: Task,
+    #[serde(rename = "task")]
+    pub definition: Box<RawValue>,
     pub label: String,
-    /// More than its task names, where the graph grew.
+    /// More than its definition names, where the graph grew.
     pub inputs: Vec<JobKey>,
     pub done: Option<Done>,
 }
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Done {
-    pub work: Option<Work>,
+    pub work: Option<Box<RawValue>>,
     pub output: Option<Output>,
     pub warnings: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub summary: Option<String>,
     pub milliseconds: u64,
-    /// For each of a score job's spaces, each measure's.
+    /// For each of a score job's spaces, each evaluation's.
     pub scores: Vec<Value>,
 }
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct CopiedSpace {
-    pub panel: usize,
+    #[serde(rename = "panel")]
+    pub set: usize,
     pub key: SpaceKey,
     pub parameters: Parameters,
     /// Those that no job gives.
-    pub imported: Vec<(MeasureKey, Value)>,
+    pub imported: Vec<(EvaluationKey, Value)>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -65,8 +67,9 @@ pub(super) struct CopiedRevision {
     pub submitted_at: i64,
     pub priority: i32,
     pub spaces: usize,
-    /// Each with its panel, place, key, dataset and metric.
-    pub measures: Vec<(usize, usize, MeasureKey, String, String, Parameters)>,
+    /// Each with its set, place, key, dataset and metric.
+    #[serde(rename = "measures")]
+    pub evaluations: Vec<(usize, usize, EvaluationKey, String, String, Parameters)>,
     /// All that it holds but the score jobs, which the other store may have cut differently.
     pub jobs: Vec<JobKey>,
 }

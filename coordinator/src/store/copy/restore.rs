@@ -2,16 +2,17 @@
 
 use foldhash::HashMap;
 use itertools::Itertools;
-use semsweep_grid::key::{JobKey, SpaceKey};
+use semsweep_jobs::key::{JobKey, SpaceKey};
+use semsweep_jobs::planner::{Outline, OutlineEvaluation, OutlineSpace};
 use semsweep_proto::{DumpPart, RestoreReply};
 
 use super::jobs;
 use super::parts::{CopiedRevision, CopiedSpace, Part};
 use crate::db::{JobId, Lock, RevisionState, Sql, args};
-use crate::store::draft::{Contents, Draft, DraftMeasure};
+use crate::store::draft::Draft;
 use crate::store::revision::{self, Ids, Stored, look_up};
 use crate::store::steps::ROWS_A_STEP;
-use crate::store::{Store, coverings, graph, manage};
+use crate::store::{Store, overlaps, graph, manage};
 use crate::{Error, RELEASE, Result};
 
 impl Store {
@@ -19,7 +20,7 @@ impl Store {
         let (mut spaces, mut reply) = (Vec::new(), RestoreReply::default());
         for part in parts {
             let unreadable = |error| Error::Invalid(format!("semsweep {RELEASE} cannot read this copy: {error}"));
-            match semsweep_grid::key::parse_exactly(&part.content).map_err(unreadable)? {
+            match semsweep_jobs::json::parse_exactly(&part.content).map_err(unreadable)? {
                 Part::Spaces(more) => spaces.extend(more),
                 Part::Jobs(jobs) => {
                     let mut sql = self.db.write(Lock::Exclusive).await?;
@@ -69,7 +70,7 @@ impl Store {
             RevisionState::Imported => Vec::new(),
             _ => jobs_to_hold(&mut self.db.snapshot().await?, copied, spaces).await?,
         };
-        let (mut draft, ids) = Draft::begin(&self.db, &contents(copied, spaces)).await?;
+        let (mut draft, ids) = Draft::begin(&self.db, &outline(copied, spaces)).await?;
         let id = draft.id;
         for spaces in spaces.chunks(ROWS_A_STEP) {
             add_imported(draft.sql(), spaces, &ids).await?;
@@ -102,32 +103,32 @@ async fn earlier_copy(sql: &mut Sql<'_>, copied: &CopiedRevision) -> Result<(Opt
     Ok((siblings.pop(), is_number_taken))
 }
 
-fn contents<'a>(copied: &'a CopiedRevision, spaces: &'a [CopiedSpace]) -> Contents<'a> {
-    let measures = copied.measures.iter().map(|(panel, place, key, dataset, metric, parameters)| DraftMeasure {
-        panel: *panel,
+fn outline<'a>(copied: &'a CopiedRevision, spaces: &'a [CopiedSpace]) -> Outline<'a> {
+    let evaluations = copied.evaluations.iter().map(|(set, place, key, dataset, metric, parameters)| OutlineEvaluation {
+        set: *set,
         place: *place,
         key: *key,
         dataset,
         metric: metric.clone(),
         parameters,
     });
-    Contents {
+    Outline {
         key: copied.key,
         scores: copied.scores,
         parameters: copied.parameters.iter().map(String::as_str).collect(),
         manifest: copied.manifest.clone(),
         inputs: copied.inputs.clone(),
-        spaces: spaces.iter().map(|space| (space.panel, space.key, &space.parameters)).collect(),
-        measures: measures.collect(),
+        spaces: spaces.iter().map(|space| OutlineSpace { set: space.set, key: space.key, parameters: &space.parameters }).collect(),
+        evaluations: evaluations.collect(),
     }
 }
 
 async fn add_imported(sql: &mut Sql<'_>, spaces: &[CopiedSpace], ids: &Ids) -> Result<()> {
     let mut rows = Vec::new();
     for space in spaces {
-        for &(measure, (score, items, covered)) in &space.imported {
-            let (space, measure) = (ids.spaces.get(&space.key).copied(), ids.measures.get(&measure).copied());
-            rows.push(args![space, measure, score, items, covered]);
+        for &(evaluation, (score, items, covered)) in &space.imported {
+            let (space, evaluation) = (ids.spaces.get(&space.key).copied(), ids.evaluations.get(&evaluation).copied());
+            rows.push(args![space, evaluation, score, items, covered]);
         }
     }
     sql.insert("scores (space_id, measure_id, score, items, covered)", rows, "ON CONFLICT DO NOTHING").await
@@ -135,21 +136,21 @@ async fn add_imported(sql: &mut Sql<'_>, spaces: &[CopiedSpace], ids: &Ids) -> R
 
 /// Each with the number of the revision's scores that it gives. A score that several jobs give counts for the first.
 async fn jobs_to_hold(sql: &mut Sql<'_>, copied: &CopiedRevision, spaces: &[CopiedSpace]) -> Result<Vec<(JobId, u64)>> {
-    let coverings = coverings::of(sql, &spaces.iter().map(|space| space.key).collect_vec()).await?;
-    let mut covering_each: HashMap<SpaceKey, Vec<usize>> = HashMap::default();
-    for (place, (_, covering)) in coverings.iter().enumerate() {
-        covering.spaces.iter().for_each(|space| covering_each.entry(*space).or_default().push(place));
+    let overlaps = overlaps::of(sql, &spaces.iter().map(|space| space.key).collect_vec()).await?;
+    let mut overlaps_of: HashMap<SpaceKey, Vec<usize>> = HashMap::default();
+    for (place, (_, overlap)) in overlaps.iter().enumerate() {
+        overlap.spaces.iter().for_each(|space| overlaps_of.entry(*space).or_default().push(place));
     }
-    let measures = copied.measures.iter().map(|measure| (measure.0, measure.2)).into_group_map();
-    let mut shares = vec![0; coverings.len()];
-    for ((panel, places), alike) in spaces.iter().map(|space| (space.panel, covering_each.get(&space.key))).counts() {
-        for measure in measures.get(&panel).into_iter().flatten() {
-            let giver = places.into_iter().flatten().find(|&&place| coverings[place].1.measures.contains(measure));
+    let evaluations = copied.evaluations.iter().map(|evaluation| (evaluation.0, evaluation.2)).into_group_map();
+    let mut shares = vec![0; overlaps.len()];
+    for ((set, places), alike) in spaces.iter().map(|space| (space.set, overlaps_of.get(&space.key))).counts() {
+        for evaluation in evaluations.get(&set).into_iter().flatten() {
+            let giver = places.into_iter().flatten().find(|&&place| overlaps[place].1.evaluations.contains(evaluation));
             let giver = giver.ok_or_else(|| Error::Invalid("gc has removed a part of this copy; copy again".into()))?;
             shares[*giver] += alike as u64;
         }
     }
-    let givers = coverings.iter().map(|(job, _)| *job).zip(shares).filter(|&(_, share)| share > 0);
+    let givers = overlaps.iter().map(|(job, _)| *job).zip(shares).filter(|&(_, share)| share > 0);
     let others: HashMap<JobKey, JobId> = look_up(sql, "jobs", &copied.jobs).await?;
     Ok(givers.chain(others.into_values().map(|job| (job, 0))).collect())
 }

@@ -11,7 +11,7 @@ use std::time::Duration;
 use bytesize::ByteSize;
 use foldhash::HashSet;
 use itertools::Itertools;
-use semsweep_grid::key::PieceHash;
+use semsweep_jobs::key::PieceHash;
 use semsweep_proto::{GcReply, GcRequest};
 use survey::Survey;
 

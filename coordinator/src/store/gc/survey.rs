@@ -2,12 +2,12 @@
 
 use foldhash::HashSet;
 use itertools::Itertools;
-use semsweep_grid::key::PieceHash;
+use semsweep_jobs::key::PieceHash;
 use semsweep_proto::GcRequest;
 
 use super::{GRACE, SET_ASIDE};
 use crate::Result;
-use crate::db::{JobId, MeasureId, PieceRole, SpaceId, Sql, args};
+use crate::db::{JobId, EvaluationId, PieceRole, SpaceId, Sql, args};
 
 /// A condition on `jobs`.
 pub(super) const IS_UNHELD: &str = "NOT EXISTS (SELECT 1 FROM revision_jobs WHERE job_id = jobs.id)";
@@ -19,7 +19,7 @@ pub(super) struct Survey {
     pub set_aside_models: Vec<JobId>,
     pub scores: u64,
     pub spaces: Vec<SpaceId>,
-    pub measures: Vec<MeasureId>,
+    pub measures: Vec<EvaluationId>,
     pub freed_pieces: HashSet<PieceHash>,
     /// Those that have a row or a job afterwards.
     pub kept_pieces: HashSet<PieceHash>,

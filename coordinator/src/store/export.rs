@@ -1,0 +1,54 @@
+//! What a client needs to use one space by itself. The jobs that this takes join the revision, and give it no scores.
+
+use foldhash::HashMap;
+use itertools::Itertools;
+use semsweep_jobs::json::to_json;
+use semsweep_jobs::key::JobKey;
+use semsweep_jobs::planner::Export;
+use serde_json::Value;
+use semsweep_proto::{ModelReply, ModelRequest, Role};
+
+use super::{Store, graph, revision};
+use crate::db::{Json, Lock, RevisionState, args};
+use crate::{Caller, Error, Result};
+
+impl Store {
+    pub async fn model(&self, request: &ModelRequest, caller: &Caller) -> Result<ModelReply> {
+        let mut sql = self.db.snapshot().await?;
+        let stored = revision::find_one(&mut sql, request.sweep.as_ref()).await?;
+        let manifest: Option<String> = sql.row("SELECT manifest FROM revisions WHERE id = $1", args![stored.id]).await?;
+        drop(sql);
+        let Some(manifest) = manifest.filter(|_| !stored.public.imported) else {
+            return Err(Error::Invalid(format!("{} was imported: it has only scores, and no vectors", stored.public)));
+        };
+        let (key, planner) = (request.space.parse()?, self.db.planner.clone());
+        let export = tokio::task::spawn_blocking(move || planner.export(&manifest, key)).await?;
+        let Export { jobs, parts, mut description } = export.map_err(|_| {
+            Error::NotFound(format!(
+                "this release computes no such space for {}; run its sweep file again",
+                stored.public
+            ))
+        })?;
+
+        let done = "SELECT key, output FROM jobs WHERE key IN $1 AND state = 'done'";
+        let done: Vec<(JobKey, Json<Value>)> = self.db.read().await?.rows(done, args![&parts[..]]).await?;
+        let mut done: HashMap<_, _> = done.into_iter().map(|(key, output)| (key, output.0)).collect();
+        if let Some(parts) = parts.iter().map(|key| done.remove(key)).collect::<Option<Value>>() {
+            description.insert("parts".into(), parts);
+            return Ok(ModelReply { model: to_json(&description) });
+        }
+        caller
+            .require(&[Role::Member], "add the jobs for this model's whole vocabulary; ask a member to use it once")?;
+        let mut sql = self.db.write(Lock::Exclusive).await?;
+        let stored = revision::find_one(&mut sql, request.sweep.as_ref()).await?;
+        if stored.state != RevisionState::Active {
+            return Err(Error::Invalid(format!(
+                "this takes some jobs, and {} is {}; resume it first",
+                stored.public, stored.state
+            )));
+        }
+        graph::add_held_jobs(&mut sql, stored.id, &jobs.into_iter().map(|job| (job, 0)).collect_vec(), None).await?;
+        sql.commit().await?;
+        Ok(ModelReply::default())
+    }
+}

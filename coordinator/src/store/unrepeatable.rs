@@ -1,0 +1,67 @@
+//! Lost outputs that no job would give again, such as trained models. Whether others take their place is the user's choice.
+
+use std::collections::BTreeSet;
+
+use foldhash::HashSet;
+use itertools::Itertools;
+use semsweep_jobs::key::{JobKey, PieceHash};
+use semsweep_jobs::planner::Sweep;
+
+use super::Store;
+use super::revision::{LIST_LENGTH, look_up};
+use crate::Result;
+use crate::db::{JobId, PieceRole, args};
+
+struct Lost {
+    key: JobKey,
+    /// Whether a revision has scores from it.
+    is_held: bool,
+}
+
+impl Store {
+    /// Has a job under a new key take the place of each lost one, where the user says so or has said so before, or no
+    /// revision has scores from the old. Its scores then make a new revision. Also gives how many stay lost.
+    pub(super) async fn read_sweep(&self, manifest: &str, replaces_all: bool) -> Result<(Box<dyn Sweep>, u64)> {
+        let read = |replaced: &BTreeSet<JobKey>| tokio::task::block_in_place(|| self.db.planner.read(manifest, replaced));
+        let mut replaced = BTreeSet::new();
+        loop {
+            let sweep = read(&replaced)?;
+            let current = sweep.unrepeatable_jobs();
+            let lost = self.lost_among(&current.iter().flatten().copied().collect_vec()).await?;
+            if lost.is_empty() {
+                return Ok((sweep, 0));
+            }
+            let all = replaced.iter().copied().chain(lost.iter().map(|lost| lost.key)).collect();
+            let successors = read(&all)?.unrepeatable_jobs();
+            let keys = successors.iter().flatten().copied().collect_vec();
+            let begun = look_up::<JobKey, JobId>(&mut self.db.read().await?, "jobs", &keys).await?;
+            let has_begun = |(_, new): &(_, Option<JobKey>)| new.is_some_and(|new| begun.contains_key(&new));
+            let replaced_before: HashSet<JobKey> =
+                current.into_iter().zip(successors).filter(has_begun).filter_map(|(old, _)| old).collect();
+
+            let may_replace = |lost: &&Lost| replaces_all || !lost.is_held || replaced_before.contains(&lost.key);
+            let count = replaced.len();
+            replaced.extend(lost.iter().filter(may_replace).map(|lost| lost.key));
+            if replaced.len() == count {
+                return Ok((sweep, lost.len() as u64));
+            }
+        }
+    }
+
+    async fn lost_among(&self, keys: &[JobKey]) -> Result<Vec<Lost>> {
+        const WITHOUT_ROW: &str = "SELECT key, hash, (SELECT COUNT(*) FROM revision_jobs WHERE job_id = id)
+            FROM jobs JOIN job_pieces p ON p.job_id = id
+            WHERE key IN $1 AND made = $2 AND NOT EXISTS (SELECT 1 FROM pieces WHERE hash = p.hash)";
+        let mut pieces = Vec::new();
+        for keys in keys.chunks(LIST_LENGTH) {
+            pieces.extend(self.db.read().await?.rows::<(JobKey, PieceHash, bool), _>(WITHOUT_ROW, args![keys, PieceRole::Unrepeatable]).await?);
+        }
+        let mut lost: Vec<Lost> = Vec::new();
+        for (key, hash, is_held) in pieces {
+            if !self.recover_piece(hash).await? {
+                lost.push(Lost { key, is_held });
+            }
+        }
+        Ok(lost.into_iter().unique_by(|lost| lost.key).collect())
+    }
+}

@@ -1,0 +1,109 @@
+//! Cuts the scores of some spaces that share their stored rows into jobs.
+
+use std::hash::Hash;
+
+use foldhash::fast::RandomState;
+use indexmap::IndexMap;
+use itertools::Itertools;
+use semsweep_jobs::Job;
+use semsweep_jobs::key::JobKey;
+use semsweep_kinds::score::{RowSource, Score, Scoring};
+use semsweep_semantics::score::Space;
+use semsweep_semantics::weighting::Cds;
+
+use crate::Result;
+use crate::manifest::Manifest;
+use crate::parameter::{CDS, DIMENSIONALITY};
+use crate::space::{GridEvaluation, GridSpace};
+
+/// Bounds on a job whose spaces share their work: more spaces share more, and fewer jobs keep fewer workers busy.
+const MOST_SPACES_A_JOB: usize = 512;
+const MOST_SUMS_A_JOB: usize = 16 << 20;
+const MOST_WIDTHS_A_JOB: usize = 16;
+const MOST_EVALUATIONS_A_JOB: usize = 128;
+/// From here on a corpus's rows are so full that a smoothed pass over them, which serves one width, is worth a job.
+const LARGE_CORPUS_BYTES: u64 = 4 << 30;
+
+/// An evaluation, and how many of the sweep's scores it gives for each space.
+pub(crate) type Wanted<'a> = (&'a GridEvaluation, u64);
+
+pub(crate) struct ScoreJob {
+    pub job: Job,
+    /// Only for putting jobs in order.
+    pub cost: u64,
+    pub scores: u64,
+}
+
+/// Groups in the order of their first members.
+pub(crate) fn grouped<T, K: Hash + Eq>(
+    items: impl IntoIterator<Item = T>,
+    key: impl Fn(&T) -> K,
+) -> IndexMap<K, Vec<T>, RandomState> {
+    let mut groups: IndexMap<K, Vec<T>, RandomState> = IndexMap::default();
+    for item in items {
+        groups.entry(key(&item)).or_default().push(item);
+    }
+    groups
+}
+
+fn is_global(space: &GridSpace) -> bool {
+    matches!(space.space, Space::Count(space) if space.weighting.cds == Cds::Global)
+}
+
+/// The settings that spaces must agree on to share a job. Operators that need the vectors themselves share work only
+/// among spaces that start with the same columns.
+fn must_agree(space: &GridSpace, shares_work: bool, is_corpus_large: bool) -> Vec<(&String, &String)> {
+    let separates = |name: &str| match name {
+        _ if name == DIMENSIONALITY.name => !is_global(space) && (is_corpus_large || !shares_work),
+        _ => name == CDS.name || !shares_work,
+    };
+    space.settings.0.iter().filter(|(name, _)| separates(name)).collect()
+}
+
+/// How many columns a job goes through. With a global `cds`, the narrower spaces come with the widest.
+fn columns(spaces: &[&GridSpace]) -> Result<u64> {
+    let widths: Vec<Option<u64>> = spaces.iter().map(|space| space.settings.get(&DIMENSIONALITY)).try_collect()?;
+    let widths = widths.into_iter().map(|width| width.unwrap_or(1));
+    Ok(if is_global(spaces[0]) { widths.max_set().iter().sum() } else { widths.sum() })
+}
+
+/// Neither list is empty, and the evaluations are all of one dataset.
+pub(crate) fn score_jobs(
+    manifest: &Manifest,
+    rows: &RowSource<JobKey>,
+    spaces: &[&GridSpace],
+    evaluations: &[Wanted],
+) -> Result<Vec<ScoreJob>> {
+    let dataset = &manifest.datasets[evaluations[0].0.dataset];
+    let label = format!("{} on {}", dataset.name, spaces[0].source());
+    let sums = (dataset.items as usize * dataset.roles.len().pow(2)).max(1);
+    let files = spaces[0].corpus.iter().flat_map(|&corpus| &manifest.corpora[corpus].files);
+    let is_corpus_large = files.map(|file| file.blob.size()).sum::<u64>() >= LARGE_CORPUS_BYTES;
+    // A job has one coverage, and phrase-token's is its own.
+    let kind = |(evaluation, _): &Wanted| {
+        let composition = evaluation.comparator.composition;
+        (composition.shares_work_between_spaces(&dataset.roles), composition.joins(&dataset.roles))
+    };
+    let mut jobs = Vec::new();
+    for ((shares_work, _), evaluations) in grouped(evaluations.iter().copied(), kind) {
+        let most = if shares_work { (MOST_SUMS_A_JOB / sums).clamp(8, MOST_SPACES_A_JOB) } else { MOST_WIDTHS_A_JOB };
+        let cost_a_column = sums as u64 * if shares_work { 1 } else { 1000 };
+        let groups = grouped(spaces.iter().copied(), |&space| must_agree(space, shares_work, is_corpus_large));
+        for group in groups.into_values() {
+            let even = group.len().div_ceil(group.len().div_ceil(most));
+            for (spaces, wanted) in group.chunks(even).cartesian_product(evaluations.chunks(MOST_EVALUATIONS_A_JOB)) {
+                let scoring = Scoring {
+                    dataset: dataset.blob.clone(),
+                    spaces: spaces.iter().map(|space| (space.key, space.space)).collect(),
+                    evaluations: wanted.iter().map(|(evaluation, _)| (evaluation.key, evaluation.comparator)).collect(),
+                };
+                jobs.push(ScoreJob {
+                    job: Job::new(Score { rows: rows.clone(), scoring }, &label),
+                    cost: columns(spaces)?.saturating_mul(cost_a_column),
+                    scores: spaces.len() as u64 * wanted.iter().map(|(_, copies)| copies).sum::<u64>(),
+                });
+            }
+        }
+    }
+    Ok(jobs)
+}

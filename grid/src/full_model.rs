@@ -1,0 +1,56 @@
+//! A model with all its words, as a coordinator describes it to `neighbours`, `similarity` and `export`.
+
+use semsweep_jobs::blob::Blob;
+use semsweep_jobs::{Failure, Output, Reader};
+use semsweep_kinds::artifacts::{Fault, ReadArtifacts};
+use semsweep_kinds::text::StoredVocabulary;
+use semsweep_semantics::context::ContextSpec;
+use semsweep_semantics::count::Labels;
+use semsweep_semantics::dataset::Role;
+use semsweep_semantics::score::Space;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::Result;
+use crate::manifest::Manifest;
+use crate::parameter::{DIMENSIONALITY, VECTORS, WINDOW};
+use crate::space::GridSpace;
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct FullModel {
+    pub space: Space,
+    pub dimensionality: u32,
+    #[serde(flatten)]
+    pub context: ContextSpec,
+    pub file: Option<Blob>,
+    /// The outputs of the jobs that its kind of model names.
+    pub parts: Vec<Output>,
+    /// Those of each of the sweep's datasets.
+    pub roles: Vec<Vec<Role>>,
+}
+
+impl FullModel {
+    pub(crate) fn without_parts(manifest: &Manifest, space: &GridSpace) -> Result<Self> {
+        let settings = &space.settings;
+        Ok(Self {
+            space: space.space,
+            dimensionality: settings.get(&DIMENSIONALITY)?.unwrap_or(0),
+            context: ContextSpec::window(settings.get(&WINDOW)?.unwrap_or(0)),
+            file: settings.0.get(VECTORS.name).and_then(|name| manifest.vectors.get(name)).cloned(),
+            parts: Vec::new(),
+            roles: manifest.datasets.iter().map(|dataset| dataset.roles.clone()).collect(),
+        })
+    }
+
+    /// By the name that its job gives its output.
+    pub(crate) fn part<T: DeserializeOwned>(&self, name: &str) -> Option<T> {
+        self.parts.iter().find(|part| part.name() == name)?.value()
+    }
+
+    /// With a row for every term.
+    pub(crate) fn labels(&self, input: &Reader) -> Result<Labels, Fault> {
+        let vocabulary: StoredVocabulary =
+            self.part("vocabulary").ok_or_else(|| Failure::Other("the model has no vocabulary".into()))?;
+        Ok(Labels::whole(&input.read(&vocabulary.blob)?, self.dimensionality))
+    }
+}

@@ -1,0 +1,93 @@
+//! Weighted counts of contexts, which an SVD may reduce.
+
+use semsweep_jobs::Reader;
+use semsweep_jobs::blob::Blob;
+use semsweep_jobs::key::JobKey;
+use semsweep_kinds::artifacts::{Fault, ReadArtifacts};
+use semsweep_kinds::reduce::Reduce;
+use semsweep_kinds::score::RowSource;
+use semsweep_kinds::slices::Slices;
+use semsweep_kinds::total::Total;
+use semsweep_kinds::vectors::Gather;
+use semsweep_semantics::dense::{Factors, Svd};
+use semsweep_semantics::model::StoredRows;
+use semsweep_semantics::score::Space;
+
+use super::Model;
+use crate::Result;
+use crate::full_model::FullModel;
+use crate::inputs::Inputs;
+use crate::parameter::*;
+use crate::settings::{Parameter, Settings};
+use crate::space::GridSpace;
+
+pub(super) struct Count;
+
+impl Model for Count {
+    fn name(&self) -> &'static str {
+        "count"
+    }
+
+    fn parameters(&self) -> Vec<Parameter> {
+        let reduction = [SVD, SVD_POWER, SVD_ROWS, Parameter { applies: TO_SVD, ..SEED }];
+        [&OF_TEXT[..], &[WINDOW, BOUNDARY, DIMENSIONALITY, DISCR, FREQ, NEG, CDS], &reduction].concat()
+    }
+
+    fn applied_by_scorer(&self, settings: &Settings) -> &'static [Parameter] {
+        if settings.has(&SVD) { &[SVD_POWER] } else { &[DIMENSIONALITY, DISCR, FREQ, NEG, CDS] }
+    }
+
+    fn space(&self, settings: &Settings) -> Result<Space> {
+        Ok(match settings.get(&SVD_POWER)? {
+            Some(power) => Space::Reduced(power),
+            None => settings.count_space()?.into(),
+        })
+    }
+
+    fn width(&self, settings: &Settings) -> Result<Option<u32>> {
+        settings.require(&DIMENSIONALITY).map(Some)
+    }
+
+    fn add_rows(&self, inputs: &mut Inputs, space: &GridSpace) -> Result<RowSource<JobKey>> {
+        let (text, window) = (inputs.text(space)?, space.settings.window()?);
+        let labels = inputs.labels(space, inputs.width(space)?)?;
+        let counts = inputs.add(Total { text, labels, window, shard_tokens: inputs.shard_tokens() }, space.source());
+        if !space.settings.has(&SVD) {
+            return Ok(RowSource::Counts { labels, counts, context: window.into() });
+        }
+        let factors = add_factors(inputs, space)?;
+        Ok(RowSource::Dense(inputs.add(Gather::Projected { factors, labels, counts }, space.source())))
+    }
+
+    fn add_parts(&self, inputs: &mut Inputs, space: &GridSpace) -> Result<Vec<JobKey>> {
+        let mut parts = vec![inputs.text(space)?.vocabulary, add_slices(inputs, space, u64::MAX)?];
+        if space.settings.has(&SVD) {
+            parts.push(add_factors(inputs, space)?);
+        }
+        Ok(parts)
+    }
+
+    fn assemble(&self, model: &FullModel, input: &Reader) -> Result<Option<StoredRows>, Fault> {
+        let Some(slices) = model.part::<Vec<Blob>>("stripes") else { return Ok(None) };
+        let (labels, counts) = (model.labels(input)?, input.read_slices(&slices)?);
+        Ok(Some(match model.part("factors") {
+            Some(factors) => StoredRows::Dense(input.read::<Factors>(&factors)?.project(&labels, &counts)?),
+            None => StoredRows::in_context(labels, counts, model.context),
+        }))
+    }
+}
+
+/// The counts of the `rows` most frequent terms.
+fn add_slices(inputs: &mut Inputs, space: &GridSpace, rows: u64) -> Result<JobKey> {
+    let (text, shard_tokens) = (inputs.text(space)?, inputs.shard_tokens());
+    let (dimensionality, window) = (space.settings.require(&DIMENSIONALITY)?, space.settings.window()?);
+    Ok(inputs.add(Slices { text, rows, dimensionality, window, shard_tokens }, space.source()))
+}
+
+fn add_factors(inputs: &mut Inputs, space: &GridSpace) -> Result<JobKey> {
+    let settings = &space.settings;
+    let (rank, seed, rows) = (settings.require(&SVD)?, settings.require(&SEED)?, settings.require(&SVD_ROWS)?);
+    let svd = Svd::in_context(settings.count_space()?, settings.window()?.into(), rank, seed);
+    let (vocabulary, slices) = (inputs.text(space)?.vocabulary, add_slices(inputs, space, rows)?);
+    Ok(inputs.add(Reduce { vocabulary, slices, rows, svd }, space.source()))
+}

@@ -1,0 +1,64 @@
+//! Which rows and columns a sweep's scores need.
+//!
+//! They follow from the whole sweep and not from what is lacking, so that a grid that grows finds its counts again.
+
+use foldhash::HashMap;
+use itertools::Itertools;
+use semsweep_kinds::labels::{DatasetWords, Label, Rows};
+
+use crate::expand::Expansion;
+use crate::inputs::{Inputs, TextRecipe};
+use crate::key::RowsKey;
+use crate::manifest::{DatasetEntry, Manifest};
+use crate::space::GridSpace;
+use crate::{Result, model};
+
+impl<'a> Inputs<'a> {
+    pub fn for_scores(manifest: &'a Manifest, expansion: &Expansion) -> Result<Self> {
+        let mut inputs = Self::new(manifest);
+        (inputs.datasets, inputs.widths) = (dataset_words(manifest, expansion), widths(expansion)?);
+        Ok(inputs)
+    }
+
+    /// Whether some labels have rows or columns that this sweep would not count for the space.
+    pub fn are_wider_than_needed(&self, labels: &Label, space: &GridSpace) -> Result<bool> {
+        let Rows::Needed(datasets) = &labels.rows else { return Ok(true) };
+        let is_needed = |theirs: &DatasetWords| {
+            let is_within = |ours: &DatasetWords| {
+                ours.joined >= theirs.joined && (theirs.matrix_word.is_none() || ours.matrix_word == theirs.matrix_word)
+            };
+            self.datasets.iter().any(|ours| ours.dataset == theirs.dataset && is_within(ours))
+        };
+        Ok(labels.dimensionality > self.width(space)? || !datasets.iter().all(is_needed))
+    }
+}
+
+fn dataset_words(manifest: &Manifest, expansion: &Expansion) -> Vec<DatasetWords> {
+    let mut all = Vec::new();
+    for (dataset, evaluations) in expansion.evaluations.iter().into_group_map_by(|evaluation| evaluation.dataset) {
+        let DatasetEntry { blob, roles, .. } = &manifest.datasets[dataset];
+        let compositions = || evaluations.iter().map(|evaluation| evaluation.comparator.composition);
+        let matrix_word = compositions().find_map(|composition| composition.matrix_word(roles));
+        let joined = compositions().any(|composition| composition.joins(roles));
+        all.push(DatasetWords { dataset: blob.clone(), matrix_word, joined });
+    }
+    all.into_iter().sorted().dedup().collect()
+}
+
+fn widths(expansion: &Expansion) -> Result<HashMap<TextRecipe, u32>> {
+    // Two names for the same files share their rows, which must be wide enough for both.
+    let (mut by_rows, mut by_text) = (HashMap::<RowsKey, u32>::default(), HashMap::<TextRecipe, u32>::default());
+    for space in &expansion.spaces {
+        if let Some(width) = model::of(&space.settings)?.width(&space.settings)? {
+            let widest = by_rows.entry(space.rows).or_default();
+            *widest = width.max(*widest);
+        }
+    }
+    for space in &expansion.spaces {
+        if let Some(&width) = by_rows.get(&space.rows) {
+            let widest = by_text.entry(TextRecipe::of(space)?).or_default();
+            *widest = width.max(*widest);
+        }
+    }
+    Ok(by_text)
+}

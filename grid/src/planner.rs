@@ -1,0 +1,134 @@
+//! A grid's answers to what a coordinator asks about a sweep.
+
+use std::collections::BTreeSet;
+
+use itertools::Itertools;
+use semsweep_jobs::Catalogue;
+use semsweep_jobs::blob::Blob;
+use semsweep_jobs::json::{parse_exactly, to_json};
+use semsweep_jobs::key::{JobKey, RevisionKey, SpaceKey};
+use semsweep_jobs::planner::*;
+
+use crate::expand::Expansion;
+use crate::full_model::FullModel;
+use crate::inputs::Inputs;
+use crate::manifest::Manifest;
+use crate::settings::Kind;
+use crate::{Error, Result, model, parameters, plan, sheet};
+
+pub struct Grid(Catalogue);
+
+impl Default for Grid {
+    fn default() -> Self {
+        Self(semsweep_kinds::catalogue())
+    }
+}
+
+impl Planner for Grid {
+    fn catalogue(&self) -> &Catalogue {
+        &self.0
+    }
+
+    fn columns(&self) -> Vec<Column> {
+        let kind = |kind| match kind {
+            Kind::Whole(..) => ColumnKind::Whole,
+            Kind::Number(.., None) => ColumnKind::Number,
+            _ => ColumnKind::Text,
+        };
+        parameters().iter().map(|parameter| Column { name: parameter.name, kind: kind(parameter.kind) }).collect()
+    }
+
+    fn read(&self, manifest: &str, lost: &BTreeSet<JobKey>) -> Result<Box<dyn Sweep>> {
+        let release = env!("CARGO_PKG_VERSION");
+        let unreadable = |why| Error(format!("the coordinator, which is semsweep {release}, cannot read this sweep: {why}"));
+        let manifest = Manifest { lost: lost.clone(), ..parse_exactly(manifest).map_err(unreadable)? };
+        manifest.check()?;
+        let expansion = Expansion::new(&manifest)?;
+        Ok(Box::new(GridSweep { key: expansion.key(&manifest), manifest, expansion }))
+    }
+
+    fn export(&self, manifest: &str, key: SpaceKey) -> Result<Export> {
+        let manifest: Manifest = parse_exactly(manifest)?;
+        let expansion = Expansion::new(&manifest)?;
+        let space = expansion.spaces.iter().find(|space| space.key == key).ok_or_else(|| Error("no such space".into()))?;
+        if !manifest.queries.is_empty() {
+            let (jobs, sheet) = sheet::jobs(&manifest, &expansion)?;
+            return Ok(Export { jobs, parts: vec![sheet], description: Default::default() });
+        }
+        let mut inputs = Inputs::new(&manifest);
+        let parts = model::of(&space.settings)?.add_parts(&mut inputs, space)?;
+        let description = parse_exactly(&to_json(&FullModel::without_parts(&manifest, space)?))?;
+        Ok(Export { jobs: inputs.into_jobs(), parts, description })
+    }
+}
+
+struct GridSweep {
+    manifest: Manifest,
+    expansion: Expansion,
+    key: RevisionKey,
+}
+
+impl Sweep for GridSweep {
+    fn name(&self) -> &str {
+        &self.manifest.name
+    }
+
+    fn key(&self) -> RevisionKey {
+        self.key
+    }
+
+    fn outline(&self) -> Outline<'_> {
+        let Self { manifest, expansion, key } = self;
+        let mut outline = Outline {
+            key: *key,
+            scores: 0,
+            parameters: parameters().iter().map(|parameter| parameter.name).collect(),
+            manifest: to_json(manifest),
+            inputs: to_json(&manifest.inputs),
+            spaces: Vec::new(),
+            evaluations: Vec::new(),
+        };
+        if !manifest.queries.is_empty() {
+            return outline;
+        }
+        outline.scores = expansion.scores();
+        for space in &expansion.spaces {
+            outline.spaces.push(OutlineSpace { set: space.set, key: space.key, parameters: &space.settings.0 });
+        }
+        for (set, places) in expansion.sets.iter().enumerate() {
+            for &place in places {
+                let evaluation = &expansion.evaluations[place];
+                let dataset = &manifest.datasets[evaluation.dataset];
+                let (key, metric, parameters) = (evaluation.key, dataset.metric.to_string(), &evaluation.settings.0);
+                outline.evaluations.push(OutlineEvaluation { set, place, key, dataset: &dataset.name, metric, parameters });
+            }
+        }
+        outline
+    }
+
+    fn spaces(&self) -> Vec<SpaceKey> {
+        self.expansion.spaces.iter().map(|space| space.key).collect()
+    }
+
+    fn uploads(&self, lends_files: bool) -> Vec<&Blob> {
+        let corpora = self.manifest.corpus_files().filter(|_| !lends_files).map(|file| &file.blob);
+        corpora.chain(self.manifest.attachments()).collect()
+    }
+
+    fn plan(&self, overlaps: &[Overlap]) -> Result<Plan> {
+        if self.manifest.queries.is_empty() {
+            return plan::plan(&self.manifest, &self.expansion, overlaps);
+        }
+        let (jobs, _) = sheet::jobs(&self.manifest, &self.expansion)?;
+        Ok(Plan { shares: vec![0; overlaps.len()], jobs: jobs.into_iter().map(|job| (job, 0)).collect() })
+    }
+
+    fn unrepeatable_jobs(&self) -> Vec<Option<JobKey>> {
+        self.expansion.spaces.iter().map(|space| space.training).collect()
+    }
+
+    fn labels(&self) -> Vec<(JobKey, String)> {
+        let jobs = self.manifest.corpus_files().map(|file| file.ingest(self.manifest.chunk_tokens));
+        jobs.map(|job| (job.key, job.label)).collect_vec()
+    }
+}

@@ -1,0 +1,40 @@
+//! A grid's two sides: what is scored, and how.
+
+use semsweep_jobs::key::{EvaluationKey, JobKey, SpaceKey};
+use semsweep_semantics::score::{Comparator, Space};
+
+use crate::key::RowsKey;
+use crate::parameter::{CORPUS, STOPWORDS, VECTORS};
+use crate::settings::Settings;
+
+pub struct GridSpace {
+    pub key: SpaceKey,
+    pub settings: Settings,
+    /// The set of evaluations that it is scored by.
+    pub set: usize,
+    /// A file of vectors has none.
+    pub corpus: Option<usize>,
+    pub rows: RowsKey,
+    pub space: Space,
+    /// The job that trains it, if one does.
+    pub training: Option<JobKey>,
+}
+
+pub struct GridEvaluation {
+    pub key: EvaluationKey,
+    pub settings: Settings,
+    pub dataset: usize,
+    pub comparator: Comparator,
+}
+
+impl GridSpace {
+    /// The values that its key does not hold, as they only name something.
+    pub(crate) fn names(&self) -> Vec<&String> {
+        [CORPUS, STOPWORDS, VECTORS].iter().filter_map(|parameter| self.settings.0.get(parameter.name)).collect()
+    }
+
+    /// Its corpus's name or its file's, for messages.
+    pub fn source(&self) -> &str {
+        self.names().first().map_or("", |name| name)
+    }
+}

@@ -1,0 +1,61 @@
+//! The kinds of job that a program knows.
+
+use foldhash::HashMap;
+
+use crate::error::{Error, Result};
+use crate::job::{Job, JobKind};
+use crate::json::{parse_exactly, untagged};
+use crate::stage::Stage;
+use crate::work::{AnyWork, Work};
+
+type JobParser = fn(&str, &str) -> Result<Job>;
+type WorkParser = fn(&str) -> Result<AnyWork>;
+
+#[derive(Clone, Default)]
+pub struct Catalogue {
+    jobs: HashMap<&'static str, JobParser>,
+    works: HashMap<&'static str, WorkParser>,
+    stages: Vec<Stage>,
+    features: Vec<&'static str>,
+}
+
+fn unknown_kind(name: &str) -> Error {
+    Error(format!("unknown kind of job `{name}`"))
+}
+
+impl Catalogue {
+    pub fn with<K: JobKind>(mut self) -> Self {
+        self.jobs.insert(K::NAME, |json, label| Ok(Job::new(parse_exactly::<K>(json)?, label)));
+        self.works.insert(K::Work::NAME, |json| Ok(AnyWork::new(parse_exactly::<K::Work>(json)?)));
+        if !self.stages.contains(&K::STAGE) {
+            self.stages.push(K::STAGE);
+        }
+        self.features.extend(K::Work::FEATURES);
+        self
+    }
+
+    /// In the order in which they were added, which `status` keeps.
+    pub fn stages(&self) -> &[Stage] {
+        &self.stages
+    }
+
+    pub fn stage(&self, name: &str) -> Option<Stage> {
+        self.stages.iter().copied().find(|stage| stage.name == name)
+    }
+
+    pub fn features(&self) -> &[&'static str] {
+        &self.features
+    }
+
+    /// Reads what [`Job::json`] wrote. A kind or a field that is not known is an error.
+    pub fn job(&self, json: &str, label: &str) -> Result<Job> {
+        let (name, definition) = untagged(json)?;
+        self.jobs.get(name).ok_or_else(|| unknown_kind(name))?(definition, label)
+    }
+
+    /// Likewise for [`AnyWork::json`].
+    pub fn work(&self, json: &str) -> Result<AnyWork> {
+        let (name, work) = untagged(json)?;
+        self.works.get(name).ok_or_else(|| unknown_kind(name))?(work)
+    }
+}

@@ -1,0 +1,63 @@
+//! What a running job gets from its worker.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use crate::blob::Blob;
+use crate::failure::Failure;
+use crate::reader::Reader;
+
+pub trait Services: Send + Sync {
+    /// The bytes are sent while the job goes on. It is done only once they are durable.
+    fn write(&self, bytes: Vec<u8>) -> Result<Blob, Failure>;
+
+    /// Tells `status` how far the job is, from 0 to 1.
+    fn report(&self, progress: f64);
+
+    /// The same, with what was written for the next attempt to go on from. It returns when that is durable.
+    fn save(&self, progress: f64, checkpoint: &Blob) -> Result<(), Failure>;
+
+    /// What an earlier attempt saved.
+    fn checkpoint(&self) -> Option<Blob>;
+
+    /// Adds the worker's idle threads to the job's, and gives how many it then has.
+    fn take_idle_threads(&self) -> u32;
+
+    /// Whether the job may have so many bytes in all. If it stops after a refusal, it is handed back with that need.
+    fn ask_for_memory(&self, bytes: u64) -> bool;
+
+    /// Has a function called when the job should stop.
+    fn on_stop(&self, stop: Box<dyn FnOnce() + Send>);
+}
+
+/// What a job reports besides its output.
+#[derive(Default)]
+pub struct Findings {
+    pub warnings: Vec<String>,
+    /// For `status`.
+    pub summary: String,
+    /// For each of the job's spaces, each evaluation's. An undefined score is `None`.
+    pub scores: Vec<Option<f64>>,
+    pub items: u32,
+    pub covered: u32,
+}
+
+/// One attempt's. The job runs on a rayon pool that has its share of the threads.
+pub struct Host {
+    pub input: Reader,
+    pub worker: Arc<dyn Services>,
+    findings: Mutex<Findings>,
+}
+
+impl Host {
+    pub fn new(input: Reader, worker: Arc<dyn Services>) -> Self {
+        Self { input, worker, findings: Mutex::default() }
+    }
+
+    pub fn findings(&self) -> MutexGuard<'_, Findings> {
+        self.findings.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn warn(&self, warning: impl Into<String>) {
+        self.findings().warnings.push(warning.into());
+    }
+}

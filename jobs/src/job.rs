@@ -1,0 +1,167 @@
+//! A job's definition: what it is, in terms that are known before its inputs exist. Its hash is the job's key.
+
+use std::any::Any;
+use std::sync::Arc;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::blob::Blob;
+use crate::json::{tagged, to_json};
+use crate::key::JobKey;
+use crate::output::{Output, Outputs};
+use crate::stage::Stage;
+use crate::work::{AnyWork, Cells, Work};
+
+/// A value of such a type defines one job. Its fields are its parameters, and the keys of the jobs that it reads.
+pub trait JobKind: Serialize + DeserializeOwned + Send + Sync + 'static {
+    /// Stands before its JSON, so it is in every key and never changes.
+    const NAME: &str;
+    const STAGE: Stage;
+    /// The stages of the jobs that it may split into, and of those that they split into. Its key cannot hold their
+    /// keys, so it holds their versions.
+    const SPLITS_INTO: &[Stage] = &[];
+    type Work: Work;
+
+    /// The jobs that must be done first. One may be named twice.
+    fn inputs(&self) -> Vec<JobKey>;
+
+    /// What becomes of the job once its inputs are done. `None` if their outputs are not what it expects.
+    ///
+    /// After [`Resolution::Split`] it is asked again, with the outputs of those jobs too.
+    fn resolve(&self, label: &str, outputs: &Outputs) -> Option<Resolution<Self::Work>>;
+
+    /// The user's files that it reads. No job can make them again.
+    fn uploads(&self) -> Vec<&Blob> {
+        Vec::new()
+    }
+
+    /// The scores that it gives, if it gives any.
+    fn cells(&self) -> Option<Cells> {
+        None
+    }
+
+    /// The job for only some of those.
+    fn narrowed(&self, _cells: &Cells) -> Option<Self> {
+        None
+    }
+}
+
+pub enum Resolution<W> {
+    Ready(W),
+    /// It waits for these too. Each comes after its own inputs.
+    Split(Vec<Job>),
+    /// There is nothing to compute.
+    Done(Output),
+}
+
+/// A job of any kind.
+#[derive(Clone)]
+pub struct Job {
+    pub key: JobKey,
+    /// What the job is about, in the user's names. It stands before the job's errors and warnings.
+    pub label: String,
+    definition: Arc<dyn Erased>,
+}
+
+trait Erased: Any + Send + Sync {
+    fn stages(&self) -> (Stage, &'static [Stage]);
+    fn erased_json(&self) -> String;
+    fn erased_inputs(&self) -> Vec<JobKey>;
+    fn erased_uploads(&self) -> Vec<&Blob>;
+    fn erased_cells(&self) -> Option<Cells>;
+    fn erased_narrowed(&self, cells: &Cells, label: &str) -> Option<Job>;
+    fn erased_resolve(&self, label: &str, outputs: &Outputs) -> Option<Resolution<AnyWork>>;
+}
+
+impl<K: JobKind> Erased for K {
+    fn stages(&self) -> (Stage, &'static [Stage]) {
+        (K::STAGE, K::SPLITS_INTO)
+    }
+
+    fn erased_json(&self) -> String {
+        tagged(K::NAME, self)
+    }
+
+    fn erased_inputs(&self) -> Vec<JobKey> {
+        self.inputs()
+    }
+
+    fn erased_uploads(&self) -> Vec<&Blob> {
+        self.uploads()
+    }
+
+    fn erased_cells(&self) -> Option<Cells> {
+        self.cells()
+    }
+
+    fn erased_narrowed(&self, cells: &Cells, label: &str) -> Option<Job> {
+        self.narrowed(cells).map(|narrowed| Job::new(narrowed, label))
+    }
+
+    fn erased_resolve(&self, label: &str, outputs: &Outputs) -> Option<Resolution<AnyWork>> {
+        Some(match self.resolve(label, outputs)? {
+            Resolution::Ready(work) => Resolution::Ready(AnyWork::new(work)),
+            Resolution::Split(jobs) => Resolution::Split(jobs),
+            Resolution::Done(output) => Resolution::Done(output),
+        })
+    }
+}
+
+fn key_of(definition: &dyn Erased) -> JobKey {
+    let (stage, parts) = definition.stages();
+    // First versions are left out, as they were when the first keys were made.
+    let raised: Vec<_> = parts.iter().map(|part| (part.name, part.version())).filter(|&(_, version)| version > 1).collect();
+    let raised = if raised.is_empty() { String::new() } else { format!(",{}", to_json(&raised)) };
+    JobKey::of_bytes(format!("[{},{}{raised}]", stage.version(), definition.erased_json()).as_bytes())
+}
+
+impl Job {
+    pub fn new(definition: impl JobKind, label: impl Into<String>) -> Self {
+        Self { key: key_of(&definition), label: label.into(), definition: Arc::new(definition) }
+    }
+
+    /// `None` if the job is of another kind.
+    pub fn definition<K: JobKind>(&self) -> Option<&K> {
+        (&*self.definition as &dyn Any).downcast_ref()
+    }
+
+    pub fn json(&self) -> String {
+        self.definition.erased_json()
+    }
+
+    pub fn stage(&self) -> Stage {
+        self.definition.stages().0
+    }
+
+    pub fn splits_into(&self) -> &'static [Stage] {
+        self.definition.stages().1
+    }
+
+    pub fn inputs(&self) -> Vec<JobKey> {
+        self.definition.erased_inputs()
+    }
+
+    pub fn uploads(&self) -> Vec<&Blob> {
+        self.definition.erased_uploads()
+    }
+
+    pub fn cells(&self) -> Option<Cells> {
+        self.definition.erased_cells()
+    }
+
+    pub fn narrowed(&self, cells: &Cells) -> Option<Self> {
+        self.definition.erased_narrowed(cells, &self.label)
+    }
+
+    /// As [`JobKind::resolve`]. It refuses a split into a stage that the job's key does not cover.
+    pub fn resolve(&self, outputs: &Outputs) -> Option<Resolution<AnyWork>> {
+        let is_covered = |part: &Self| {
+            std::iter::once(&part.stage()).chain(part.splits_into()).all(|stage| self.splits_into().contains(stage))
+        };
+        match self.definition.erased_resolve(&self.label, outputs)? {
+            Resolution::Split(parts) if !parts.iter().all(is_covered) => None,
+            resolution => Some(resolution),
+        }
+    }
+}

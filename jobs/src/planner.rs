@@ -1,0 +1,151 @@
+//! What a coordinator asks about a sweep. The sweep itself is JSON to it, called its manifest.
+//!
+//! A score belongs to a *space*, which is what is scored, and an *evaluation*, which is a way to score it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use foldhash::HashSet;
+use serde::{Deserialize, Serialize};
+
+use crate::blob::Blob;
+use crate::catalogue::Catalogue;
+use crate::error::Result;
+use crate::job::Job;
+use crate::key::{EvaluationKey, JobKey, RevisionKey, SpaceKey};
+
+pub trait Planner: Send + Sync {
+    fn catalogue(&self) -> &Catalogue;
+
+    /// The parameters that get a column in the SQL view, in their order.
+    fn columns(&self) -> Vec<Column>;
+
+    /// `lost` are unrepeatable jobs whose outputs are gone. Others then take their places, under other keys.
+    fn read(&self, manifest: &str, lost: &BTreeSet<JobKey>) -> Result<Box<dyn Sweep>>;
+
+    /// What it takes for a client to use one space of a stored sweep.
+    fn export(&self, manifest: &str, space: SpaceKey) -> Result<Export>;
+}
+
+pub trait Sweep: Send + Sync {
+    fn name(&self) -> &str;
+
+    /// Equal for two sweeps that give the same table of results.
+    fn key(&self) -> RevisionKey;
+
+    fn outline(&self) -> Outline<'_>;
+
+    /// The keys of its spaces, by which the store finds its overlaps.
+    fn spaces(&self) -> Vec<SpaceKey>;
+
+    /// The user's files that the store must have. A client that lends its own worker some need not send those.
+    fn uploads(&self, lends_files: bool) -> Vec<&Blob>;
+
+    /// Of several overlaps that give a score, it takes the first that suits it.
+    fn plan(&self, overlaps: &[Overlap]) -> Result<Plan>;
+
+    /// For each space, the unrepeatable job that its scores come from, if there is one.
+    fn unrepeatable_jobs(&self) -> Vec<Option<JobKey>> {
+        Vec::new()
+    }
+
+    /// Jobs that the store should know by these labels, as their files may have been renamed.
+    fn labels(&self) -> Vec<(JobKey, String)> {
+        Vec::new()
+    }
+}
+
+pub struct Column {
+    pub name: &'static str,
+    pub kind: ColumnKind,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum ColumnKind {
+    Whole,
+    Number,
+    Text,
+}
+
+pub type Parameters = BTreeMap<String, String>;
+
+/// A revision without its jobs and scores. Each space is scored by every evaluation of its *set*.
+pub struct Outline<'a> {
+    pub key: RevisionKey,
+    pub scores: u64,
+    pub parameters: Vec<&'a str>,
+    /// JSON. Its field `source`, if it has one, is the text that the user wrote.
+    pub manifest: String,
+    /// A JSON list of [`Input`]s.
+    pub inputs: String,
+    pub spaces: Vec<OutlineSpace<'a>>,
+    pub evaluations: Vec<OutlineEvaluation<'a>>,
+}
+
+pub struct OutlineSpace<'a> {
+    pub set: usize,
+    pub key: SpaceKey,
+    pub parameters: &'a Parameters,
+}
+
+pub struct OutlineEvaluation<'a> {
+    pub set: usize,
+    /// The same in each set that has the evaluation.
+    pub place: usize,
+    pub key: EvaluationKey,
+    pub dataset: &'a str,
+    pub metric: String,
+    pub parameters: &'a Parameters,
+}
+
+/// One of the user's files, as a record.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Input {
+    /// Such as `corpus wiki`.
+    pub purpose: String,
+    pub name: String,
+    pub size: u64,
+    /// Of the whole file, as `b3sum` gives it.
+    pub blake3: String,
+}
+
+/// A job that the store has, and that scores some of a sweep's spaces.
+#[derive(Clone, Default)]
+pub struct Overlap {
+    /// Those of its spaces that are the sweep's.
+    pub spaces: Vec<SpaceKey>,
+    /// All of its evaluations.
+    pub evaluations: HashSet<EvaluationKey>,
+    pub unfinished: Option<Unfinished>,
+}
+
+/// What a sweep would wait for if it shared a job that is not done.
+#[derive(Clone)]
+pub struct Unfinished {
+    /// How many spaces the job has in all.
+    pub spaces: usize,
+    pub inputs: Vec<Job>,
+    pub are_inputs_done: bool,
+}
+
+pub struct Plan {
+    /// How many of the sweep's scores each [`Overlap`] gives.
+    pub shares: Vec<u64>,
+    /// Each after its inputs, with the number of the sweep's scores that it gives. The store may have some already.
+    pub jobs: Vec<(Job, u64)>,
+}
+
+impl Plan {
+    /// About how many jobs those that are new will come to. One that splits into other stages takes at least one more.
+    pub fn estimate_jobs(&self, is_new: impl Fn(&Job) -> bool) -> u64 {
+        let splits = |job: &Job| job.splits_into().iter().any(|&stage| stage != job.stage());
+        self.jobs.iter().filter(|(job, _)| is_new(job)).map(|(job, _)| if splits(job) { 2 } else { 1 }).sum()
+    }
+}
+
+pub struct Export {
+    /// Each after its inputs.
+    pub jobs: Vec<Job>,
+    /// The client gets `description` with the outputs of these jobs, as its field `parts`.
+    pub parts: Vec<JobKey>,
+    pub description: serde_json::Map<String, serde_json::Value>,
+}

@@ -1,0 +1,141 @@
+//! What a worker is given: a job whose inputs have become stored pieces.
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::blob::Blob;
+use crate::failure::Failure;
+use crate::host::Host;
+use crate::json::tagged;
+use crate::key::{EvaluationKey, PieceHash, SpaceKey};
+use crate::output::Output;
+
+/// The scores that a job gives: each of these spaces with each of these evaluations.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Cells {
+    pub spaces: Vec<SpaceKey>,
+    pub evaluations: Vec<EvaluationKey>,
+}
+
+/// What a job asks of a worker.
+#[derive(Clone, Debug, Default)]
+pub struct Needs {
+    /// A generous guess, in bytes.
+    pub memory: u64,
+    /// Whether a second thread would speed it up.
+    pub is_parallel: bool,
+    /// What the worker must understand beyond the stage's version. Work with a new field names a feature here, so that
+    /// the keys of other work can stay as they are.
+    pub features: Vec<String>,
+    /// The first piece of the input that is most worth having in the worker's cache.
+    pub main_input: Option<PieceHash>,
+}
+
+impl Needs {
+    pub fn one_thread(memory: u64) -> Self {
+        Self { memory, ..Self::default() }
+    }
+
+    pub fn any_threads(memory: u64) -> Self {
+        Self { memory, is_parallel: true, ..Self::default() }
+    }
+
+    pub fn near(self, input: Option<&Blob>) -> Self {
+        Self { main_input: input.and_then(|blob| blob.0.first()).map(|piece| piece.hash), ..self }
+    }
+
+    pub fn with_feature(mut self, feature: Option<&str>) -> Self {
+        self.features.extend(feature.map(String::from));
+        self
+    }
+}
+
+pub trait Work: Serialize + DeserializeOwned + Send + Sync + 'static {
+    /// Stands before its JSON, so it never changes.
+    const NAME: &str;
+    /// All the features that its [`needs`](Self::needs) may name.
+    const FEATURES: &[&str] = &[];
+    type Error: Into<Failure>;
+
+    fn needs(&self) -> Needs;
+
+    fn run(&self, host: &Host) -> Result<Output, Self::Error>;
+
+    /// For work that gives scores: the work for only some of them.
+    fn narrowed(&self, _cells: &Cells) -> Option<Self> {
+        None
+    }
+}
+
+/// The work of a kind whose jobs only wait for others.
+#[derive(Serialize, Deserialize)]
+pub enum NoWork {}
+
+impl Work for NoWork {
+    const NAME: &str = "";
+    type Error = Failure;
+
+    fn needs(&self) -> Needs {
+        match *self {}
+    }
+
+    fn run(&self, _: &Host) -> Result<Output, Failure> {
+        match *self {}
+    }
+}
+
+/// Work of any kind.
+pub struct AnyWork(Box<dyn Erased>);
+
+trait Erased: Send + Sync {
+    fn erased_json(&self) -> String;
+    fn erased_needs(&self) -> Needs;
+    fn erased_run(&self, host: &Host) -> Result<Output, Failure>;
+    fn erased_narrowed(&self, cells: &Cells) -> Option<AnyWork>;
+}
+
+impl<W: Work> Erased for W {
+    fn erased_json(&self) -> String {
+        tagged(W::NAME, self)
+    }
+
+    fn erased_needs(&self) -> Needs {
+        self.needs()
+    }
+
+    fn erased_run(&self, host: &Host) -> Result<Output, Failure> {
+        self.run(host).map_err(|error| host.input.cause(error.into()))
+    }
+
+    fn erased_narrowed(&self, cells: &Cells) -> Option<AnyWork> {
+        self.narrowed(cells).map(AnyWork::new)
+    }
+}
+
+impl AnyWork {
+    pub fn new(work: impl Work) -> Self {
+        Self(Box::new(work))
+    }
+
+    /// `None` if the JSON is other work than a `W`.
+    pub fn parse_as<W: Work>(json: &str) -> Option<W> {
+        let (name, value) = crate::json::untagged(json).ok()?;
+        crate::json::parse_exactly(value).ok().filter(|_| name == W::NAME)
+    }
+
+    pub fn json(&self) -> String {
+        self.0.erased_json()
+    }
+
+    pub fn needs(&self) -> Needs {
+        self.0.erased_needs()
+    }
+
+    pub fn run(&self, host: &Host) -> Result<Output, Failure> {
+        self.0.erased_run(host)
+    }
+
+    pub fn narrowed(&self, cells: &Cells) -> Option<Self> {
+        self.0.erased_narrowed(cells)
+    }
+}

@@ -1,0 +1,56 @@
+//! Parses one file of a corpus into chunks.
+
+use semsweep_jobs::blob::Blob;
+use semsweep_jobs::key::JobKey;
+use semsweep_jobs::{Gives, Host, JobKind, Needs, Output, Outputs, Resolution, Stage, Work};
+use semsweep_semantics::corpus::{self, Reading};
+use serde::{Deserialize, Serialize};
+
+use crate::artifacts::{Compute, Fault, Result};
+use crate::memory;
+use crate::text::store_chunks;
+
+/// The formats and settings that the first release did not have.
+const MORE_CORPUS_FORMATS: &str = "more corpus formats";
+
+/// It reads no other job, so it is its own work.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Ingest {
+    pub file: Blob,
+    pub reading: Reading,
+    pub chunk_tokens: u32,
+}
+
+impl JobKind for Ingest {
+    const NAME: &str = "ingest";
+    const STAGE: Stage = Stage::new("ingest", 1, Gives::Repeatable).borrowing_files();
+    type Work = Self;
+
+    fn inputs(&self) -> Vec<JobKey> {
+        Vec::new()
+    }
+
+    fn uploads(&self) -> Vec<&Blob> {
+        vec![&self.file]
+    }
+
+    fn resolve(&self, _: &str, _: &Outputs) -> Option<Resolution<Self>> {
+        Some(Resolution::Ready(self.clone()))
+    }
+}
+
+impl Work for Ingest {
+    const NAME: &str = "ingest";
+    const FEATURES: &[&str] = &[MORE_CORPUS_FORMATS];
+    type Error = Fault;
+
+    fn needs(&self) -> Needs {
+        let bytes = (32 * u64::from(self.chunk_tokens)).min(400 * self.file.size());
+        memory::one_thread(bytes).with_feature((!self.reading.is_from_first_release()).then_some(MORE_CORPUS_FORMATS))
+    }
+
+    fn run(&self, host: &Host) -> Result<Output> {
+        let (source, chunk_tokens) = (host.input.stream(&self.file), self.chunk_tokens as usize);
+        store_chunks(host, |emit| corpus::ingest_within(source, &self.reading, chunk_tokens, host.room(), emit))
+    }
+}

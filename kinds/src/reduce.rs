@@ -1,0 +1,79 @@
+//! Factorises a count space by a truncated SVD.
+
+use semsweep_jobs::blob::Blob;
+use semsweep_jobs::key::JobKey;
+use semsweep_jobs::{Gives, Host, JobKind, Needs, Output, Outputs, Resolution, Stage, Work};
+use semsweep_semantics::count::{Labels, RowSlice};
+use semsweep_semantics::dense::Svd;
+use serde::{Deserialize, Serialize};
+
+use crate::artifacts::{Compute, Fault, ReadArtifacts, Result};
+use crate::memory;
+use crate::text::vocabulary_of;
+
+#[derive(Serialize, Deserialize)]
+pub struct Reduce {
+    pub vocabulary: JobKey,
+    #[serde(rename = "stripes")]
+    pub slices: JobKey,
+    pub rows: u64,
+    pub svd: Svd,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct ReduceWork {
+    pub vocabulary: Blob,
+    #[serde(rename = "stripes")]
+    pub slices: Vec<Blob>,
+    pub rows: u64,
+    pub svd: Svd,
+}
+
+impl JobKind for Reduce {
+    const NAME: &str = "reduce";
+    const STAGE: Stage = Stage::new("reduce", 1, Gives::Repeatable);
+    type Work = ReduceWork;
+
+    fn inputs(&self) -> Vec<JobKey> {
+        vec![self.vocabulary, self.slices]
+    }
+
+    fn resolve(&self, _: &str, outputs: &Outputs) -> Option<Resolution<ReduceWork>> {
+        let vocabulary = vocabulary_of(outputs, &self.vocabulary)?.blob.clone();
+        let slices = outputs.get(&self.slices).cloned()?;
+        Some(Resolution::Ready(ReduceWork { vocabulary, slices, rows: self.rows, svd: self.svd }))
+    }
+}
+
+impl Work for ReduceWork {
+    const NAME: &str = "reduce";
+    type Error = Fault;
+
+    fn needs(&self) -> Needs {
+        let contexts = u64::from(self.svd.space.dimensionality).min(self.vocabulary.size() / 4);
+        let factors = 64 * contexts * contexts.min(u64::from(self.svd.rank) + 16);
+        memory::any_threads(6 * self.vocabulary.size() + 8 * self.slices.iter().map(Blob::size).sum::<u64>() + factors)
+    }
+
+    fn run(&self, host: &Host) -> Result<Output> {
+        let (svd, all) = (self.svd, RowSlice { rows: self.rows, first: 0, of: 1 });
+        let labels = Labels::slice(&host.input.read(&self.vocabulary)?, svd.space.dimensionality, all);
+        let most = Svd::MOST_ITERATIONS;
+        #[cfg(feature = "drills")]
+        let most = semsweep_jobs::drills::setting("SEMSWEEP_DRILL_SVD_ITERATIONS").map_or(most, |most| most as usize);
+        let counts = host.input.read_slices(&self.slices)?;
+        let (factors, has_converged) = svd.factorise_within(&labels, &counts, &host.stop(), most)?;
+        if !has_converged {
+            host.warn(format!(
+                "svd = {} had not converged after {most} iterations, so its last dimensions are inexact; see whether \
+                 another seed gives the same scores",
+                svd.rank
+            ));
+        }
+        let rank = factors.singular_values().len();
+        if rank < svd.rank as usize {
+            host.warn(format!("the space has rank {rank}, so svd = {} gives only that many dimensions", svd.rank));
+        }
+        Ok(Output::new("factors", &host.write(&factors)?))
+    }
+}

@@ -1,0 +1,104 @@
+//! Picks the candidates that people are to judge: each query's most frequent, and then its most similar.
+
+use itertools::Itertools;
+use semsweep_jobs::blob::Blob;
+use semsweep_jobs::json::to_json;
+use semsweep_jobs::key::JobKey;
+use semsweep_jobs::{Host, Job, JobKind, Needs, Output, Outputs, Resolution, Stage, Work};
+use semsweep_semantics::Word;
+use semsweep_semantics::count::Window;
+use semsweep_semantics::dataset::Dataset;
+use semsweep_semantics::score::Comparator;
+use semsweep_semantics::weighting::CountSpace;
+use serde::{Deserialize, Serialize};
+
+use crate::artifacts::{Compute, Fault, ReadArtifacts, Result, blob};
+use crate::candidates::{Candidates, ROLES};
+use crate::count::Count;
+use crate::labels::{DatasetWords, Label, Rows};
+use crate::memory;
+use crate::score::RowSource;
+use crate::text::Text;
+use crate::total::Total;
+
+const BY_FREQUENCY: usize = 7;
+pub const DOCUMENTS_A_QUERY: usize = 20;
+
+/// Once the candidates are known, it splits into the jobs that count their words.
+#[derive(Serialize, Deserialize)]
+pub struct Sheet {
+    pub text: Text,
+    pub candidates: JobKey,
+    pub window: Window,
+    pub shard_tokens: u64,
+    pub space: CountSpace,
+    pub comparator: Comparator,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct SheetWork {
+    rows: RowSource<Blob>,
+    candidates: Blob,
+    space: CountSpace,
+    comparator: Comparator,
+}
+
+/// The output is a JSON list of these.
+#[derive(Serialize, Deserialize)]
+pub struct SheetRow {
+    pub query: Vec<Word>,
+    pub document: Vec<Word>,
+    pub is_frequent: bool,
+}
+
+impl JobKind for Sheet {
+    const NAME: &str = "sheet";
+    const STAGE: Stage = <Candidates>::STAGE;
+    const SPLITS_INTO: &[Stage] = &[<Label>::STAGE, Count::STAGE, Total::STAGE];
+    type Work = SheetWork;
+
+    fn inputs(&self) -> Vec<JobKey> {
+        [self.text.jobs(), vec![self.candidates]].concat()
+    }
+
+    fn resolve(&self, label: &str, outputs: &Outputs) -> Option<Resolution<SheetWork>> {
+        let Self { ref text, window, shard_tokens, space, comparator, .. } = *self;
+        let (candidates, matrix_word) = (blob(outputs, &self.candidates)?, comparator.composition.matrix_word(&ROLES));
+        let rows = Rows::Needed(vec![DatasetWords { dataset: candidates.clone(), matrix_word, joined: false }]);
+        let labels = Job::new(Label { vocabulary: text.vocabulary, dimensionality: space.dimensionality, rows }, label);
+        let total = Job::new(Total { text: text.clone(), labels: labels.key, window, shard_tokens }, label);
+        Some(match blob(outputs, &labels.key).zip(blob(outputs, &total.key)) {
+            Some((labels, counts)) => {
+                let rows = RowSource::Counts { labels, counts, context: window.into() };
+                Resolution::Ready(SheetWork { rows, candidates, space, comparator })
+            }
+            None => Resolution::Split(vec![labels, total]),
+        })
+    }
+}
+
+impl Work for SheetWork {
+    const NAME: &str = "sheet";
+    type Error = Fault;
+
+    fn needs(&self) -> Needs {
+        memory::any_threads(self.rows.memory() + memory::BYTES_A_DATASET_BYTE * self.candidates.size())
+    }
+
+    fn run(&self, host: &Host) -> Result<Output> {
+        let (rows, pairs): (_, Dataset) = (self.rows.read(&host.input)?, host.input.read(&self.candidates)?);
+        let similarities =
+            rows.scorer(&pairs)?.map_similarities(&[self.space], &[self.comparator], &host.stop(), <[f64]>::to_vec)?;
+        let mut pairs = pairs.items.iter().zip(similarities.concat()).collect_vec();
+        let mut sheet = Vec::new();
+        for of_query in pairs.chunk_by_mut(|(one, _), (other, _)| one.left == other.left) {
+            let frequent = of_query.iter().take(BY_FREQUENCY).take_while(|(pair, _)| pair.rating > 0.0).count();
+            of_query[frequent..].sort_by(|(_, one), (_, other)| other.total_cmp(one));
+            for (place, (pair, _)) in of_query.iter().take(DOCUMENTS_A_QUERY).enumerate() {
+                let (query, document) = (pair.left.clone(), pair.right.clone());
+                sheet.push(SheetRow { query, document, is_frequent: place < frequent });
+            }
+        }
+        Ok(Output::new("sheet", &host.worker.write(to_json(&sheet).into())?))
+    }
+}

@@ -1,0 +1,121 @@
+//! A corpus's terms, ranked by their frequencies. A large corpus's splits into a tree of frequency lists.
+
+use semsweep_jobs::blob::Blob;
+use semsweep_jobs::key::JobKey;
+use semsweep_jobs::{Host, JobKind, Needs, Output, Outputs, Reader, Resolution, Stage, Work};
+use semsweep_semantics::corpus::{Segments, Summary};
+use semsweep_semantics::count::{Extent, Terms};
+use serde::{Deserialize, Serialize};
+
+use crate::artifacts::{Compute, Fault, Result, blobs};
+use crate::frequencies::{self, Frequencies};
+use crate::text::{PlacedChunk, StoredChunk, StoredVocabulary, chunks_of};
+use crate::tree::tree;
+
+const CHUNKS_A_PART: usize = 8;
+
+#[derive(Serialize, Deserialize)]
+pub struct Vocabulary {
+    pub files: Vec<JobKey>,
+    pub terms: Terms,
+    pub max_tokens: Option<u64>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct VocabularyWork {
+    pub terms: Terms,
+    pub max_tokens: Option<u64>,
+    /// The frequency lists of the corpus's first chunks.
+    pub parts: Vec<Blob>,
+    #[serde(rename = "tallied")]
+    pub chunks_in_parts: usize,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub segments_in_parts: Option<Segments>,
+    /// The chunks after those.
+    pub chunks: Vec<StoredChunk>,
+}
+
+impl JobKind for Vocabulary {
+    const NAME: &str = "vocabulary";
+    const STAGE: Stage = Frequencies::STAGE;
+    const SPLITS_INTO: &[Stage] = &[Frequencies::STAGE];
+    type Work = VocabularyWork;
+
+    fn inputs(&self) -> Vec<JobKey> {
+        self.files.clone()
+    }
+
+    fn resolve(&self, label: &str, outputs: &Outputs) -> Option<Resolution<VocabularyWork>> {
+        let (Self { terms, max_tokens, .. }, chunks) = (*self, chunks_of(outputs, &self.files)?);
+        let chunks_in_parts = chunks_to_split_off(chunks.iter().map(|placed| placed.chunk.length), max_tokens);
+        let (first, rest) = chunks.split_at(chunks_in_parts);
+        let leaf = |chunks: &[PlacedChunk]| {
+            let chunks = chunks.iter().map(|placed| (placed.file, placed.place)).collect();
+            Frequencies { terms, chunks, parts: Vec::new() }
+        };
+        let merge = |parts| Frequencies { terms, chunks: Vec::new(), parts };
+        let (jobs, last) = tree(first.chunks(CHUNKS_A_PART).map(leaf), merge, label);
+        let Some(parts) = blobs(outputs, &last) else { return Some(Resolution::Split(jobs)) };
+        let segments_in_parts = first.iter().map(|placed| placed.chunk.segments).sum();
+        let chunks = rest.iter().map(|placed| placed.chunk.clone()).collect();
+        Some(Resolution::Ready(VocabularyWork { terms, max_tokens, parts, chunks_in_parts, segments_in_parts, chunks }))
+    }
+}
+
+/// How many of a corpus's first chunks get jobs of their own. Few are quicker in the vocabulary's job, and so is one
+/// that `max_tokens` may cut.
+fn chunks_to_split_off(lengths: impl Iterator<Item = u64>, max_tokens: Option<u64>) -> usize {
+    let (mut tokens, mut whole) = (0u64, 0);
+    for length in lengths {
+        tokens = tokens.saturating_add(length);
+        if max_tokens.is_some_and(|most| tokens > most) {
+            break;
+        }
+        whole += 1;
+    }
+    if whole > 2 * CHUNKS_A_PART { whole } else { 0 }
+}
+
+impl Work for VocabularyWork {
+    const NAME: &str = "vocabulary";
+    type Error = Fault;
+
+    fn needs(&self) -> Needs {
+        frequencies::needs(&self.parts, &self.chunks)
+    }
+
+    fn run(&self, host: &Host) -> Result<Output> {
+        let (list, later) = frequencies::add_up(&host.input, self.terms, self.max_tokens, &self.parts, &self.chunks)?;
+        let vocabulary = list.into_vocabulary();
+        if let Some(before) = self.segments_in_parts {
+            let summary = Summary::new(&vocabulary, before + self.segments(&host.input, &later)?);
+            let tags = if self.terms.pos { " with tags" } else { "" };
+            host.findings().summary = format!("as {}s{tags}: {summary}", self.terms.unit);
+            host.findings().warnings.extend(summary.warnings());
+        }
+        let extents = [vec![Extent::Whole; self.chunks_in_parts], later].concat();
+        let (terms, tokens) = (vocabulary.size() as u64, vocabulary.tokens());
+        Ok(Output::new("vocabulary", &StoredVocabulary { blob: host.write(&vocabulary)?, extents, terms, tokens }))
+    }
+}
+
+impl VocabularyWork {
+    /// A chunk is read only if it is cut short, or is from a release that did not record these.
+    fn segments(&self, input: &Reader, extents: &[Extent]) -> Result<Segments> {
+        let of_chunk = |(chunk, &extent): (&StoredChunk, _)| match chunk.segments {
+            Some(segments) if extent == Extent::Whole => Ok(segments),
+            _ => Ok(Segments::of(&chunk.read(input)?, extent)),
+        };
+        self.chunks.iter().zip(extents).map(of_chunk).sum()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn only_many_chunks_that_max_tokens_cannot_cut_are_split_off() {
+        let split = |chunks, max_tokens| super::chunks_to_split_off(std::iter::repeat_n(10, chunks), max_tokens);
+        assert_eq!([split(16, None), split(17, None), split(99, Some(160))], [0, 17, 0]);
+        assert_eq!([split(99, Some(199)), split(99, Some(200)), split(20, Some(999))], [19, 20, 20]);
+    }
+}

@@ -1,0 +1,132 @@
+//! What a worker does for one attempt. Its calls come from the job's threads, which may block.
+
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use bytes::Bytes;
+use semsweep_jobs::blob::{Blob, PIECE_BYTES, Piece};
+use semsweep_jobs::json::to_json;
+use semsweep_jobs::{Failure, PieceSource, Services};
+use semsweep_proto::{AdvanceRequest, describe};
+use tokio::runtime::Handle;
+use tokio::sync::Semaphore;
+use tokio::task::JoinSet;
+use tokio_util::sync::CancellationToken;
+use tracing::Instrument;
+
+use crate::blobs::Blobs;
+use crate::share::Share;
+
+/// How much of a job's output may wait to be sent before the job does.
+const UNSENT_BYTES: usize = 2 * PIECE_BYTES;
+/// A coordinator that is away holds up a checkpoint, but not a job that only says how far it is.
+const REPORT_TIMEOUT: Duration = Duration::from_secs(1);
+
+type Stopper = Box<dyn FnOnce() + Send>;
+
+pub(crate) struct Attendant {
+    blobs: Arc<Blobs>,
+    share: Share,
+    cancel: CancellationToken,
+    /// Names this attempt, and holds the checkpoint that an earlier one left.
+    attempt: AdvanceRequest,
+    runtime: Handle,
+    room: Arc<Semaphore>,
+    uploads: Mutex<JoinSet<Result<(), Failure>>>,
+    stoppers: Mutex<Vec<Stopper>>,
+}
+
+impl Attendant {
+    pub fn new(blobs: Arc<Blobs>, share: Share, cancel: CancellationToken, attempt: AdvanceRequest) -> Self {
+        let (runtime, room) = (Handle::current(), Arc::new(Semaphore::new(UNSENT_BYTES)));
+        Self { blobs, share, cancel, attempt, runtime, room, uploads: Mutex::default(), stoppers: Mutex::default() }
+    }
+
+    fn wait<T>(&self, future: impl Future<Output = Result<T, Failure>>) -> Result<T, Failure> {
+        self.runtime.block_on(self.cancel.run_until_cancelled(future)).unwrap_or(Err(Failure::Stopped))
+    }
+
+    /// Returns when all that was written is durable.
+    pub async fn flush(&self) -> Result<(), Failure> {
+        let mut uploads = std::mem::take(&mut *self.uploads.lock().unwrap_or_else(PoisonError::into_inner));
+        while !uploads.is_empty() {
+            let upload = self.cancel.run_until_cancelled(uploads.join_next()).await.flatten().ok_or(Failure::Stopped)?;
+            upload.map_err(|error| Failure::Other(error.to_string()))??;
+        }
+        Ok(())
+    }
+
+    /// Passes a cancellation on to the job.
+    pub fn stop(&self) {
+        let stoppers = std::mem::take(&mut *self.stoppers.lock().unwrap_or_else(PoisonError::into_inner));
+        stoppers.into_iter().for_each(|stop| stop());
+    }
+
+    fn advance(&self, progress: f64, checkpoint: String) -> impl Future<Output = Result<(), Failure>> + use<> {
+        let (request, blobs) = (AdvanceRequest { progress, checkpoint, ..self.attempt.clone() }, self.blobs.clone());
+        async move {
+            let request = &request;
+            let sent = blobs.calls.call(|link| async move { link.jobs().advance(request.clone()).await }).await;
+            sent.map(drop).map_err(|status| Failure::Other(describe(&status)))
+        }
+    }
+}
+
+impl PieceSource for Attendant {
+    fn piece(&self, piece: Piece) -> Result<Vec<u8>, Failure> {
+        self.wait(self.blobs.piece(piece))
+    }
+
+    fn is_stopped(&self) -> bool {
+        self.cancel.is_cancelled()
+    }
+}
+
+impl Services for Attendant {
+    fn write(&self, bytes: Vec<u8>) -> Result<Blob, Failure> {
+        let (bytes, mut blob) = (Bytes::from(bytes), Blob::default());
+        for data in bytes.chunks(PIECE_BYTES).map(|data| bytes.slice_ref(data)) {
+            let (piece, blobs) = (Piece::of(&data), self.blobs.clone());
+            if let Some(cache) = &blobs.cache {
+                cache.write(piece.hash, &data);
+            }
+            let room = self.wait(async { Ok(self.room.clone().acquire_many_owned(piece.size).await) })?;
+            let upload = async move {
+                let _room = room;
+                blobs.put(piece.hash, data).await
+            };
+            self.uploads.lock().unwrap_or_else(PoisonError::into_inner).spawn_on(upload.in_current_span(), &self.runtime);
+            blob.0.push(piece);
+        }
+        Ok(blob)
+    }
+
+    fn report(&self, progress: f64) {
+        let call = self.advance(progress, String::new());
+        self.runtime.spawn(async { tokio::time::timeout(REPORT_TIMEOUT, call).await });
+    }
+
+    fn save(&self, progress: f64, checkpoint: &Blob) -> Result<(), Failure> {
+        self.wait(self.flush())?;
+        self.wait(self.advance(progress, to_json(checkpoint)))
+    }
+
+    fn checkpoint(&self) -> Option<Blob> {
+        serde_json::from_str(&self.attempt.checkpoint).ok()
+    }
+
+    fn take_idle_threads(&self) -> u32 {
+        self.share.take_idle_threads()
+    }
+
+    fn ask_for_memory(&self, bytes: u64) -> bool {
+        self.share.grow(bytes)
+    }
+
+    fn on_stop(&self, stop: Stopper) {
+        self.stoppers.lock().unwrap_or_else(PoisonError::into_inner).push(stop);
+        if self.cancel.is_cancelled() {
+            self.stop();
+        }
+    }
+}
