@@ -1,7 +1,9 @@
 //! A fuzz target for each parser. Each also uses what was parsed, as a fault may show only then.
 
 use semsweep_analysis::{Ranking, Scores};
-use semsweep_semantics::corpus::{self, Chunk, Column, Format, Invalid, Lexicon, Reading, Start, Tokenizer, Tokens};
+use semsweep_semantics::corpus::{
+    self, Chunk, Column, Format, Invalid, Lexicon, Reading, Segments, Start, Summary, Tokenizer, Tokens,
+};
 use semsweep_semantics::count::{
     Axes, Boundary, Counts, Extent, Shard, Tally, Terms, Unit, Vocabulary, VocabularyBuilder, Window,
 };
@@ -26,14 +28,14 @@ pub struct Target {
 pub static TARGETS: [Target; 5] = [
     Target { name: "corpus", run: corpus, seeds: || numbered(CORPORA.map(Vec::from)) },
     Target { name: "dataset", run: dataset, seeds: || numbered(DATASETS.map(Vec::from)) },
-    Target { name: "vectors", run: vectors, seeds: || VECTORS.map(Vec::from).into() },
+    Target { name: "vectors", run: vectors, seeds: || VECTORS.map(Vec::from).into_iter().chain([tar()]).collect() },
     Target { name: "target", run: target, seeds: || vec!["(a+\"b c\":add)+a".into()] },
     Target { name: "artifact", run: artifact, seeds: || numbered(artifacts().unwrap_or_default()) },
 ];
 
 const PARSED: &str = "# newdoc\n1\tA\ta\tNOUN\t_\t_\t2\tnsubj\t_\t_\n2\tb\tb\tVERB\t_\t_\t0\troot\t_\t_\n3\tc\tc\tNOUN\t_\t_\t2\tobj\t_\t_\n\n";
 /// In the order of [`Format`]'s variants.
-const CORPORA: [&str; 7] = [
+const CORPORA: [&str; 12] = [
     PARSED,
     PARSED,
     "<text id=\"1\">\n<s>\nAs\ta\tNNS\t1\t2\tSBJ\nb\tb\tVVZ\t2\t0\tROOT\nc\tc\tNN\t3\t2\tOBJ\n.\t.\tSENT\t4\t2\tP\n</s>\n",
@@ -41,23 +43,45 @@ const CORPORA: [&str; 7] = [
     "A b, c.\r\n\r\nd é\n",
     "{\"id\": [1], \"text\": \"a b\\nc \\u00e9\"}\n",
     "id;text\n1;\"a \"\"b\"\"\nc\"\n",
+    "# note\nAs|a|NNS b\\/c|b&amp;|VBZ |||||SYM\n\n<doc>\nd|d|np-tl\n",
+    "-DOCSTART- -X- O\n\nAs NNS B-NP\nb  VBZ O\n\nc NN I-NP\n",
+    "*x* note\n( (S (NP-SBJ (-NONE- *)) (VB a\\/b)\n (-LRB- -LRB-)) )\n",
+    "<doc id=\"1\" title=\"A\">\nA\n\nb &amp; c\n</doc>\n",
+    "1\tA b.\n2\tc\u{feff} d\n",
 ];
 const PHRASES: &str =
     "subject1 verb1 object1 subject2 verb2 object2 score\na b c c b a 1\na b a a b c 2\nc b c a b z 3\n";
-const DATASETS: [&str; 4] = [
+const DATASETS: [&str; 9] = [
     "Title\n# note\n;Word 1;w2;POS;Mean\n1;a;\"b\";N;7,5\n2;c;a;V;1\n",
     PHRASES,
     "a-n b-v 1 2\nc_NOUN a 3 4\n",
     "a b\tc b\t1\na b\tb a\t2\n",
+    "a,1,b\nc,2,d\n",
+    "type,w1,w2,rater 1,rater 2\na,b,c,1,\na,c,d,2,3\n",
+    "#w1:w2:value:pos1:pos2\na:b:1:n:v\nb:c:2:nouns:a\n",
+    "w1 w2 avg scores..\na b 1 1 1\nb c 2 1 2 3\n",
+    "1\tf\tn\tb\tv\t\"c d\t1\n2\tb\tn\tc\tn\te\"\t2\n",
 ];
-const VECTORS: [&[u8]; 3] =
-    [b"a 1 0\nb 3 4\nc 6 0 1\n", b"2 2\na_NOUN 1 0\nb_VERB 1e-3 4\n", b"2 1\na \0\0\x80\x3f\nb \0\0\0\x40\n"];
+const VECTORS: [&[u8]; 6] = [
+    b"a 1 0\nb 3 4\nc 6 0 1\n",
+    b"2 2\na_NOUN 1 0\nb_VERB 1e-3 4\n",
+    b"2 1\na \0\0\x80\x3f\nb \0\0\0\x40\n",
+    b"2 1\na\xc3 1\n  2\n<unk> 3\n",
+    b"2 1\na \0\0\x80\x3f\nb c \0\0\0\x40\n",
+    b"PK\x03\x04\x14\0\0\0\x08\0\0\0\x21\0\x36\xe7\x1b\xbc\x06\0\0\0\x04\0\0\0\x01\0\0\0vKT\x30\xe4\x02\0PK\x01\x02",
+];
 const WINDOW: Window = Window { radius: 2, boundary: Boundary::Document };
 const SGNS: Sgns = {
     let mut sgns = Sgns::new(2, WINDOW);
     (sgns.min_count, sgns.negative, sgns.epochs, sgns.sample) = (1, 1, 1, 0.0);
     sgns
 };
+
+fn tar() -> Vec<u8> {
+    let (mut archive, mut header) = (tar::Builder::new(Vec::new()), tar::Header::new_ustar());
+    header.set_size(VECTORS[0].len() as u64);
+    archive.append_data(&mut header, "v", VECTORS[0]).and_then(|()| archive.into_inner()).unwrap_or_default()
+}
 
 /// The first byte of an input chooses how the others are read.
 fn numbered(seeds: impl IntoIterator<Item = Vec<u8>>) -> Vec<Vec<u8>> {
@@ -114,11 +138,19 @@ fn corpus(bytes: &[u8]) -> Outcome {
     reading.invalid = (choice & 32 != 0).then_some(Invalid::Replace);
     reading.encoding = (choice & 64 != 0).then(|| "shift_jis".into());
     let start = Start::read(bytes, &reading)?;
-    reading.columns = start.format("").and(start.columns()).unwrap_or(Column::LAYOUTS[0].1.into());
+    (reading.xpos, reading.columns) = (choice & 128 != 0, start.format("").and(start.columns()).unwrap_or_default());
+    if reading.format.has_columns() && start.complete(&mut reading).is_err() {
+        reading.columns = Column::LAYOUTS[0].1.into();
+    }
+    corpus::has_mark_in_word(bytes, &reading);
     let (sample, chunks) = (corpus::sample(bytes, &reading)?, chunks(bytes, &reading)?);
     let vocabulary = vocabulary(&chunks, None)?;
     assert!(vocabulary.tokens() == sample.tokens as u64 || sample.tokens >= 10_000);
     assert!(chunks.iter().all(|chunk| chunk.lexicon.is_consistent() && chunk.tokens.is_consistent()));
+    let summary = Summary::new(&vocabulary, chunks.iter().map(|chunk| Segments::of(chunk, Extent::Whole)).sum());
+    assert!(
+        summary.documents <= summary.sentences && summary.sentences <= summary.tokens && summary.warnings().len() <= 6
+    );
     count(&Axes::whole(&vocabulary, 8), &chunks).map(drop)
 }
 
@@ -139,6 +171,7 @@ fn vectors(bytes: &[u8]) -> Outcome {
     let (vectors, dataset) =
         (Vectors::read(bytes)?.vectors, Dataset::read(PHRASES.as_bytes(), &Settings::default())?.0);
     assert!(vectors.is_consistent() && Vectors::read_for(bytes, dataset.words()).is_ok());
+    Vectors::inspect(std::io::Cursor::new(bytes))?;
     score(&Scorer::dense(&dataset, &vectors)?, &dataset, Space::Dense)
 }
 

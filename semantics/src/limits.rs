@@ -6,13 +6,17 @@ pub const DIMENSIONALITY: u32 = 10_000_000;
 pub(crate) const TOKEN_BYTES: usize = 1 << 20;
 /// A line of a format that has one token a line.
 pub(crate) const LINE_BYTES: usize = 4 * TOKEN_BYTES;
-/// A document in JSON Lines or CSV.
+/// Blanks and line ends in a row.
+pub(crate) const BLANK_BYTES: usize = 64 << 20;
+/// A document in JSON Lines or CSV, or a line of a format that has a sentence a line.
 pub(crate) const RECORD_BYTES: usize = 64 << 20;
 pub(crate) const XML_DEPTH: usize = 1_000;
 /// A longer sentence still counts, but gives no triples.
 pub(crate) const PARSED_SENTENCE_TOKENS: usize = 10_000;
 /// Subjects times objects in one sentence.
 pub(crate) const SENTENCE_PAIRS: usize = 10_000;
+/// Empty lines count too.
 pub const TABLE_ROWS: usize = 20_000_000;
+pub(crate) const TABLE_CELLS: usize = 500_000_000;
 pub(crate) const TABLE_BYTES: usize = 4 << 30;
 pub const PHRASE_WORDS: usize = 32;

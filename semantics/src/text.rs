@@ -1,14 +1,18 @@
 //! From a file's bytes to UTF-8 text whose lines end in `\n`.
 
 use std::cell::Cell;
-use std::io::{BufRead, BufReader, Cursor, Read};
+use std::io::{self, BufRead, BufReader, Chain, Cursor, Read};
 use std::rc::Rc;
 
 use encoding_rs::{Decoder, DecoderResult, Encoding};
 
-use crate::{Error, Result};
+use crate::{Error, Result, limits};
 
 const BLOCK_BYTES: usize = 128 << 10;
+/// How much of a compressed file is searched before any job runs. All of it would take as long as reading it.
+const SEARCHED_BYTES: u64 = 8 << 20;
+/// U+FEFF, the byte order mark. Files that were joined end to end have it inside.
+pub(crate) const MARK: &str = "\u{feff}";
 
 /// Decompressed, decoded text, a block at a time.
 pub(crate) struct Text<'a> {
@@ -21,6 +25,9 @@ pub(crate) struct Text<'a> {
     ended: bool,
     /// Counts the bytes that were let through as U+FFFD, where that is allowed.
     replaced: Option<Rc<Cell<u64>>>,
+    drops_marks: bool,
+    /// How many bytes have given nothing but blanks since the last block that held more.
+    blank_bytes: usize,
 }
 
 impl<'a> Text<'a> {
@@ -32,11 +39,25 @@ impl<'a> Text<'a> {
         };
         let bytes = decompress(source).map_err(|error| Error::input(error.to_string()))?;
 
-        Ok(Self { bytes, decoder: encoding.new_decoder(), returns: 0, fault: None, ended: false, replaced: None })
+        Ok(Self {
+            bytes,
+            decoder: encoding.new_decoder(),
+            returns: 0,
+            fault: None,
+            ended: false,
+            replaced: None,
+            drops_marks: false,
+            blank_bytes: 0,
+        })
     }
 
     pub fn replacing(self, count: Rc<Cell<u64>>) -> Self {
         Self { replaced: Some(count), ..self }
+    }
+
+    /// Drops a byte order mark wherever it stands, and not only at the start.
+    pub fn without_marks(self) -> Self {
+        Self { drops_marks: true, ..self }
     }
 
     /// Appends the next block, or returns false at the end. A fault is a message for the line at the end of `out`.
@@ -54,10 +75,25 @@ impl<'a> Text<'a> {
         let (outcome, read) = self.decoder.decode_to_string_without_replacement(bytes, out, self.ended);
         self.bytes.consume(read);
         let is_malformed = matches!(outcome, DecoderResult::Malformed(..));
-        if !is_malformed && self.returns == 0 && memchr::memchr2(b'\r', 0, &out.as_bytes()[start..]).is_none() {
-            return Ok(true);
+        let has_rare_byte = memchr::memchr3(b'\r', 0, MARK.as_bytes()[0], &out.as_bytes()[start..]).is_some();
+        if is_malformed || self.returns > 0 || has_rare_byte {
+            let block = out.split_off(start);
+            self.append_mended(block, is_malformed, out);
         }
-        let mut block = out.split_off(start);
+        self.blank_bytes = if out[start..].trim_ascii_start().is_empty() { self.blank_bytes + read } else { 0 };
+        if self.blank_bytes > limits::BLANK_BYTES {
+            let limit = limits::BLANK_BYTES >> 20;
+            self.fault =
+                Some(format!("the blanks and empty lines that end here are longer than the limit of {limit} MiB"));
+        }
+        Ok(true)
+    }
+
+    /// For a block with marks, carriage returns or zero bytes, or one that ends at bytes that do not decode.
+    fn append_mended(&mut self, mut block: String, is_malformed: bool, out: &mut String) {
+        if self.drops_marks && memchr::memmem::find(block.as_bytes(), MARK.as_bytes()).is_some() {
+            block = block.replace(MARK, "");
+        }
         match &self.replaced {
             Some(count) => {
                 count.set(count.get() + u64::from(is_malformed) + block.matches('\0').count() as u64);
@@ -74,7 +110,8 @@ impl<'a> Text<'a> {
         }
         let (block, binary) = block.split_once('\0').map_or((block.as_str(), false), |(before, _)| (before, true));
         if binary {
-            self.fault = Some("this is not text: it holds a zero byte, as UTF-16 without its mark does".into());
+            self.fault =
+                Some("this is not text: it holds a zero byte, as an archive or UTF-16 without its mark does".into());
         }
         for (index, piece) in block.split('\r').enumerate() {
             self.returns += usize::from(index > 0);
@@ -86,7 +123,6 @@ impl<'a> Text<'a> {
                 self.returns = 0;
             }
         }
-        Ok(true)
     }
 }
 
@@ -129,26 +165,73 @@ impl<'a> Lines<'a> {
     }
 }
 
-pub(crate) fn decompress<'a>(mut source: impl Read + 'a) -> std::io::Result<Box<dyn BufRead + 'a>> {
-    let mut magic = Vec::new();
-    source.by_ref().take(10).read_to_end(&mut magic)?;
-    let whole = Cursor::new(magic.clone()).chain(source);
-    let plain: Box<dyn Read + 'a> = match magic[..] {
-        [0x1f, 0x8b, ..] => Box::new(flate2::read::MultiGzDecoder::new(whole)),
-        // The second is a skippable frame, with which pzstd begins its files.
-        [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => Box::new(zstd::Decoder::new(whole)?),
-        [b'B', b'Z', b'h', b'1'..=b'9', 0x31, 0x41, 0x59, 0x26, ..]
-        | [b'B', b'Z', b'h', b'1'..=b'9', 0x17, 0x72, 0x45, ..] => Box::new(bzip2::read::MultiBzDecoder::new(whole)),
-        [0xfd, b'7', b'z', b'X', b'Z', 0, ..] => {
+/// A source's first bytes, and the whole source with them.
+pub(crate) fn peek<R: Read>(mut source: R, length: u64) -> io::Result<(Vec<u8>, Chain<Cursor<Vec<u8>>, R>)> {
+    let mut start = Vec::new();
+    source.by_ref().take(length).read_to_end(&mut start)?;
+    Ok((start.clone(), Cursor::new(start).chain(source)))
+}
+
+#[derive(Clone, Copy)]
+enum Compression {
+    Gzip,
+    Zstd,
+    Bzip2,
+    Xz,
+}
+
+impl Compression {
+    fn of(start: &[u8]) -> Option<Self> {
+        match start {
+            [0x1f, 0x8b, ..] => Some(Self::Gzip),
+            // The second is a skippable frame, with which pzstd begins its files.
+            [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => Some(Self::Zstd),
+            [b'B', b'Z', b'h', b'1'..=b'9', 0x31, 0x41, 0x59, 0x26, ..]
+            | [b'B', b'Z', b'h', b'1'..=b'9', 0x17, 0x72, 0x45, ..] => Some(Self::Bzip2),
+            [0xfd, b'7', b'z', b'X', b'Z', 0, ..] => Some(Self::Xz),
+            _ => None,
+        }
+    }
+}
+
+pub(crate) const ZIP_START: &[u8] = b"PK\x03\x04";
+
+pub(crate) fn decompress<'a>(source: impl Read + 'a) -> io::Result<Box<dyn BufRead + 'a>> {
+    let (start, whole) = peek(source, 32)?;
+    let plain: Box<dyn Read + 'a> = match Compression::of(&start) {
+        Some(Compression::Gzip) => Box::new(flate2::read::MultiGzDecoder::new(whole)),
+        Some(Compression::Zstd) => {
+            let mut decoder = zstd::Decoder::new(whole)?;
+            // Large corpora are packed with `zstd --long=31`.
+            decoder.window_log_max(31)?;
+            Box::new(decoder)
+        }
+        Some(Compression::Bzip2) => Box::new(bzip2::read::MultiBzDecoder::new(whole)),
+        Some(Compression::Xz) => {
             let stream = liblzma::stream::Stream::new_stream_decoder(1 << 30, liblzma::stream::CONCATENATED)?;
             Box::new(liblzma::read::XzDecoder::new_stream(whole, stream))
         }
-        [b'P', b'K', 3, 4, ..] => {
-            return Err(std::io::Error::other("this is a zip archive or a workbook; unpack it, or save it as CSV"));
+        None if start.starts_with(ZIP_START) => {
+            return Err(unsupported("this is a zip archive or a workbook; unpack it, or save it as CSV"));
         }
-        _ => Box::new(whole),
+        None if start.starts_with(b"version https://git-lfs.github") => {
+            return Err(unsupported(
+                "this is a Git LFS pointer, which stands for a file that was not downloaded. Fetch that with `git lfs pull`",
+            ));
+        }
+        None => Box::new(whole),
     };
     Ok(Box::new(BufReader::with_capacity(BLOCK_BYTES, plain)))
+}
+
+fn unsupported(message: &str) -> io::Error {
+    io::Error::new(io::ErrorKind::Unsupported, message)
+}
+
+/// As much of a file as can be searched while a sweep is loaded: all of a plain one, and the start of a compressed one.
+pub(crate) fn searchable<'a>(source: impl Read + 'a) -> io::Result<impl BufRead + 'a> {
+    let (start, whole) = peek(source, 32)?;
+    Ok(decompress(whole)?.take(if Compression::of(&start).is_some() { SEARCHED_BYTES } else { u64::MAX }))
 }
 
 pub(crate) fn line_ends(text: &str) -> u64 {
@@ -157,7 +240,7 @@ pub(crate) fn line_ends(text: &str) -> u64 {
 
 /// All of a small file's text.
 pub fn read_text(source: impl Read, most_bytes: usize) -> Result<String> {
-    let (mut text, mut all) = (Text::open(source, None)?, String::new());
+    let (mut text, mut all) = (Text::open(source, None)?.without_marks(), String::new());
     // The decoder touches all of its output's spare room, so it gets a small one.
     let (mut block, mut line_start) = (String::new(), 0);
     loop {
@@ -171,8 +254,8 @@ pub fn read_text(source: impl Read, most_bytes: usize) -> Result<String> {
         if all.len() > most_bytes {
             return Err(Error::input(format!("the file is larger than the limit of {} MiB", most_bytes >> 20)));
         }
-        if all.len() - line_start > crate::limits::LINE_BYTES {
-            return Err(line_too_long(line_ends(&all) + 1, crate::limits::LINE_BYTES));
+        if all.len() - line_start > limits::LINE_BYTES {
+            return Err(line_too_long(line_ends(&all) + 1, limits::LINE_BYTES));
         }
     }
 }

@@ -3,9 +3,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use itertools::Itertools;
-use semsweep_grid::file::{CorpusSettings, load_corpus};
+use semsweep_grid::file::{CorpusSettings, load_corpus, open_regular, read_dataset};
 use semsweep_grid::manifest::check_sweep_name;
-use semsweep_semantics::dataset::Dataset;
 
 use crate::shell;
 use crate::{logging, submission};
@@ -14,7 +13,7 @@ use crate::{logging, submission};
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  semsweep init --corpus corpus/*.conllu.gz --dataset SimLex-999.txt men.txt")]
 pub struct Init {
-    /// CoNLL, vertical, BNC XML, JSON Lines, CSV or text, also compressed; a folder stands for all that it holds
+    /// Plain or tagged text, CoNLL, vertical, Penn Treebank, BNC XML, JSON Lines or CSV, also compressed; a folder stands for all that it holds
     #[arg(long, value_name = "FILE", num_args = 1.., required = true)]
     corpus: Vec<PathBuf>,
     /// Pairs of words or phrases with human ratings
@@ -37,8 +36,9 @@ impl Init {
         let name =
             self.name.clone().unwrap_or_else(|| self.output.file_stem().unwrap_or_default().to_string_lossy().into());
         check_sweep_name(&name)?;
-        for path in &self.dataset {
-            std::fs::metadata(path).with_context(|| path.display().to_string())?;
+        // A corpus may also be a folder or a pattern.
+        for path in self.dataset.iter().chain(self.corpus.iter().filter(|path| path.exists() && !path.is_dir())) {
+            open_regular(path).with_context(|| path.display().to_string())?;
         }
         // A corpus that needs a setting still gets its file, in which to put that setting.
         let settings = CorpusSettings::default();
@@ -46,7 +46,7 @@ impl Init {
             self.corpus.iter().filter(|path| path.is_file()).map(|path| (path.clone(), &settings)).collect(),
         );
         let has_lemmas = sampled.is_ok_and(|files| files.iter().any(|file| file.sample.has_lemmas));
-        let read = |path| Dataset::read(std::fs::File::open(path).ok()?, &Default::default()).ok();
+        let read = |path| read_dataset(path, &Default::default()).ok();
         let has_only_words =
             self.dataset.iter().all(|path| read(path).is_some_and(|(dataset, _)| dataset.roles.len() == 1));
         let text = format!(

@@ -39,7 +39,11 @@ impl Plan {
             format!("  {} scores, of which {} are done", expansion.scores(), work.scores_done),
             format!("  about {} jobs, of which {} are done", work.jobs, work.jobs_done),
         ];
-        for line in corpora(&sweep).into_iter().chain(attachments(&sweep)).chain(datasets(&sweep)).chain(totals) {
+        // Only a store can hold results that no longer count, and only while the new ones are lacking does it matter.
+        let is_redone = !place.is_missing()? && work.scores_done < expansion.scores();
+        let corrections = sweep.corrections().into_iter().filter(|_| is_redone);
+        let files = corpora(&sweep).into_iter().chain(attachments(&sweep)).chain(datasets(&sweep));
+        for line in files.chain(corrections).chain(totals) {
             writeln!(out, "{}", printable(&line))?;
         }
         Ok(())
@@ -74,7 +78,9 @@ fn corpora(sweep: &Sweep) -> Vec<String> {
 
 fn layout(reading: &Reading) -> String {
     let columns = Some(reading.columns.iter().join(" ")).filter(|columns| !columns.is_empty());
-    [Some(reading.format.to_string()), columns, reading.field.clone(), reading.encoding.clone()]
+    let xpos = reading.xpos.then(|| "tags from XPOS".into());
+    let suffixes = reading.lemma_suffixes.then(|| "lemmas without their -n and -v".into());
+    [Some(reading.format.to_string()), columns, xpos, suffixes, reading.field.clone(), reading.encoding.clone()]
         .into_iter()
         .flatten()
         .join(", ")

@@ -139,3 +139,92 @@ fn two_names_for_the_same_files_each_get_all_their_dimensions() {
     assert!(!alone.is_empty());
     assert_eq!(scores(&format!("{narrow}\n[[grid]]\n{wide}")), alone);
 }
+
+/// The sentences of a CoNLL-U text, each word's lemma and tag written by `token`.
+fn rewritten(conllu: &str, token: fn(&str, &str) -> String, sentence: fn(usize, String) -> String) -> String {
+    let tokens = |lines: &str| {
+        let rows = lines.lines().map(|line| line.split('\t').collect_vec()).filter(|fields| fields.len() == 10);
+        rows.map(|fields| token(fields[2], fields[3])).join("")
+    };
+    let sentences = conllu.split("\n\n").map(tokens).filter(|tokens| !tokens.is_empty());
+    sentences.enumerate().map(|(number, tokens)| sentence(number, tokens)).join("")
+}
+
+#[test]
+fn the_same_text_scores_the_same_in_every_layout() {
+    let (lab, conllu) = (Lab::new(), data::corpus(1, 300));
+    let results = |text: &str, layout: &str| {
+        lab.write("text", text);
+        lab.write("s.toml", sweep("files = 'text'", ""));
+        let plan = lab.ok("plan s.toml");
+        has(&plan, &[&format!("text ({layout}")]);
+        assert_eq!(plan.contains("begins: the/X n"), !matches!(layout, "text" | "leipzig" | "wikiextractor"));
+        lab.ok("run s.toml");
+        lab.rows("results s").iter().map(|row| row["score"].clone()).collect_vec()
+    };
+    let (line, lines): (fn(_, _) -> _, fn(_, _) -> _) =
+        (|_, tokens| tokens + "\n", |number, tokens| format!("{number}\t{tokens}\n"));
+    let tagged = [
+        ("tagged", rewritten(&conllu, |word, tag| format!("{word}/{} ", tag.to_lowercase()), line)),
+        ("tagged", rewritten(&conllu, |word, tag| format!("{word}s|{word}|{tag} "), line)),
+        ("columns", rewritten(&conllu, |word, tag| format!("{word} {tag} B-NP\n"), line)),
+        ("penn", rewritten(&conllu, |word, tag| format!("\n ({tag} {word})"), |_, tokens| format!("(S{tokens})\n"))),
+        (
+            "conllu, tags from XPOS",
+            rewritten(&conllu, |word, tag| format!("1\t{word}\t_\t_\t{tag}\t_\t_\t_\t_\t_\n"), line),
+        ),
+    ];
+    let expected = results(&conllu, "conllu");
+    tagged.iter().for_each(|(layout, text)| assert_eq!(results(text, layout), expected, "{layout}"));
+
+    let word = |word: &str, _: &str| format!("{word} ");
+    let untagged = results(&rewritten(&conllu, word, line), "text");
+    assert_eq!(results(&rewritten(&conllu, word, lines), "leipzig"), untagged);
+    let article = format!("<doc id=\"1\">\n{}</doc>\n", rewritten(&conllu, word, line));
+    assert_eq!(results(&article, "wikiextractor"), untagged);
+    assert!(!expected.is_empty() && !untagged.is_empty());
+}
+
+#[test]
+fn plan_says_why_a_file_that_was_misread_is_read_anew() {
+    let lab = Lab::new();
+    lab.ok("run s.toml");
+    assert!(!lab.ok("plan s.toml").contains("0.1.0"));
+    lab.write(
+        "corpus/a.conllu",
+        lab.read("corpus/a.conllu").repeat(20) + "1\t\u{feff}n1\t_\tNOUN\t_\t_\t0\troot\t_\t_\n",
+    );
+    has(&lab.ok("plan s.toml"), &["a.conllu: release 0.1.0 took U+FEFF"]);
+}
+
+#[test]
+fn a_named_pipe_is_refused_at_once() {
+    let lab = Lab::new();
+    assert!(std::process::Command::new("mkfifo").arg(lab.path("pipe")).status().unwrap().success());
+    lab.write("c.toml", sweep("files = 'pipe'", ""));
+    lab.write("d.toml", sweep("files = 'corpus'", "").replace("words.csv", "pipe"));
+    lab.write("v.toml", sweep("files = 'corpus'", "model = 'vectors'\nvectors = 'pipe'"));
+    for command in [
+        "plan c.toml",
+        "plan d.toml",
+        "plan v.toml",
+        "init --corpus pipe --dataset words.csv",
+        "init --corpus corpus --dataset pipe",
+        "import pipe --name p",
+    ] {
+        has(&lab.fails(&format!("timeout 20 semsweep {command}")), &["pipe", "not a regular file"]);
+    }
+}
+
+#[test]
+fn a_table_past_its_limit_is_refused_before_its_memory_is_spent() {
+    let lab = Lab::new();
+    lab.write("t.toml", sweep("files = 'corpus'", "").replace("words.csv", "large.zst"));
+    for (row, millions) in [("\n", 4000), ("owl,bat,1\n", 21)] {
+        lab.write("large.zst", zstd::encode_all(row.repeat(1_000_000).as_bytes(), 1).unwrap().repeat(millions));
+        for command in ["plan t.toml", "import large.zst --name large"] {
+            let message = lab.fails(&format!("prlimit --data=300000000 --cpu=20 semsweep {command}"));
+            has(&message, &["large.zst, line 20000001", "at most 20000000 rows"]);
+        }
+    }
+}

@@ -2,10 +2,10 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 use rayon::prelude::*;
-use semsweep_semantics::corpus::{self, Reading, Sample};
+use semsweep_semantics::corpus::{self, Format, Reading, Sample};
 
 use super::node::Node;
-use super::{CorpusSettings, fingerprint, locate, open};
+use super::{CorpusSettings, fingerprint, locate, open_regular};
 use crate::manifest::{Corpus, CorpusFile, Input, check_name};
 use crate::{Error, Result};
 
@@ -93,11 +93,20 @@ pub(super) fn warnings(files: &[LoadedFile]) -> impl Iterator<Item = String> {
 }
 
 fn look(path: &Path, settings: &CorpusSettings) -> Result<LoadedFile> {
-    let reading = settings.reading(path)?;
-    let sample = corpus::sample(open(path)?, &reading).map_err(|fault| Error(fault.to_string()))?;
+    let (mut reading, warning) = settings.reading(path)?;
+    let sample_by =
+        |reading: &_| corpus::sample(open_regular(path)?, reading).map_err(|fault| Error(fault.to_string()));
+    let mut sample = sample_by(&reading)?;
     if sample.tokens == 0 {
         return Err(Error("the file has no tokens".into()));
     }
+    if matches!(reading.format, Format::Conllu | Format::Conllx) && !sample.has_tags {
+        reading.xpos = true;
+        sample = sample_by(&reading)?;
+        reading.xpos = sample.has_tags;
+    }
+    reading.mark_in_word = reading.correction().is_none() && corpus::has_mark_in_word(open_regular(path)?, &reading);
+    sample.warnings.splice(..0, warning);
     Ok(LoadedFile { path: path.into(), reading, sample })
 }
 

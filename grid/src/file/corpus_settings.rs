@@ -8,7 +8,7 @@ use semsweep_semantics::corpus::{Column, Format, Invalid, Reading, Relation, Sta
 use strum::VariantNames;
 
 use super::node::Node;
-use super::open;
+use super::open_regular;
 use crate::{Error, Result, unknown};
 
 #[derive(Clone, Default)]
@@ -18,6 +18,7 @@ pub struct CorpusSettings {
     pub encoding: Option<String>,
     pub invalid: Option<Invalid>,
     pub columns: Option<Vec<Column>>,
+    pub separator: Option<char>,
     pub field: Option<String>,
     pub tags: BTreeMap<String, Tag>,
     pub relations: BTreeMap<String, Relation>,
@@ -37,6 +38,7 @@ fn columns(node: Node) -> Result<Vec<Column>> {
         "form" | "token" => Ok(Column::Word),
         "pos" => Ok(Column::Tag),
         "deprel" => Ok(Column::Relation),
+        "lempos" => Ok(Column::Lemma),
         name => name.parse().map_err(|_| {
             node.fault(unknown(
                 "column",
@@ -46,6 +48,11 @@ fn columns(node: Node) -> Result<Vec<Column>> {
         }),
     };
     names.iter().map(column).collect()
+}
+
+fn sign(node: Node) -> Result<char> {
+    let sign = node.text()?.parse().ok().filter(char::is_ascii_punctuation);
+    sign.ok_or_else(|| node.fault("separator is one sign, such as \"/\", \"_\" or \"|\""))
 }
 
 fn mapping<T: std::str::FromStr + VariantNames>(node: Option<Node>, map: &mut BTreeMap<String, T>) -> Result<()> {
@@ -58,23 +65,26 @@ fn mapping<T: std::str::FromStr + VariantNames>(node: Option<Node>, map: &mut BT
 impl CorpusSettings {
     /// With a table's settings in the place of these. Also gives the table's `files`.
     pub(super) fn changed_by<'a>(&self, table: Node<'a>) -> Result<(Self, Vec<Node<'a>>)> {
-        let [files, format, encoding, invalid, tokenizer, order, field, tags, relations] = table.fields([
-            "files",
-            "format",
-            "encoding",
-            "invalid",
-            "tokenizer",
-            "columns",
-            "field",
-            "tags",
-            "relations",
-        ])?;
+        let [files, format, encoding, invalid, tokenizer, order, separator, field, tags, relations] =
+            table.fields([
+                "files",
+                "format",
+                "encoding",
+                "invalid",
+                "tokenizer",
+                "columns",
+                "separator",
+                "field",
+                "tags",
+                "relations",
+            ])?;
         let mut own = self.clone();
         own.format = format.map(Node::choice).transpose()?.or(own.format);
         own.encoding = encoding.map(Node::text).transpose()?.or(own.encoding);
         own.invalid = invalid.map(Node::choice).transpose()?.or(own.invalid);
         own.tokenizer = tokenizer.map(Node::choice).transpose()?.or(own.tokenizer);
         own.columns = order.map(columns).transpose()?.or(own.columns);
+        own.separator = separator.map(sign).transpose()?.or(own.separator);
         own.field = field.map(Node::text).transpose()?.or(own.field);
         mapping(tags, &mut own.tags)?;
         mapping(relations, &mut own.relations)?;
@@ -83,7 +93,8 @@ impl CorpusSettings {
     }
 
     /// Fills in what the file's start shows. Defaults and what does not apply are left out, so they change no key.
-    pub(super) fn reading(&self, path: &Path) -> Result<Reading> {
+    /// Gives a warning if the stated columns do not fit.
+    pub(super) fn reading(&self, path: &Path) -> Result<(Reading, Option<String>)> {
         let (input, mut reading) =
             (|fault: semsweep_semantics::Error| Error(fault.to_string()), Reading::new(Format::Text));
         reading.encoding = self
@@ -92,24 +103,35 @@ impl CorpusSettings {
             .map(|label| label.to_lowercase().replace("latin-1", "latin1"))
             .filter(|label| !matches!(label.as_str(), "utf-8" | "utf8"));
         reading.invalid = self.invalid.filter(|&invalid| invalid != Invalid::Error);
-        let start = Start::read(open(path)?, &reading).map_err(input)?;
-        reading.format = match (self.format, start.format(&path.to_string_lossy())) {
-            (Some(format), _) => format,
-            (None, Ok(Format::Text | Format::Csv) | Err(_)) if self.columns.is_some() => Format::Vertical,
-            (None, Ok(Format::Text | Format::Vertical) | Err(_)) if self.field.is_some() && self.columns.is_none() => {
-                Format::Csv
-            }
-            (None, found) => found.map_err(input)?,
-        };
+        let start = Start::read(open_regular(path)?, &reading).map_err(input)?;
+        reading.format = self.format(&start, path).map_err(input)?;
         if reading.format.is_untokenised() {
+            let has_fields = matches!(reading.format, Format::Jsonl | Format::Csv);
             reading.tokenizer = self.tokenizer.filter(|&tokenizer| tokenizer != Tokenizer::Unicode);
-            reading.field = self.field.clone().filter(|field| field != "text" && reading.format != Format::Text);
+            reading.field = self.field.clone().filter(|field| field != "text" && has_fields);
         } else {
             (reading.tags, reading.relations) = (self.tags.clone(), self.relations.clone());
         }
-        if reading.format == Format::Vertical {
-            reading.columns = self.columns.clone().map_or_else(|| start.columns().map_err(input), Ok)?;
+        let mut warning = None;
+        if reading.format.has_columns() {
+            reading.columns = self.columns.clone().unwrap_or_default();
+            reading.separator = self.separator.filter(|_| reading.format == Format::Tagged);
+            warning = start.complete(&mut reading).map_err(input)?;
         }
-        Ok(reading)
+        Ok((reading, warning))
+    }
+
+    /// The stated one, or the one that the file shows. Where that is in doubt, the other settings decide.
+    fn format(&self, start: &Start, path: &Path) -> semsweep_semantics::Result<Format> {
+        use Format::{Columns, Csv, Leipzig, Tagged, Text, Vertical, Wikiextractor};
+        match (self.format, &self.columns, start.format(&path.to_string_lossy())) {
+            (Some(format), ..) => Ok(format),
+            (_, _, Ok(Text) | Err(_)) if self.separator.is_some() => Ok(Tagged),
+            (_, Some(columns), Ok(Text | Csv | Leipzig | Wikiextractor) | Err(_)) => {
+                Ok(if columns.len() > 1 { start.format_with_columns() } else { Vertical })
+            }
+            (_, None, Ok(Text | Vertical | Leipzig | Columns | Tagged) | Err(_)) if self.field.is_some() => Ok(Csv),
+            (.., found) => found,
+        }
     }
 }

@@ -2,9 +2,10 @@ use std::path::{Path, PathBuf};
 
 use semsweep_semantics::Artifact;
 use semsweep_semantics::dataset::{Column, Dataset, Settings, Understood};
+use semsweep_semantics::table::Table;
 
 use super::node::Node;
-use super::{fingerprint, locate, open};
+use super::{fingerprint, locate, open_regular};
 use crate::blob::Blob;
 use crate::manifest::{DatasetEntry, Input, check_name};
 use crate::{Error, Result};
@@ -23,8 +24,7 @@ pub(super) fn load(node: Node, folder: &Path) -> Result<(DatasetEntry, LoadedDat
     let (file, settings) = if node.is_table() { table(node)? } else { (node, Settings::default()) };
     let path = locate(folder, &file.text()?);
     let within = |fault: &dyn std::fmt::Display| file.fault(Error::within(path.display(), fault));
-    let source = open(&path).map_err(|fault| within(&fault))?;
-    let (dataset, understood) = Dataset::read(source, &settings).map_err(|fault| within(&fault))?;
+    let (dataset, understood) = read_dataset(&path, &settings).map_err(|fault| within(&fault))?;
     let bytes = dataset.to_bytes().map_err(|fault| within(&fault))?;
     let entry = DatasetEntry {
         name: node.name.into(),
@@ -36,6 +36,13 @@ pub(super) fn load(node: Node, folder: &Path) -> Result<(DatasetEntry, LoadedDat
     };
     let (_, input) = fingerprint(&path, &format!("dataset {}", node.name))?;
     Ok((entry, LoadedDataset { path, input, dataset, understood, bytes }))
+}
+
+/// Refuses a file that is past a limit before any of it is held in memory.
+pub fn read_dataset(path: &Path, settings: &Settings) -> Result<(Dataset, Understood)> {
+    let input = |fault: semsweep_semantics::Error| Error(fault.to_string());
+    Table::check_size(open_regular(path)?).map_err(input)?;
+    Dataset::read(open_regular(path)?, settings).map_err(input)
 }
 
 fn table(node: Node) -> Result<(Node, Settings)> {

@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 
 pub use corpus::{LoadedFile, load_corpus};
 pub use corpus_settings::CorpusSettings;
-pub use dataset::LoadedDataset;
+pub use dataset::{LoadedDataset, read_dataset};
 pub use fingerprint::fingerprint;
 use itertools::Itertools;
 use node::{Document, Node};
@@ -39,6 +39,20 @@ pub struct Sweep {
 impl Sweep {
     pub fn load(path: &Path) -> Result<Self> {
         Self::read(path).map_err(|fault| Error::within(path.display(), fault))
+    }
+
+    /// Says of the files that release 0.1.0 misread why a store's results for them are not used again.
+    pub fn corrections(&self) -> Vec<String> {
+        let corpora = self.files.iter().flat_map(|files| {
+            let corrected = files.iter().filter_map(|file| Some((&file.path, file.reading.correction()?)));
+            corrected.unique_by(|(_, why)| why.clone())
+        });
+        let datasets = self.datasets.iter().filter_map(|file| Some((&file.path, file.understood.correction?.into())));
+        let vectors = self.vectors.values().filter_map(|file| Some((&file.path, file.sample.correction?.into())));
+        let say = |(path, why): (&PathBuf, String)| {
+            format!("{}: {why}, so any results of that release are made anew", path.display())
+        };
+        corpora.chain(datasets).chain(vectors).map(say).collect()
     }
 
     fn read(path: &Path) -> Result<Self> {
@@ -131,6 +145,19 @@ fn block(node: Node) -> Result<Block> {
 
 fn open(path: &Path) -> Result<std::fs::File> {
     std::fs::File::open(path).map_err(|error| Error(error.to_string()))
+}
+
+/// For a file that is read more than once. Opening a pipe would wait for its writer, so it is refused before that.
+pub fn open_regular(path: &Path) -> Result<std::fs::File> {
+    match path.metadata() {
+        Ok(found) if found.is_dir() => Err(Error("this is a folder, and a file is needed".into())),
+        Ok(found) if !found.is_file() => Err(Error(
+            "this is a pipe or a device, not a regular file, and it has to be read more than once. Save it to a file, \
+             which may stay compressed"
+                .into(),
+        )),
+        _ => open(path),
+    }
 }
 
 /// A path as the sweep file gives it, from the current folder.

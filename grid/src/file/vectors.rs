@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 
 use semsweep_semantics::dense::{Loaded, Vectors};
 
-use super::{fingerprint, locate, open};
+use super::{fingerprint, locate, open_regular};
 use crate::blob::Blob;
 use crate::manifest::Input;
 use crate::{Error, Result};
@@ -17,7 +17,7 @@ pub struct LoadedVectors {
 
 pub(super) fn load(name: &str, folder: &Path) -> Result<LoadedVectors> {
     let path = locate(folder, name);
-    let sample = open(&path).and_then(|file| Vectors::sample(file).map_err(|fault| Error(fault.to_string())));
+    let sample = open_regular(&path).and_then(|file| Vectors::inspect(file).map_err(|fault| Error(fault.to_string())));
     let sample = sample.map_err(|fault| Error::within(path.display(), fault))?;
     let (blob, input) = fingerprint(&path, "vectors")?;
     Ok(LoadedVectors { path, blob, input, sample })

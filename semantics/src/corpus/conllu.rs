@@ -2,7 +2,7 @@
 
 use super::dependencies::{Dependencies, whole_number};
 use super::tabbed::{LineParser, Window, parse, take_places};
-use super::{Reading, Sink};
+use super::{Annotated, Reading, Sink};
 use crate::error::excerpt;
 use crate::text::Text;
 use crate::{Error, Result, limits};
@@ -11,7 +11,12 @@ use crate::{Error, Result, limits};
 type Tabs = [usize; 9];
 
 pub(super) fn read(text: Text, reading: &Reading, sink: &mut impl Sink) -> Result<Vec<String>> {
-    let mut parser = Parser { line: 0, dependencies: Dependencies::new(reading), sink };
+    let mut parser = Parser {
+        line: 0,
+        dependencies: Dependencies::new(reading),
+        with_xpos: reading.xpos.then(Annotated::default),
+        sink,
+    };
     parse(text, &mut parser)?;
     parser.dependencies.end_sentence(parser.line, parser.sink)?;
     Ok(parser.dependencies.warnings())
@@ -38,6 +43,8 @@ fn split_short_line(text: &[u8]) -> Option<(usize, Option<Tabs>)> {
 struct Parser<'a, S> {
     line: u64,
     dependencies: Dependencies<'a>,
+    /// For a file whose tags do not stand next to its lemmas.
+    with_xpos: Option<Annotated>,
     sink: &'a mut S,
 }
 
@@ -63,16 +70,15 @@ impl<S: Sink> Parser<'_, S> {
             return Err(super::plain::token_too_long(self.line));
         }
         self.dependencies.add(id, &bytes[tabs[5] + 1..tabs[6]], &bytes[tabs[6] + 1..tabs[7]], self.sink);
+        if let Some(annotated) = &mut self.with_xpos {
+            return annotated.send([0, 1, 3].map(|tab| &rest[tabs[tab] + 1..tabs[tab + 1]]), self.line, self.sink);
+        }
         self.sink.token(&rest[tabs[0] + 1..], tabs[3] - tabs[0] - 1)
     }
 
     #[inline(never)]
     fn other_line(&mut self, line: &str, has_ten_fields: bool) -> Result<()> {
-        // A byte order mark stays at the start of each part of a file that was joined from several.
-        if let Some(rest) = line.strip_prefix('\u{feff}').filter(|rest| has_ten_fields && rest.starts_with("1\t")) {
-            return self.first_line(self.line, &format!("{rest}\n")).map(drop);
-        }
-        let line = line.trim_start_matches('\u{feff}').trim_ascii();
+        let line = line.trim_ascii();
         if line.is_empty() {
             return self.end_sentence();
         }

@@ -5,13 +5,18 @@ mod chunk;
 mod conllu;
 mod dependencies;
 mod detect;
+mod framed;
 mod interner;
+mod marks;
+mod order;
+mod penn;
 mod plain;
 mod reading;
 mod records;
 mod sample;
 mod summary;
 mod tabbed;
+mod tagged;
 mod tagsets;
 mod vertical;
 mod writer;
@@ -22,6 +27,8 @@ use std::rc::Rc;
 
 pub use chunk::{Chunk, Lexicon, Tokens};
 pub use detect::Start;
+#[doc(hidden)]
+pub use marks::has_mark_in_word;
 pub use reading::{Column, Format, Invalid, Reading, Relation, Tokenizer};
 pub use sample::{Sample, sample};
 #[doc(hidden)]
@@ -29,7 +36,7 @@ pub use summary::{Segments, Summary};
 pub(crate) use writer::ChunkWriter;
 
 use crate::text::Text;
-use crate::{Error, Result};
+use crate::{Error, Result, limits};
 
 /// What a reader reports to. A token is `form`, or `form`, lemma and tag with tabs between them.
 pub(crate) trait Sink {
@@ -43,9 +50,26 @@ pub(crate) trait Sink {
     fn saw_dependency(&mut self) {}
 }
 
+/// Puts a token together for a sink, in a buffer that every token uses again.
+#[derive(Default)]
+struct Annotated(String);
+
+impl Annotated {
+    #[inline(always)]
+    fn send(&mut self, [form, lemma, tag]: [&str; 3], line: u64, sink: &mut impl Sink) -> Result<()> {
+        if form.len() + lemma.len() + tag.len() > limits::TOKEN_BYTES {
+            return Err(plain::token_too_long(line));
+        }
+        self.0.clear();
+        [form, "\t", lemma, "\t", tag].into_iter().for_each(|part| self.0.push_str(part));
+        sink.token(&self.0, self.0.len())
+    }
+}
+
 /// With the count of the bytes that it has replaced.
 fn open<'a>(source: impl Read + 'a, reading: &Reading) -> Result<(Text<'a>, Rc<Cell<u64>>)> {
-    let (text, replaced) = (Text::open(source, reading.encoding.as_deref())?, Rc::<Cell<u64>>::default());
+    let (text, replaced) =
+        (Text::open(source, reading.encoding.as_deref())?.without_marks(), Rc::<Cell<u64>>::default());
     Ok((if reading.invalid == Some(Invalid::Replace) { text.replacing(replaced.clone()) } else { text }, replaced))
 }
 
@@ -55,10 +79,14 @@ fn read(source: impl Read, reading: &Reading, sink: &mut impl Sink) -> Result<Ve
     let field = reading.field.as_deref().unwrap_or("text");
     let mut warnings = match reading.format {
         Format::Conllu | Format::Conllx => conllu::read(text, reading, sink)?,
-        Format::Vertical => vertical::read(text, reading, sink)?,
+        Format::Vertical | Format::Columns => vertical::read(text, reading, sink)?,
+        Format::Tagged => tagged::read(text, reading, sink)?,
+        Format::Penn => penn::read(text, sink).map(|()| Vec::new())?,
+        Format::Wikiextractor => framed::read_articles(text, tokenizer, sink).map(|()| Vec::new())?,
+        Format::Leipzig => framed::read_numbered(text, tokenizer, sink).map(|()| Vec::new())?,
         Format::Bnc => bnc::read(text, sink).map(|()| Vec::new())?,
         Format::Text => plain::read(text, tokenizer, sink).map(|()| Vec::new())?,
-        Format::Jsonl => records::read_json(text, field, tokenizer, sink)?,
+        Format::Jsonl => records::read_json(text, field, tokenizer, reading.invalid, sink)?,
         Format::Csv => records::read_csv(text, field, tokenizer, sink)?,
     };
     warnings.extend(

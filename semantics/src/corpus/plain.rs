@@ -1,5 +1,7 @@
 //! Plain text: a sentence a line, and a blank line between documents. A line may be of any length.
 
+use std::ops::Range;
+
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::{Sink, Tokenizer};
@@ -51,6 +53,24 @@ pub(super) fn read(mut text: Text, tokenizer: Tokenizer, sink: &mut impl Sink) -
 #[inline]
 pub(super) fn is_blank(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t'..=b'\r')
+}
+
+/// Where the runs between a line's blanks are.
+#[inline]
+pub(super) fn runs(line: &str) -> impl Iterator<Item = Range<usize>> {
+    let (bytes, mut end) = (line.as_bytes(), 0);
+    std::iter::from_fn(move || {
+        let start = end + bytes[end..].iter().position(|&byte| !is_blank(byte))?;
+        end = bytes[start..].iter().position(|&byte| is_blank(byte)).map_or(bytes.len(), |length| start + length);
+        Some(start..end)
+    })
+}
+
+/// Reports the tokens of a whole line, as one sentence.
+#[inline]
+pub(super) fn sentence(text: &str, tokenizer: Tokenizer, line: u64, sink: &mut impl Sink) -> Result<()> {
+    runs(text).try_for_each(|run| tokens(&text[run.start..], run.len(), tokenizer, line, sink))?;
+    sink.end_sentence()
 }
 
 /// Reports the tokens in the first `length` bytes of `rest`, which hold no blank.

@@ -7,10 +7,10 @@ use itertools::Itertools;
 use serde_json::value::RawValue;
 
 use super::plain::{is_blank, tokens};
-use super::{Sink, Tokenizer};
+use super::{Invalid, Sink, Tokenizer};
 use crate::error::excerpt;
 use crate::table::{Separator, plain_name};
-use crate::text::{Lines, Text};
+use crate::text::{Lines, MARK, Text};
 use crate::{Error, Result, limits};
 
 /// A title may stand above the header.
@@ -58,11 +58,26 @@ fn no_field<'a>(line: u64, field: &str, names: impl Iterator<Item = &'a str>) ->
     )
 }
 
-pub(super) fn read_json(text: Text, field: &str, tokenizer: Tokenizer, sink: &mut impl Sink) -> Result<Vec<String>> {
+/// The text of a JSON string that holds halves of surrogate pairs, with U+FFFD for each.
+fn with_halves_replaced(value: &RawValue) -> Option<String> {
+    // As bytes, each half comes in the three that UTF-8 would have for it.
+    let bytes: serde_bytes::ByteBuf =
+        value.get().starts_with('"').then(|| serde_json::from_str(value.get()).ok())??;
+    Some(String::from_utf8_lossy(&bytes).replace("\u{fffd}\u{fffd}\u{fffd}", "\u{fffd}"))
+}
+
+pub(super) fn read_json(
+    text: Text,
+    field: &str,
+    tokenizer: Tokenizer,
+    invalid: Option<Invalid>,
+    sink: &mut impl Sink,
+) -> Result<Vec<String>> {
     let (mut lines, mut documents) =
         (Lines::new(text, limits::RECORD_BYTES), Documents { sink, tokenizer, empty: (0, 0) });
+    let (mut mended, mut first_mended) = (0u64, None);
     while let Some((number, line)) = lines.next()? {
-        let line = line.trim_start_matches('\u{feff}').trim_ascii();
+        let line = line.trim_ascii();
         if line.is_empty() {
             continue;
         }
@@ -78,11 +93,26 @@ pub(super) fn read_json(text: Text, field: &str, tokenizer: Tokenizer, sink: &mu
         let value =
             record.get(field).or_else(|| Some(record.iter().find(|(name, _)| name.eq_ignore_ascii_case(field))?.1));
         let value = value.ok_or_else(|| no_field(number, field, record.keys().map(|name| &**name)))?;
-        let text: Option<String> = serde_json::from_str(value.get())
-            .map_err(|error| fault(&format!("the field {field:?} is not text"), error))?;
-        documents.add(number, &text.unwrap_or_default())?;
+        let text = match serde_json::from_str::<Option<String>>(value.get()) {
+            Ok(text) => text.unwrap_or_default(),
+            Err(error) => {
+                let text = with_halves_replaced(value)
+                    .ok_or_else(|| fault(&format!("the field {field:?} is not text"), error))?;
+                if invalid != Some(Invalid::Replace) {
+                    let advice = "as where an emoji was cut in two. Let it through with invalid = \"replace\"";
+                    return Err(Error::at(number, format!("the text holds half a surrogate pair, {advice}")));
+                }
+                mended += 1;
+                first_mended.get_or_insert(number);
+                text
+            }
+        };
+        // JSON may write the mark as an escape.
+        documents.add(number, &if text.contains(MARK) { text.replace(MARK, "") } else { text })?;
     }
-    Ok(documents.warnings())
+    let warning =
+        |line| format!("line {line}: half a surrogate pair was replaced with U+FFFD; there are {mended} such records");
+    Ok(documents.warnings().into_iter().chain(first_mended.map(warning)).collect())
 }
 
 /// Whether a quote is open at the end of a line. `None` if one from an earlier line closes in the middle of a cell.
@@ -107,6 +137,10 @@ fn leaves_quote_open(line: &str, separator: u8, was_open: bool) -> Option<bool> 
 fn header(lines: &mut Lines, field: &str) -> Result<(u8, usize, Vec<String>)> {
     let mut widest = (1, Vec::new());
     while let Some((number, line)) = lines.next()?.filter(|(number, _)| *number <= LINES_BEFORE_HEADER) {
+        // No header is so long, and its names would take many times its size.
+        if line.len() > limits::TOKEN_BYTES {
+            continue;
+        }
         let split = |separator| {
             (
                 separator,

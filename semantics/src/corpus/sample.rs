@@ -6,7 +6,8 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
-use super::{Reading, Sink, fields};
+use super::summary::{CUT_INTO_CHARACTERS, is_word_by_itself};
+use super::{Reading, Sink, Tokenizer, fields};
 use crate::error::excerpt;
 use crate::{Error, Result, Tag, Word, normalise};
 
@@ -23,7 +24,7 @@ pub struct Sample {
     pub has_dependencies: bool,
     /// The start of the first sentence, as the terms that the defaults give.
     pub first_sentence: Vec<Word>,
-    /// About tags or relations that semsweep seems not to know.
+    /// About tags or relations that semsweep seems not to know, and words that it cuts apart.
     pub warnings: Vec<String>,
 }
 
@@ -33,6 +34,8 @@ struct Sampler<'a> {
     first_sentence_ended: bool,
     tags: BTreeMap<String, usize>,
     has_arguments: bool,
+    /// How many tokens begin with a character that the default tokenizer sets apart.
+    ideographic: usize,
 }
 
 pub fn sample(source: impl Read, reading: &Reading) -> Result<Sample> {
@@ -42,6 +45,7 @@ pub fn sample(source: impl Read, reading: &Reading) -> Result<Sample> {
         first_sentence_ended: false,
         tags: BTreeMap::new(),
         has_arguments: false,
+        ideographic: 0,
     };
     match super::read(source, reading, &mut sampler) {
         Ok(_) | Err(Error::Stopped) => Ok(Sample { warnings: sampler.warnings(), ..sampler.sample }),
@@ -69,7 +73,9 @@ impl Sampler<'_> {
         let relations = (self.sample.has_dependencies && !self.has_arguments && self.sample.tokens == SAMPLE_TOKENS).then(|| {
             "none of its first sentences has a subject and an object. Name its relations, as in relations = { SB = \"subject\", OA = \"object\" }".into()
         });
-        tags.into_iter().chain(relations).collect()
+        let is_cut = self.reading.format.is_untokenised() && self.reading.tokenizer != Some(Tokenizer::Whitespace);
+        let characters = (is_cut && 2 * self.ideographic > self.sample.tokens).then(|| CUT_INTO_CHARACTERS.into());
+        tags.into_iter().chain(relations).chain(characters).collect()
     }
 }
 
@@ -86,6 +92,7 @@ impl Sink for Sampler<'_> {
                 .first_sentence
                 .push(Word { text: normalise(lemma.unwrap_or(form)), tag: tag.map(|tag| self.reading.coarse(tag)) });
         }
+        self.ideographic += usize::from(form.starts_with(is_word_by_itself));
         sample.tokens += 1;
         if sample.tokens < SAMPLE_TOKENS { Ok(()) } else { Err(Error::Stopped) }
     }

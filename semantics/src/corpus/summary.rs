@@ -148,7 +148,7 @@ fn is_tag(word: &str) -> bool {
 }
 
 fn ends_in_tag(word: &str) -> bool {
-    word.split(['/', '_', '|']).skip(1).any(is_known_tag)
+    word.split(['/', '_', '|']).skip(1).any(is_tag)
 }
 
 fn is_number(word: &str) -> bool {

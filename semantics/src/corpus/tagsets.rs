@@ -1,4 +1,6 @@
-//! The usual part-of-speech tags, by which a column of tags is told from one of words.
+//! The usual part-of-speech tags: telling them from words, and coarsening them.
+
+use crate::Tag;
 
 const PENN: &str = "CC CD DT EX FW IN JJ JJR JJS MD NN NNS NNP NNPS PDT POS PRP RB RBR RBS RP SYM TO UH VB VBD VBG VBN \
     VBP VBZ WDT WP WRB";
@@ -17,4 +19,29 @@ fn bare(tag: &str) -> String {
 pub(super) fn is_known_tag(tag: &str) -> bool {
     let tag = bare(tag);
     [PENN, TREETAGGER, BROWN, UNIVERSAL].iter().flat_map(|set| set.split(' ')).any(|known| known == tag)
+}
+
+/// Coarsens a tag in any letter case, Brown's among them.
+pub(super) fn coarse(tag: &str) -> Tag {
+    match bare(tag).as_str() {
+        // Brown has tags of their own for be, do and have, and for words like `home`, `very` and `not`.
+        "BE" | "BED" | "BEDZ" | "BEG" | "BEM" | "BEN" | "BER" | "BEZ" | "DO" | "DOD" | "DOZ" => Tag::V,
+        "HV" | "HVD" | "HVG" | "HVN" | "HVZ" => Tag::V,
+        "NR" | "NRS" | "N" => Tag::N,
+        "QL" | "QLP" | "R" => Tag::R,
+        "" if tag.starts_with('*') => Tag::R,
+        "A" => Tag::J,
+        tag => Tag::coarse(tag),
+    }
+}
+
+/// Such as `B-NP`, `I-PER` or `O`, which mark chunks and names.
+pub(super) fn is_span_label(label: &str) -> bool {
+    matches!(label.as_bytes(), b"O" | [b'B' | b'I' | b'E' | b'S' | b'L' | b'U', b'-', b'A'..=b'Z' | b'a'..=b'z', ..])
+}
+
+/// Sketch Engine's lemmas end in a letter for their part of speech, as in `owl-n`.
+#[inline]
+pub(super) fn has_lemma_suffix(lemma: &[u8]) -> bool {
+    matches!(lemma, [_, .., b'-', b'a'..=b'z'])
 }

@@ -1,4 +1,4 @@
-//! A token a line, with tabs between its columns, among lines that are tags.
+//! A token a line, among lines that are tags. Its columns have tabs between them, or as in CoNLL-2003 any blanks.
 //!
 //! It only looks like XML: nothing is escaped, and tags need not be balanced.
 
@@ -7,9 +7,10 @@ use std::ops::Range;
 use itertools::Itertools;
 
 use super::dependencies::{Dependencies, whole_number};
-use super::plain::token_too_long;
+use super::plain::{runs, token_too_long};
 use super::tabbed::{LineParser, Window, parse, take_places};
-use super::{Column, Reading, Sink};
+use super::tagsets::has_lemma_suffix;
+use super::{Column, Format, Reading, Sink};
 use crate::error::excerpt;
 use crate::text::Text;
 use crate::{Error, Result, limits};
@@ -23,6 +24,13 @@ pub(super) fn tag_name(line: &str) -> Option<&str> {
     let is_token = inside.split_once('\t').is_some_and(|(first, _)| first.ends_with('>') || !inside.contains("=\""));
     (is_named && !is_token).then_some(name)
 }
+
+pub(super) fn starts_document(tag_name: &str) -> bool {
+    ["text", "doc", "document"].iter().any(|name| tag_name.eq_ignore_ascii_case(name))
+}
+
+/// The first field of the line with which CoNLL-2003 starts a document.
+pub(super) const DOCUMENT_START: &str = "-DOCSTART-";
 
 /// Where each kind of column is.
 #[derive(Clone, Copy, PartialEq)]
@@ -69,6 +77,8 @@ pub(super) fn read(text: Text, reading: &Reading, sink: &mut impl Sink) -> Resul
     let mut parser = Parser {
         columns: &reading.columns,
         places: Places::new(&reading.columns)?,
+        separator: if reading.format == Format::Columns { b' ' } else { b'\t' },
+        lemma_suffixes: reading.lemma_suffixes,
         dependencies: Dependencies::new(reading),
         sink,
         ending: Ending::BlankLine,
@@ -77,13 +87,14 @@ pub(super) fn read(text: Text, reading: &Reading, sink: &mut impl Sink) -> Resul
         is_ukwac: false,
         first_ragged: None,
         starts: Vec::new(),
+        tabbed: String::new(),
         token: String::new(),
     };
     parse(text, &mut parser)?;
     parser.end_sentence()?;
     let ragged = parser.first_ragged.map(|line| {
         format!(
-            "line {line}: from here on, some lines have more or fewer columns than the first. Does a token hold a tab?"
+            "line {line}: from here on, some lines have more or fewer columns than the first. Does a token hold their separator?"
         )
     });
     Ok(parser.dependencies.warnings().into_iter().chain(ragged).collect())
@@ -92,6 +103,9 @@ pub(super) fn read(text: Text, reading: &Reading, sink: &mut impl Sink) -> Resul
 struct Parser<'a, S> {
     columns: &'a [Column],
     places: Places,
+    /// A space stands for any run of blanks.
+    separator: u8,
+    lemma_suffixes: bool,
     dependencies: Dependencies<'a>,
     sink: &'a mut S,
     ending: Ending,
@@ -101,18 +115,24 @@ struct Parser<'a, S> {
     first_ragged: Option<u64>,
     /// Buffers that every line uses again.
     starts: Vec<usize>,
+    tabbed: String,
     token: String,
 }
 
 /// Where each field starts, and then the next line, for the usual line: a token within 64 bytes, with the usual number of
 /// columns and nothing to trim.
 #[inline(always)]
-fn split_usual_line(text: &[u8], columns: usize) -> Option<[usize; QUICK_COLUMNS + 1]> {
-    // A tag, a blank line and a byte order mark start with these.
-    let window = Window::over(text).filter(|_| !matches!(text[0], b'<' | 0xef | ..=b' '))?;
+fn split_usual_line(text: &[u8], columns: usize, separator: u8) -> Option<[usize; QUICK_COLUMNS + 1]> {
+    // A tag and a blank line start with these.
+    let window = Window::over(text).filter(|_| !matches!(text[0], b'<' | ..=b' '))?;
     let mut blanks = window.blanks();
-    let tabs = window.places_of(b'\t');
-    let end = (blanks & !tabs).trailing_zeros() as usize;
+    let end = (blanks & !window.places_of(separator)).trailing_zeros() as usize;
+    if separator == b' ' {
+        let first_double_blank = (blanks & blanks >> 1).trailing_zeros() as usize;
+        if first_double_blank < end || text.starts_with(DOCUMENT_START.as_bytes()) {
+            return None;
+        }
+    }
     let ends: [usize; QUICK_COLUMNS] = take_places(&mut blanks);
     let is_usual = end < 64 && text[end] == b'\n' && ends.get(columns - 1) == Some(&end);
     is_usual.then(|| std::array::from_fn(|field| field.checked_sub(1).map_or(0, |before| ends[before] + 1)))
@@ -133,7 +153,9 @@ impl<S: Sink> LineParser for Parser<'_, S> {
 impl<S: Sink> Parser<'_, S> {
     #[inline(always)]
     fn usual_line(&mut self, number: u64, rest: &str, columns: usize, places: Places) -> Result<Option<usize>> {
-        let Some(starts) = split_usual_line(rest.as_bytes(), columns) else { return self.other_line(number, rest) };
+        let Some(starts) = split_usual_line(rest.as_bytes(), columns, self.separator) else {
+            return self.other_line(number, rest);
+        };
         self.token(number, rest, places, |place| starts[place]..starts[place + 1] - 1)
             .map(|()| Some(starts[columns] - 1))
     }
@@ -148,12 +170,26 @@ impl<S: Sink> Parser<'_, S> {
     }
 
     fn any_line(&mut self, number: u64, line: &str) -> Result<()> {
-        let line = line.strip_prefix('\u{feff}').unwrap_or(line);
         if let Some(name) = tag_name(line) {
             return self.tag(name);
         } else if line.trim_ascii().is_empty() {
             return if self.ending == Ending::BlankLine { self.end_sentence() } else { Ok(()) };
         }
+        if self.separator == b'\t' {
+            self.tabbed_line(number, line)
+        } else if line.trim_ascii_start().starts_with(DOCUMENT_START) {
+            self.tag("doc")
+        } else {
+            let mut tabbed = std::mem::take(&mut self.tabbed);
+            tabbed.clear();
+            runs(line).for_each(|run| tabbed.extend([&line[run], "\t"]));
+            self.tabbed_line(number, tabbed.trim_ascii_end())?;
+            self.tabbed = tabbed;
+            Ok(())
+        }
+    }
+
+    fn tabbed_line(&mut self, number: u64, line: &str) -> Result<()> {
         let mut starts = std::mem::take(&mut self.starts);
         starts.clear();
         starts.push(0);
@@ -161,7 +197,9 @@ impl<S: Sink> Parser<'_, S> {
         let found = starts.len() - 1;
         if found < self.columns.len() {
             let (named, line) = (self.columns.iter().join(", "), excerpt(line));
-            let message = format!("this line has {found} columns with tabs between them, which is too few for {named}");
+            let between = if self.separator == b'\t' { "tabs" } else { "blanks" };
+            let message =
+                format!("this line has {found} columns with {between} between them, which is too few for {named}");
             return Err(Error::at(number, format!("{message}: {line}")));
         }
         if *self.usual_columns.get_or_insert(found) != found {
@@ -178,11 +216,10 @@ impl<S: Sink> Parser<'_, S> {
     }
 
     fn tag(&mut self, name: &str) -> Result<()> {
-        let is = |names: &[&str]| names.iter().any(|other| name.eq_ignore_ascii_case(other));
-        if is(&["s", "/s"]) {
+        if matches!(name, "s" | "/s" | "S" | "/S") {
             self.ending = Ending::Element;
             self.end_sentence()?;
-        } else if is(&["text", "doc", "document"]) {
+        } else if starts_document(name) {
             self.end_sentence()?;
             self.sink.start_document()?;
         }
@@ -193,7 +230,15 @@ impl<S: Sink> Parser<'_, S> {
     #[inline(always)]
     fn token(&mut self, number: u64, rest: &str, places: Places, field: impl Fn(usize) -> Range<usize>) -> Result<()> {
         let bytes = rest.as_bytes();
-        let (word, lemma, tag) = (field(places.word), places.lemma.map(&field), places.tag.map(&field));
+        let (mut word, mut lemma, tag) = (field(places.word), places.lemma.map(&field), places.tag.map(&field));
+        if self.lemma_suffixes
+            && let Some(lemma) = lemma.as_mut().filter(|lemma| has_lemma_suffix(&bytes[lemma.start..lemma.end]))
+        {
+            lemma.end -= "-n".len();
+            if places.lemma == Some(places.word) {
+                word.end = lemma.end;
+            }
+        }
         if word.len() > limits::TOKEN_BYTES {
             return Err(token_too_long(number));
         }
@@ -208,7 +253,9 @@ impl<S: Sink> Parser<'_, S> {
         let ends_sentence = self.ending != Ending::Element && tag.clone().is_some_and(|tag| &bytes[tag] == b"SENT");
         match (lemma, tag) {
             // ukWaC's order is the sink's, so nothing is copied.
-            (Some(lemma), Some(tag)) if lemma.start == word.end + 1 && tag.start == lemma.end + 1 => {
+            (Some(lemma), Some(tag))
+                if lemma.start == word.end + 1 && tag.start == lemma.end + 1 && self.separator == b'\t' =>
+            {
                 self.sink.token(&rest[word.start..], tag.end - word.start)?
             }
             (lemma, tag) => {
@@ -240,14 +287,14 @@ mod tests {
     #[test]
     fn the_masked_split_takes_only_tokens_and_agrees_with_the_plain_one() {
         let (mut random, mut taken) = (StdRng::seed_from_u64(1), 0);
-        let letters = format!("\t\t\t\t\t\t\n\n <>é\u{feff}{}", "a".repeat(40)).chars().collect_vec();
+        let letters = format!("\t\t\t\t\t\t\n\n <>é{}", "a".repeat(40)).chars().collect_vec();
         for columns in (1..=QUICK_COLUMNS + 1).cycle().take(40_000) {
             let text: String = (0..80).filter_map(|_| letters.choose(&mut random)).collect();
-            let Some(starts) = split_usual_line(text.as_bytes(), columns) else { continue };
+            let Some(starts) = split_usual_line(text.as_bytes(), columns, b'\t') else { continue };
             let line = text.lines().next().unwrap();
             let fields = starts[..=columns].windows(2).map(|ends| &text[ends[0]..ends[1] - 1]);
             assert_eq!(fields.collect_vec(), line.split('\t').map(str::trim_ascii).collect_vec());
-            assert!(tag_name(line).is_none() && !line.trim_ascii().is_empty() && !line.starts_with('\u{feff}'));
+            assert!(tag_name(line).is_none() && !line.trim_ascii().is_empty());
             taken += 1;
         }
         assert!(taken > 1000);

@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::Settings;
 use super::header::Sheet;
+use super::raters::is_mean_name;
 use crate::error::excerpt;
 use crate::table::{number, plain_name};
 use crate::{Error, Result, Tag};
@@ -24,13 +25,24 @@ pub(super) fn is_rating_name(name: &str) -> bool {
 
 pub(super) fn parse_tag(cell: &str) -> Option<Tag> {
     Some(match cell.to_ascii_uppercase().as_str() {
-        "N" | "NOUN" | "PROPN" | "NN" => Tag::N,
-        "V" | "VERB" | "AUX" | "VB" => Tag::V,
-        "A" | "J" | "ADJ" | "ADJECTIVE" | "JJ" => Tag::J,
-        "R" | "ADV" | "ADVERB" | "RB" => Tag::R,
+        "N" | "NOUN" | "NOUNS" | "PROPN" | "NN" => Tag::N,
+        "V" | "VERB" | "VERBS" | "AUX" | "VB" => Tag::V,
+        "A" | "J" | "ADJ" | "ADJECTIVE" | "ADJECTIVES" | "JJ" => Tag::J,
+        "R" | "ADV" | "ADVERB" | "ADVERBS" | "RB" => Tag::R,
         "X" => Tag::X,
         _ => return None,
     })
+}
+
+/// The dataset of phrases that has so many columns of words before its rating's, and the names of its columns.
+fn likely_layout(words: usize, rating: usize) -> (&'static str, &'static str) {
+    match (words, rating) {
+        (6, 6) => ("KS14", "subject1 verb1 object1 subject2 verb2 object2 score"),
+        (6 | 7, 7) => ("KS14", "annotator subject1 verb1 object1 subject2 verb2 object2 score"),
+        (6.., 8) => ("GS12", "sentence_id annotator_id adj_subj subj landmark verb adj_obj obj annotator_score"),
+        (4, 4) => ("GS11", "verb subject object landmark input"),
+        _ => ("GS11", "participant verb subject object landmark input"),
+    }
 }
 
 impl Sheet {
@@ -56,21 +68,44 @@ impl Sheet {
                 && self.is_numeric(0))
     }
 
-    /// The two words' columns, and their tag's.
-    pub fn word_columns(&self, warnings: &mut Vec<String>) -> Result<([usize; 2], Option<usize>)> {
+    /// Whether every cell is a tag, or empty.
+    fn is_all_tags(&self, column: usize) -> bool {
+        self.rows.iter().map(|row| row.cell(column)).all(|cell| cell.is_empty() || parse_tag(cell).is_some())
+    }
+
+    /// The column of each word's tag, where the header names one for both or one for each.
+    fn named_tags(&self) -> Result<[Option<usize>; 2]> {
+        Ok(match (self.column("pos")?, [self.column("pos1")?, self.column("pos2")?]) {
+            (None, [Some(first), Some(second)]) if self.is_all_tags(first) && self.is_all_tags(second) => {
+                [Some(first), Some(second)]
+            }
+            (both, _) => [both; 2],
+        })
+    }
+
+    /// The two words' columns, and their tags'.
+    pub fn word_columns(&self, warnings: &mut Vec<String>) -> Result<([usize; 2], [Option<usize>; 2])> {
         let named = |which| self.names.iter().position(|name| word_column_number(&plain_name(name)) == Some(which));
-        let named_tag = self.column("pos")?;
+        let named_tags = self.named_tags()?;
         if let (Some(first), Some(second)) = (named(1), named(2)) {
-            return Ok(([first, second], named_tag));
+            return Ok(([first, second], named_tags));
         }
         let is_text = |&column: &usize| {
             self.mostly(column, |_| true)
                 && !self.is_numeric(column)
                 && !self.is_index(column)
-                && Some(column) != named_tag
+                && !named_tags.contains(&Some(column))
         };
         let mut texts: Vec<usize> = (0..self.names.len()).filter(is_text).collect();
         let is_tags = |&column: &usize| !self.has_header && self.mostly(column, |cell| parse_tag(cell).is_some());
+        // Each word may have a tag of its own: right after it, as in SCWS, or after both words.
+        if let [a, b, c, d, ..] = texts[..] {
+            for (words, tags) in [([a, c], [b, d]), ([a, b], [c, d])] {
+                if tags.iter().all(|tag| is_tags(tag) && self.is_all_tags(*tag)) && !words.iter().any(is_tags) {
+                    return Ok((words, tags.map(Some)));
+                }
+            }
+        }
         let tag = texts.iter().rposition(is_tags).filter(|_| texts.len() > 2).map(|place| texts.remove(place));
         let first_row = self.rows.first().map_or(String::new(), |row| excerpt(&row.cells().join(" ")));
         let line = self.rows.first().map_or(1, |row| row.line);
@@ -85,38 +120,70 @@ impl Sheet {
                 self.label(first),
                 self.label(second)
             )),
-            _ => {
+            words => {
+                let (layout, names) = likely_layout(words, rating);
+                let names = names.split(' ').map(|name| format!("{name:?}")).join(", ");
                 return Err(Error::at(
                     line,
                     format!(
-                        "it is not clear which words make the pair in {first_row}. Name the columns in their order, as in \
-                     columns = [\"participant\", \"verb\", \"subject\", \"object\", \"landmark\", \"input\"], \
-                     or pick them, as in columns = {{ word1 = 1, word2 = 2, rating = 3 }}"
+                        "it is not clear which words make the pair in {first_row}. Name the columns in their order, for \
+                         {layout} as in columns = [{names}], or pick them, as in columns = {{ word1 = 1, word2 = 2, rating = 3 }}"
                     ),
                 ));
             }
         }
-        Ok(([first, second], named_tag.or(tag)))
+        Ok(([first, second], named_tags.map(|named| named.or(tag))))
     }
 
-    pub fn rating_column(&self, words: &[usize], settings: &Settings, warnings: &mut Vec<String>) -> Result<usize> {
+    /// The rating's column, or in a file without a mean those of its raters.
+    pub fn rating_columns(
+        &self,
+        words: &[usize],
+        settings: &Settings,
+        warnings: &mut Vec<String>,
+    ) -> Result<Vec<usize>> {
         if settings.renames.iter().map(|(name, _)| name).chain(&settings.names).any(|name| plain_name(name) == "rating")
         {
-            return self.require("rating");
+            return Ok(vec![self.require("rating")?]);
         }
         // SimLex-999 has three columns with "sim" in their names.
         if let Some(column) = self.column("SimLex999")? {
-            return Ok(column);
+            return Ok(vec![column]);
+        }
+        // HyperLex has its mean on two scales.
+        if let (Some(column), Some(_)) = (self.column("AVG_SCORE")?, self.column("AVG_SCORE_0_10")?) {
+            return Ok(vec![column]);
         }
         let others = || (0..self.names.len()).filter(|column| !words.contains(column));
         let mut numeric: Vec<usize> = others().filter(|&column| self.is_numeric(column)).collect();
         if numeric.len() > 1 || self.has_header {
             numeric.retain(|&column| !self.is_index(column));
         }
+        let raters = self.rater_columns(&numeric);
+        if raters.len() > 1 {
+            numeric.retain(|column| raters.binary_search(column).is_err());
+            let is_mean = |&column: &usize| is_rating_name(&self.names[column]) || is_mean_name(&self.names[column]);
+            match numeric.iter().copied().filter(is_mean).collect_vec()[..] {
+                [] => {
+                    let (first, count) = (self.label(raters[0]), raters.len());
+                    warnings.push(format!(
+                        "no column holds a mean, so the rating is the mean of the {count} raters' columns from {first} on"
+                    ));
+                    return Ok(raters);
+                }
+                [only] => return Ok(vec![only]),
+                _ => {}
+            }
+        }
+        self.only_rating_column(words, &numeric, warnings).map(|column| vec![column])
+    }
+
+    fn only_rating_column(&self, words: &[usize], numeric: &[usize], warnings: &mut Vec<String>) -> Result<usize> {
+        let others = || (0..self.names.len()).filter(|column| !words.contains(column));
         let named: Vec<usize> = others().filter(|&column| is_rating_name(&self.names[column])).collect();
         let named_numeric: Vec<usize> = named.iter().copied().filter(|column| numeric.contains(column)).collect();
         let after_words = numeric.iter().copied().find(|column| words.iter().all(|word| word < column));
-        match (&numeric[..], &named_numeric[..], &named[..], after_words) {
+        match (numeric, &named_numeric[..], &named[..], after_words) {
             (&[only], ..) | (_, &[only], ..) | (&[], _, &[only], _) => Ok(only),
             (.., Some(first)) if !self.has_header => {
                 warnings.push(format!(
@@ -129,7 +196,7 @@ impl Sheet {
                 Err(Error::at(self.rows.first().map_or(1, |row| row.line), "no column holds the ratings as numbers"))
             }
             (&[first, ..], ..) => {
-                let candidates = if named_numeric.is_empty() { &numeric } else { &named_numeric };
+                let candidates = if named_numeric.is_empty() { numeric } else { &named_numeric };
                 let first = candidates.first().copied().unwrap_or(first);
                 let example = if self.names[first].is_empty() {
                     (first + 1).to_string()

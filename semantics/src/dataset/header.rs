@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::columns::{is_rating_name, word_column_number};
 use super::layout::is_phrase_header;
+use super::raters::ends_in_ratings;
 use super::{Column, Settings};
 use crate::error::excerpt;
 use crate::table::{Row, Separator, Table, number, plain_name};
@@ -14,6 +15,8 @@ pub(super) struct Sheet {
     /// As written. Empty for a column without a name.
     pub names: Vec<String>,
     pub has_header: bool,
+    /// The column from which each row has as many ratings as it had raters.
+    pub ratings_from: Option<usize>,
     pub rows: Vec<Row>,
 }
 
@@ -30,9 +33,12 @@ impl Sheet {
         }
         let widest = table.rows.iter().map(Row::width).max().unwrap_or(0);
         let mut names = header.as_ref().map_or_else(Vec::new, |header| header_names(header, &table));
+        let ratings_from = ends_in_ratings(&names, &table).then(|| names.len() - 1);
         if header.is_some() {
             for row in &table.rows {
-                row.check_width(names.len())?;
+                if ratings_from.is_none() {
+                    row.check_width(names.len())?;
+                }
                 if table.separator == Separator::Blanks && row.width() < names.len() {
                     let message = format!("this row has {} cells and the header {}", row.width(), names.len());
                     return Err(Error::at(
@@ -43,7 +49,8 @@ impl Sheet {
             }
         }
         names.resize(names.len().max(widest), String::new());
-        let mut sheet = Self { names, has_header: header.is_some() || !settings.names.is_empty(), rows: table.rows };
+        let has_header = header.is_some() || !settings.names.is_empty();
+        let mut sheet = Self { names, has_header, ratings_from, rows: table.rows };
         sheet.rename(settings)?;
         Ok(sheet)
     }

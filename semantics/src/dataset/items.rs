@@ -5,6 +5,7 @@ use indexmap::IndexMap;
 use super::columns::parse_tag;
 use super::header::Sheet;
 use super::layout::Layout;
+use super::raters::{mean, rating};
 use super::{Dataset, Item, Judgements, Metric, Missing, Relevant, Settings};
 use crate::error::excerpt;
 use crate::table::{Numbers, Row, without_guard};
@@ -16,12 +17,12 @@ pub(super) fn read(sheet: &Sheet, layout: &Layout, settings: &Settings, warnings
         return Err(Error::input("`relevant` needs a dataset with a relevance_type column"));
     }
     let has_index = sheet.is_index(0);
-    let (mut items, mut numbers) = (Vec::new(), Numbers::default());
+    let (mut items, mut numbers) = (Vec::with_capacity(sheet.rows.len()), Numbers::default());
     for row in sheet.rows.iter().filter(|row| !(has_index && row.width() == 1)) {
-        let [left, right] = layout.sides.each_ref().map(|side| phrase(row, side, sheet, layout));
+        let [left, right] = [0, 1].map(|side| phrase(row, side, sheet, layout));
         let (left, right) = (left?, right?);
         let relevant = layout.relevance.map_or(Ok(false), |column| is_relevant(row, column, settings.relevant))?;
-        items.push(Item { left, right, rating: numbers.read(row, layout.rating, "rating")?, relevant });
+        items.push(Item { left, right, rating: rating(row, &layout.ratings, &mut numbers)?, relevant });
     }
     if is_word_pairs
         && 2 * items.iter().filter(|item| item.words().any(|word| word.text.contains(' '))).count() > items.len()
@@ -41,7 +42,8 @@ pub(super) fn read(sheet: &Sheet, layout: &Layout, settings: &Settings, warnings
     Ok(Dataset { roles: layout.roles.clone(), metric, missing: settings.missing.unwrap_or(Missing::Zero), items })
 }
 
-fn phrase(row: &Row, columns: &[usize], sheet: &Sheet, layout: &Layout) -> Result<Vec<Word>> {
+fn phrase(row: &Row, side: usize, sheet: &Sheet, layout: &Layout) -> Result<Vec<Word>> {
+    let columns = &layout.sides[side][..];
     if let Some(&empty) = columns.iter().find(|&&column| row.cell(column).is_empty()) {
         return Err(Error::at(row.line, format!("the word in {} is missing", sheet.label(empty))));
     }
@@ -53,7 +55,7 @@ fn phrase(row: &Row, columns: &[usize], sheet: &Sheet, layout: &Layout) -> Resul
         let (phrase, words, roles) = (excerpt(&texts.join(" ")), texts.len(), layout.roles.len());
         return Err(Error::at(row.line, format!("{phrase} has {words} words, and `roles` has {roles}")));
     }
-    let tag = match layout.tag.map(|column| row.cell(column)) {
+    let tag = match layout.tags[side].map(|column| row.cell(column)) {
         None | Some("") => None,
         Some(cell) => Some(parse_tag(cell).ok_or_else(|| {
             Error::at(row.line, format!("{} is not a part of speech such as N, V, A or R", excerpt(cell)))
@@ -81,10 +83,5 @@ fn mean_of_repeats(rows: Vec<Item>) -> Vec<Item> {
         let (terms, rating) = (row.words().map(|word| (normalise(&word.text), word.tag)).collect(), row.rating);
         items.entry(terms).or_insert((row, Vec::new())).1.push(rating);
     }
-    let mean = |(item, mut ratings): (Item, Vec<f64>)| {
-        // Sorted, so that the order of the rows cannot break a tie between two means.
-        ratings.sort_by(f64::total_cmp);
-        Item { rating: (ratings.iter().sum::<f64>() / ratings.len() as f64).clamp(f64::MIN, f64::MAX), ..item }
-    };
-    items.into_values().map(mean).collect()
+    items.into_values().map(|(item, ratings)| Item { rating: mean(ratings), ..item }).collect()
 }

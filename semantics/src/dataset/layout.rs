@@ -13,8 +13,10 @@ pub(super) struct Layout {
     pub roles: Vec<Role>,
     /// A column a word, or one column for a whole phrase.
     pub sides: [Vec<usize>; 2],
-    pub tag: Option<usize>,
-    pub rating: usize,
+    /// For each side.
+    pub tags: [Option<usize>; 2],
+    /// One column, or one for each rater.
+    pub ratings: Vec<usize>,
     pub relevance: Option<usize>,
 }
 
@@ -93,24 +95,25 @@ impl Layout {
         let picks_words = settings.renames.iter().any(|(name, _)| name == "word1");
         let fitting = PHRASE_LAYOUTS.iter().filter(|layout| layout.nearly_fits(&names) && !picks_words);
         let Some(known) = fitting.min_by_key(|layout| layout.lacks(&names).len()) else {
-            let (words, tag) = sheet.word_columns(warnings)?;
-            let rating = sheet.rating_column(&words, settings, warnings)?;
+            let (words, tags) = sheet.word_columns(warnings)?;
+            let ratings = sheet.rating_columns(&words, settings, warnings)?;
             let (name, roles) = match settings.roles.len() {
                 0 => ("word pairs", vec![Role::Word]),
                 1 => ("word pairs", settings.roles.clone()),
                 _ => ("phrases in one cell", settings.roles.clone()),
             };
             let relevance = sheet.column("relevance_type")?;
-            return Ok(Self { name, roles, sides: words.map(|word| vec![word]), tag, rating, relevance });
+            return Ok(Self { name, roles, sides: words.map(|word| vec![word]), tags, ratings, relevance });
         };
         let side = |names: &str| names.split(' ').map(|name| sheet.require(name)).collect::<Result<Vec<_>>>();
         let sides = [side(known.sides[0])?, side(known.sides[1])?];
-        let rating = match sheet.column(known.rating)? {
-            Some(column) if !settings.renames.iter().any(|(name, _)| name == "rating") => column,
-            _ => sheet.rating_column(&sides.concat(), settings, warnings)?,
+        let ratings = match sheet.column(known.rating)? {
+            Some(column) if !settings.renames.iter().any(|(name, _)| name == "rating") => vec![column],
+            _ => sheet.rating_columns(&sides.concat(), settings, warnings)?,
         };
         let relevance = if known.name == "PhraseRel" { Some(sheet.require("relevance_type")?) } else { None };
-        let mut layout = Self { name: known.name, roles: known.roles.into(), sides, tag: None, rating, relevance };
+        let mut layout =
+            Self { name: known.name, roles: known.roles.into(), sides, tags: [None; 2], ratings, relevance };
         if settings.roles.len() == known.roles.len() {
             layout.roles.clone_from(&settings.roles);
         } else if !settings.roles.is_empty() {
@@ -147,7 +150,12 @@ impl Layout {
 
     pub fn describe(&self, sheet: &Sheet) -> String {
         let [left, right] = self.sides.each_ref().map(|side| side.iter().map(|&column| sheet.label(column)).join(" "));
-        let tag = self.tag.map(|column| format!(", tagged by {}", sheet.label(column))).unwrap_or_default();
-        format!("{left} against {right}{tag}, rated by {}", sheet.label(self.rating))
+        let tags = self.tags.iter().flatten().dedup().map(|&column| sheet.label(column)).join(" and ");
+        let tags = if tags.is_empty() { tags } else { format!(", tagged by {tags}") };
+        let rating = match self.ratings[..] {
+            [only] => sheet.label(only),
+            _ => format!("the mean of {} columns", self.ratings.len()),
+        };
+        format!("{left} against {right}{tags}, rated by {rating}")
     }
 }

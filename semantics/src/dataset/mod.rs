@@ -4,6 +4,7 @@ mod columns;
 mod header;
 mod items;
 mod layout;
+mod raters;
 
 use std::collections::BTreeMap;
 use std::io::Read;
@@ -107,6 +108,9 @@ pub struct Understood {
     pub layout: &'static str,
     pub columns: String,
     pub warnings: Vec<String>,
+    /// Why results that release 0.1.0 has for this file do not hold, if they do not.
+    #[doc(hidden)]
+    pub correction: Option<&'static str>,
 }
 
 impl Dataset {
@@ -129,7 +133,9 @@ impl Dataset {
         }
         let layout = layout::Layout::recognise(&sheet, settings, &mut warnings)?;
         let dataset = items::read(&sheet, &layout, settings, &mut warnings)?;
-        Ok((dataset, Understood { layout: layout.name, columns: layout.describe(&sheet), warnings }))
+        let has_two_tags = layout.tags[0] != layout.tags[1];
+        let correction = has_two_tags.then_some("release 0.1.0 did not give each word the tag in its own column");
+        Ok((dataset, Understood { layout: layout.name, columns: layout.describe(&sheet), warnings, correction }))
     }
 
     pub fn words(&self) -> impl Iterator<Item = &Word> {

@@ -1,15 +1,17 @@
 //! Tables as people save them: any common separator, quotes, comments, titles and empty rows.
 
 mod separator;
+mod source;
 
 use std::io::Read;
 
 use itertools::Itertools;
 pub(crate) use separator::Separator;
+use source::Source;
 
 use crate::error::excerpt;
-use crate::text::{line_ends, read_text};
-use crate::{Error, Result, limits};
+use crate::text::line_ends;
+use crate::{Error, Result};
 
 /// The rows of a file that are not empty. Which of them is the header is for the caller to say.
 pub struct Table {
@@ -24,26 +26,38 @@ pub struct Table {
 #[derive(Clone, Debug)]
 pub struct Row {
     pub line: u64,
-    cells: csv::StringRecord,
+    /// The cells one after another, and where each ends. A large table has millions of rows.
+    text: Box<str>,
+    ends: Box<[u32]>,
 }
 
 impl Row {
     pub(crate) fn new<'a>(line: u64, cells: impl IntoIterator<Item = &'a str>) -> Self {
-        Self { line, cells: cells.into_iter().map(str::trim_ascii).collect() }
+        let (mut text, mut ends) = (String::new(), Vec::new());
+        for cell in cells {
+            text.push_str(cell.trim_ascii());
+            ends.push(text.len() as u32);
+        }
+        Self { line, text: text.into(), ends: ends.into() }
     }
 
     /// Empty past the row's end.
     pub fn cell(&self, column: usize) -> &str {
-        self.cells.get(column).unwrap_or_default()
+        let Some(&end) = self.ends.get(column) else { return "" };
+        let start = column.checked_sub(1).map_or(0, |before| self.ends[before]);
+        &self.text[start as usize..end as usize]
     }
 
     pub fn cells(&self) -> impl DoubleEndedIterator<Item = &str> {
-        self.cells.iter()
+        (0..self.ends.len()).map(|column| self.cell(column))
     }
 
     /// The number of cells up to the last that holds something.
     pub fn width(&self) -> usize {
-        self.cells.len() - self.cells().rev().take_while(|cell| cell.is_empty()).count()
+        match self.text.len() {
+            0 => 0,
+            length => self.ends.partition_point(|&end| (end as usize) < length) + 1,
+        }
     }
 
     /// Cells past a header's end mean that the row was split in the wrong places.
@@ -62,33 +76,37 @@ impl Row {
 }
 
 impl Table {
+    /// Refuses a table that is past a limit, and holds none of it in memory. Call it first where a file can be read twice.
+    pub fn check_size(source: impl Read) -> Result<()> {
+        Source::open(source, 3)?.skip_all()
+    }
+
     /// Reads a table, which may be compressed, that has at least `least_columns` columns.
     pub fn read(source: impl Read, least_columns: usize) -> Result<Self> {
-        let mut text = read_text(source, limits::TABLE_BYTES)?;
-        let separator = Separator::detect(&text, least_columns);
-        if separator == Separator::Blanks {
-            text = text.replace('\t', " ");
-        }
+        let mut source = Source::open(source, least_columns)?;
+        let separator = source.separator;
+        let usual_tabs = most_usual(separator::voting_lines(source.rest()).map(|line| line.matches('\t').count()));
         let mut table = Self { rows: Vec::new(), comments: Vec::new(), separator, width: 0 };
-        let (mut splitter, mut rest, mut line) = (separator.splitter(), text.as_str(), 1);
-        while !rest.is_empty() {
-            let (first, after) = rest.split_once('\n').unwrap_or((rest, ""));
-            let mut next = after;
+        let (mut splitter, mut line) = (separator.splitter(), 1);
+        while source.fill()? {
+            let rest = source.rest();
+            let first = rest.split_inclusive('\n').next().unwrap_or_default();
+            let mut length = first.len();
             if let Some(comment) = separator.comment(first) {
                 table.comments.push(splitter.split(line, comment.trim_ascii_start()).0);
             } else if !first.trim_ascii().is_empty() {
-                let (row, length) = splitter.split(line, rest);
-                next = rest.get(length..).unwrap_or_default();
-                if row.width() > 0 {
+                let row;
+                (row, length) = splitter.split_leniently(line, rest, usual_tabs.unwrap_or(0));
+                if length == rest.len() && !source.has_ended {
+                    return Err(Error::at(line, format!("a quote is not closed on its line: {}", excerpt(first))));
+                } else if row.width() > 0 {
                     table.rows.push(row);
                 }
             }
-            if table.rows.len() + table.comments.len() > limits::TABLE_ROWS {
-                return Err(Error::at(line, format!("a table has at most {} rows", limits::TABLE_ROWS)));
-            }
-            line += line_ends(&rest[..rest.len() - next.len()]);
-            rest = next;
+            line += line_ends(rest.get(..length).unwrap_or_default());
+            source.consume(length);
         }
+        table.rows.shrink_to_fit();
         table.width = most_usual(table.rows.iter().map(Row::width)).unwrap_or(0);
         table.mend_rows()?;
         Ok(table)
@@ -103,7 +121,7 @@ impl Table {
                 return Err(Error::at(row.line, format!("a quote is not closed on its line: {}", excerpt(cell))));
             }
             // A row typed with blanks among rows that have a separator.
-            if row.cells.len() == 1 && row.cell(0).split_ascii_whitespace().count() == self.width {
+            if row.ends.len() == 1 && row.cell(0).split_ascii_whitespace().count() == self.width {
                 *row = Row::new(row.line, row.cell(0).split_ascii_whitespace());
             }
         }

@@ -119,3 +119,74 @@ fn phrases_in_one_cell_need_their_roles() {
     assert_eq!(items(file, &with!(Settings::default(), roles))[0], "black/J hair/N | dark/J eye/N | 4");
     assert!(fault(file).contains("roles = "));
 }
+
+fn warnings(text: &str) -> String {
+    Dataset::read(text.as_bytes(), &Settings::default()).unwrap().1.warnings.join("\n")
+}
+
+#[test]
+fn colons_separate_unless_they_stand_inside_words() {
+    assert_eq!(
+        plain("#W1:W2:Value:POS1:POS2\nEule:jagen:3,5:n:v\nalt:neu:1:a:a\n"),
+        ["Eule/N | jagen/V | 3.5", "alt/J | neu/J | 1"]
+    );
+    assert_eq!(plain("owl: bat: 2\nowl: car: 1\n"), ["owl | bat | 2", "owl | car | 1"]);
+    assert_eq!(plain("owl%1:05:00:: bat%1:05:00:: 2\na:b c:d 1\n")[0], "owl%1:05:00:: | bat%1:05:00:: | 2");
+}
+
+#[test]
+fn a_column_a_rater_gives_their_mean_unless_there_is_a_mean() {
+    for names in
+        ["Annotator 1;Annotator 2;Annotator 3", "rater_a;rater_b;rater_c", "r1;r2;r3", "1;2;3", "score1;score2;score3"]
+    {
+        let file = format!("ID;Word 1;Word 2;PoS;{names}\n1;owl;bat;nouns;4;5;3\n2;old;new;adjectives;1;;2\n");
+        assert_eq!(plain(&file), ["owl/N | bat/N | 4", "old/J | new/J | 1.5"], "{names}");
+        assert!(warnings(&file).contains("mean of the 3 raters"));
+    }
+    assert_eq!(plain("w1,w2,score1,score2,avg\na,b,1,2,9\nc,d,3,4,8\n"), ["a | b | 9", "c | d | 8"]);
+    assert_eq!(fault("w1,w2,r1,r2\na,b,1,2\nc,d,,\ne,f,1,1\n"), "line 3: no rater has rated this row");
+}
+
+#[test]
+fn rows_may_end_in_as_many_ratings_as_they_had_raters() {
+    let hyperlex = "WORD1 WORD2 POS TYPE AVG_SCORE AVG_SCORE_0_10 STD SCORES..\n\
+        owl bird N hyp-1 5.50 9.17 0.50 5 6 5 6\nrun sit V no-rel 0.33 0.55 0.47 0 1 0\nbat car N no-rel 0 0 0 0 0\n";
+    assert_eq!(plain(hyperlex), ["owl/N | bird/N | 5.5", "run/V | sit/V | 0.33", "bat/N | car/N | 0"]);
+    assert_eq!(plain("w1\tw2\tmean\na\tb\t2\t1\t9\nc\td\t3\t3\n"), ["a | b | 2", "c | d | 3"]);
+    assert_eq!(plain("w1,w2,ratings\na,b,1,2,6\nc,d,4\n"), ["a | b | 3", "c | d | 4"]);
+    assert!(fault("w1,w2,mean,sd\na,b,7,5,1,2\nc,d,3,5,0,4\n").starts_with("line 2: this row has 6 cells"));
+}
+
+#[test]
+fn between_tabs_a_quote_that_never_closes_is_text() {
+    let contexts =
+        [["\" an <b> owl", "a bat"], ["the owl", "\"so\" it said"], ["\" it", "said so \""], ["a b", "\" c"]];
+    let scws =
+        (1..).zip(contexts).map(|(id, [a, b])| format!("{id}\towl\tn\thunt\tv\t{a}\t{b}\t{id}.5\t1\t9\n")).join("");
+    assert_eq!(plain(&scws), (1..=4).map(|id| format!("owl/N | hunt/V | {id}.5")).collect_vec());
+    let renames =
+        [("word1", 2), ("word2", 4), ("rating", 8)].map(|(name, place)| (name.into(), Column::Numbered(place)));
+    assert_eq!(items(&scws, &with!(Settings::default(), renames: renames.into()))[2], "owl | hunt | 3.5");
+    assert_eq!(plain("a\tb\t1\t\"open\nc\td\t2\tshut\"\ne\tf\t3\tx\n").len(), 3);
+    let spreadsheet = "w1\tw2\tscore\tnote\n\"a\"\tb\t1\t\"two\nlines\"\n\"c\td\"\te\t2\tx\nf\tg\t3\ty\n";
+    assert_eq!(plain(spreadsheet), ["a | b | 1", "c\td | e | 2", "f | g | 3"]);
+}
+
+#[test]
+fn six_words_and_a_rating_are_offered_the_columns_of_ks14() {
+    for annotator in ["", "7 ", "ann "] {
+        let file = ["owl see bat owl spot bat 6", "owl see bat owl spot bat 5", "owl see bat car hit bus 1"]
+            .map(|row| format!("{annotator}{row}\n"))
+            .concat();
+        let message = fault(&file);
+        let offered = message.split(['[', ']']).nth(1).unwrap().split(", ").map(|name| name.trim_matches('"').into());
+        let found = items(&file, &with!(Settings::default(), names: offered.collect()));
+        assert!(message.contains("KS14") && found.len() == 2, "{message}");
+        assert_eq!(found[0], "owl/N see/V bat/N | owl/N spot/V bat/N | 5.5");
+    }
+}
+
+#[test]
+fn a_byte_order_mark_inside_a_file_is_no_part_of_a_word() {
+    assert_eq!(plain("a b 1\n\u{feff}c d\u{feff} 2\n"), ["a | b | 1", "c | d | 2"]);
+}

@@ -97,7 +97,7 @@ fn a_doubtful_format_or_order_is_asked_for_with_the_first_lines() {
             "{message}"
         );
     }
-    for text in ["<html>\n<p>Owls hunt at night</p>\nand by day\n", "1\tOwls hunt at night\n2\tBats do too\n"] {
+    for text in ["<html>\n<p>Owls hunt at night</p>\nand by day\n", "1\tOwls hunt at night\n0\tBats do too\n"] {
         assert!(start(text).format("a.txt").unwrap_err().to_string().contains("format = \"text\""));
     }
     assert_eq!(start("1 2 3\nplain words").format("a").unwrap(), Format::Text);
@@ -244,12 +244,26 @@ fn an_endless_token_is_refused_in_every_format() {
         (Format::Bnc, "<w>"),
         (Format::Jsonl, "{\"text\": \""),
         (Format::Csv, "text\n"),
+        (Format::Tagged, ""),
+        (Format::Columns, ""),
+        (Format::Penn, "(NN "),
+        (Format::Wikiextractor, "<doc>\n"),
+        (Format::Leipzig, "1\t"),
     ];
     for (format, start) in starts {
         let mut reading = Reading::new(format);
         reading.columns = vec![Column::Word];
         assert!(fault(start.as_bytes().chain(std::io::repeat(b'a')), &reading).contains("limit"), "{format}");
     }
+}
+
+#[test]
+fn endless_blanks_are_refused_in_every_format() {
+    for (&format, blank) in <Format as strum::VariantArray>::VARIANTS.iter().zip(b"\r ".iter().cycle()) {
+        let reading = with!(Reading::new(format), columns: vec![Column::Word]);
+        assert!(fault(std::io::repeat(*blank), &reading).contains("limit"), "{format}");
+    }
+    assert!(fault(std::io::repeat(b'\n'), &Reading::new(Format::Text)).contains("empty lines that end here"));
 }
 
 type Documents = Vec<Vec<Vec<String>>>;
@@ -270,6 +284,18 @@ fn written(format: Format, documents: &Documents) -> String {
                     words.iter().map(|word| format!("{word}\tNN\t{word}\n")).join("")
                 ))
             ),
+            Format::Tagged => {
+                each(&|words| words.iter().map(|word| format!("{word}/NN/{word} ")).join("") + "\n") + "\n"
+            }
+            Format::Columns => format!(
+                "-DOCSTART- -X- O\n\n{}",
+                each(&|words| words.iter().map(|word| format!("{word} NN {word}\n")).join("") + "\n")
+            ),
+            Format::Penn => format!(
+                "<DOC>\n{}",
+                each(&|words| format!("( (S {}))\n", words.iter().map(|word| format!("(NN {word})")).join("\n  ")))
+            ),
+            Format::Wikiextractor => format!("<doc id=\"1\">\n{}\n</doc>\n", escaped(&text).replace('\n', "\n\n")),
             Format::Bnc => format!(
                 "<bncDoc>{}</bncDoc>\n",
                 each(&|words| format!(
@@ -305,10 +331,11 @@ proptest! {
     #[test]
     fn every_format_compression_and_line_end_gives_the_same_counts(
         documents in prop::collection::vec(prop::collection::vec(prop::collection::vec("[abé語<&\",#]{1,2}", 1..7), 1..4), 1..5),
-        ways in prop::collection::vec((0..5usize, 0..3usize, 1..40u64, 1..30usize, 0.0..1.0), 14),
+        ways in prop::collection::vec((0..5usize, 0..3usize, 1..40u64, 1..30usize, 0.0..1.0), 22),
     ) {
         let words = documents.iter().flatten().flatten().map(|text| Word { text: text.clone(), tag: None }).collect_vec();
-        let formats = <Format as strum::VariantArray>::VARIANTS.iter().cycle();
+        // Leipzig's files have no documents.
+        let formats = <Format as strum::VariantArray>::VARIANTS.iter().filter(|&&format| format != Format::Leipzig).cycle();
         let counts = formats.zip(ways).map(|(&format, (compression, line_end, block, chunk_tokens, cut))| {
             let text = written(format, &documents).replace('\n', ["\n", "\r\n", "\r"][line_end]);
             let (first, second) = text.as_bytes().split_at((cut * text.len() as f64) as usize);

@@ -133,3 +133,107 @@ fn what_is_exported_reads_back() {
         assert_eq!([vector(&file, "route 66"), vector(&file, "run-v")], [Some(vec![0.1, 1e-9]), Some(vec![3.0, -4.0])]);
     }
 }
+
+#[test]
+fn one_odd_word_does_not_cost_a_text_file() {
+    let loaded = Vectors::read(&[b"6 2\n\xd0\xb4\xd0 1 1\n  2 2\n", V.as_bytes()].concat()[..]).unwrap();
+    assert!(loaded.vectors.row_count() == 6 && loaded.warnings[0].starts_with("line 2: the word is not whole UTF-8"));
+    for file in [format!("  0.5 2\n{V}"), format!("4 2\n{V}<unk> 1 1\n"), format!("{V}\t2 2\n")] {
+        assert_eq!((read(&file).row_count(), vector(&file, "c").unwrap()), (5, vec![4.0, 3.0]));
+    }
+    assert!(fault(format!("4 2\n<unk> 1 1\n{V}")).contains("gives 4 rows, and the file has 5"));
+}
+
+#[test]
+fn a_word_in_a_binary_file_may_hold_spaces() {
+    let inspected = |file: &[u8]| Vectors::inspect(std::io::Cursor::new(file)).unwrap();
+    for (word, end) in ["new york", " ", "a b c", "новый год", "new bus"].into_iter().cartesian_product(["\n", ""])
+    {
+        let rows: [(&[u8], _); 3] = [(b"a", [1.0, 0.1]), (word.as_bytes(), [0.3, -0.7]), (b"c", [0.4, 0.9])];
+        let file = binary("3 2\n", &rows, end);
+        assert_eq!(
+            [vector(&file, word), vector(&file, "c")],
+            [Some(vec![0.3, -0.7]), Some(vec![0.4, 0.9])],
+            "{word} {end:?}"
+        );
+        assert!(
+            inspected(&file).correction.is_some()
+                && inspected(&file).warnings[0].starts_with("row 2: the word holds a space")
+        );
+    }
+    // Values whose bytes begin like a word and a space stay values.
+    let like_text = f32::from_le_bytes(*b"ab ?");
+    let file = binary("2 2\n", &[(b"a", [like_text, 0.5]), (b"b", [0.25, 0.5])], "");
+    assert_eq!((vector(&file, "a").unwrap(), inspected(&file).correction), (vec![like_text, 0.5], None));
+}
+
+fn tar(files: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut archive = tar::Builder::new(Vec::new());
+    for (name, content) in files {
+        let mut header = tar::Header::new_gnu();
+        header.set_size(content.len() as u64);
+        archive.append_data(&mut header, name, *content).unwrap();
+    }
+    zstd::encode_all(&archive.into_inner().unwrap()[..], 1).unwrap()
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Sizes {
+    Before,
+    Behind,
+}
+
+/// Up to the start of its list of files, which is not read.
+fn zip(files: &[(&str, &[u8])], sizes: Sizes) -> Vec<u8> {
+    let mut archive = Vec::new();
+    for (name, content) in files {
+        let (mut packed, mut sum) = (Vec::new(), flate2::Crc::new());
+        std::io::copy(&mut flate2::read::DeflateEncoder::new(*content, flate2::Compression::fast()), &mut packed)
+            .unwrap();
+        sum.update(content);
+        let numbers = [sum.sum(), packed.len() as u32, content.len() as u32].map(u32::to_le_bytes).concat();
+        let (flags, before, behind) = match sizes {
+            Sizes::Before => (0, numbers, Vec::new()),
+            Sizes::Behind => (8, vec![0; 12], [&b"PK\x07\x08"[..], &numbers].concat()),
+        };
+        let start = [b'P', b'K', 3, 4, 20, 0, flags, 0, 8, 0, 0, 0, 0, 0];
+        archive.extend([&start[..], &before, &[name.len() as u8, 0, 0, 0], name.as_bytes(), &packed, &behind].concat());
+    }
+    [&archive[..], b"PK\x01\x02"].concat()
+}
+
+#[test]
+fn an_archive_of_one_file_is_read_and_one_of_several_is_named() {
+    let archives = |files: &[(&str, &[u8])]| [tar(files), zip(files, Sizes::Before), zip(files, Sizes::Behind)];
+    for archive in archives(&[("v/README.txt", b"Hello"), ("v/v.txt", V.as_bytes()), ("__MACOSX/._v.txt", b"\0")]) {
+        assert_eq!(vector(&archive, "c").unwrap(), [4.0, 3.0]);
+        assert_eq!(Vectors::sample(&archive[..]).unwrap().vectors.row_count(), 4);
+        assert!(fault(&archive[..archive.len() - 6]).contains("cut off"));
+    }
+    for archive in archives(&[("50d.txt", V.repeat(99).as_bytes()), ("100d.txt", V.as_bytes())]) {
+        let message = Vectors::sample(&archive[..]).unwrap_err().to_string();
+        assert!(
+            message.contains("archive of several files, such as \"50d.txt\", \"100d.txt\". Unpack it"),
+            "{message}"
+        );
+    }
+    let mut damaged = zip(&[("v.txt", V.as_bytes())], Sizes::Before);
+    damaged[14] ^= 1;
+    assert!(fault(damaged).contains("checksum"));
+    assert!(fault(tar(&[("v.txt", b"a 1\nb x\n")])).starts_with("\"v.txt\" in this tar archive: line 2:"));
+}
+
+#[test]
+fn what_is_no_file_of_vectors_is_named_with_the_way_out() {
+    let cases: [(&[u8], _, _); 6] = [
+        (b"\x80\x04\x95\x01", "pickle", "save_word2vec_format"),
+        (b"\x93NUMPY\x01\0", ".npy", "text file"),
+        (&zip(&[("vectors.npy", b"\x93NUMPY\x01\0")], Sizes::Before), ".npy", "text file"),
+        (b"\xba\x16\x4f\x2f\x0c\0\0\0", "fastText", ".vec"),
+        (b"version https://git-lfs.github.com/spec/v1\nsize 9\n", "Git LFS pointer", "git lfs pull"),
+        (b"<!DOCTYPE html>\n<p>Not found", "web page", "again"),
+    ];
+    for (bytes, kind, way_out) in cases {
+        assert!(fault(bytes).contains(kind) && fault(bytes).contains(way_out), "{}", fault(bytes));
+    }
+}

@@ -4,9 +4,10 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use semsweep_grid::file::fingerprint;
+use semsweep_grid::file::{fingerprint, open_regular};
 use semsweep_grid::manifest::{self, check_sweep_name};
 use semsweep_proto::{Client, ImportRequest, Input, ResultsPage};
+use semsweep_semantics::table::Table;
 
 use super::with_session;
 use crate::session::Place;
@@ -36,12 +37,9 @@ impl Import {
     pub async fn run(self, place: &Place) -> Result<()> {
         check_sweep_name(&self.name)?;
         let within = |fault: &dyn std::fmt::Display| semsweep_grid::Error::within(self.file.display(), fault);
-        // It is read twice: for its scores and for its hash.
-        if self.file.metadata().is_ok_and(|found| !found.is_file()) {
-            return Err(within(&"this is not a regular file; save the scores to one first").into());
-        }
-        let whole = sheet::read(std::fs::File::open(&self.file).map_err(|error| within(&error))?)
-            .map_err(|fault| within(&fault))?;
+        let open = || open_regular(&self.file).map_err(|fault| within(&fault));
+        Table::check_size(open()?).map_err(|fault| within(&fault))?;
+        let whole = sheet::read(open()?).map_err(|fault| within(&fault))?;
         with_session!(place.open_or_create(), |session| self.send(&session.client, whole))
     }
 

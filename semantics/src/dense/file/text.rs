@@ -1,6 +1,8 @@
 //! A word and its values on each line, perhaps under a header. Only ASCII blanks separate.
 
+use std::cell::Cell;
 use std::io::Read;
+use std::rc::Rc;
 
 use itertools::Itertools;
 
@@ -15,7 +17,10 @@ use crate::{Error, Result};
 const VOTING_ROWS: usize = 25;
 
 pub(super) fn read(source: impl Read, rows: &mut Rows) -> Result<Option<Header>> {
-    let (mut lines, mut first) = (Lines::new(Text::open(source, None)?, LINE_BYTES), Vec::new());
+    // word2vec cuts long words at a number of bytes, and one such word must not cost the whole file.
+    let replaced = Rc::<Cell<u64>>::default();
+    let (mut lines, mut first) =
+        (Lines::new(Text::open(source, None)?.replacing(replaced.clone()), LINE_BYTES), Vec::new());
     while first.len() < VOTING_ROWS
         && let Some((number, line)) = lines.next()?
     {
@@ -32,7 +37,14 @@ pub(super) fn read(source: impl Read, rows: &mut Rows) -> Result<Option<Header>>
     };
     let (mut values, mut has_warned) = (Vec::new(), false);
     let mut take = |number: u64, line: &str| {
-        let word = split(line, width, &mut values).map_err(|fault| Error::at(number, fault))?;
+        let is_mended = |text: &str| replaced.get() > 0 && text.contains(char::REPLACEMENT_CHARACTER);
+        let word = split(line, width, &mut values).map_err(|fault| {
+            let cause = if is_mended(line) { ". Some of its bytes are not text in UTF-8" } else { "" };
+            Error::at(number, fault + cause)
+        })?;
+        if is_mended(word) {
+            rows.warn_of_word(format_args!("line {number}"), "is not whole UTF-8", word);
+        }
         if word.rsplit_once(' ').is_some_and(|(_, last)| last.parse::<f32>().is_ok())
             && !std::mem::replace(&mut has_warned, true)
         {
@@ -50,9 +62,9 @@ pub(super) fn read(source: impl Read, rows: &mut Rows) -> Result<Option<Header>>
     Ok(header)
 }
 
-/// Leaves the last `width` fields in `values`, and gives the rest.
+/// Leaves the last `width` fields in `values`, and gives the rest. A word may be nothing but a blank.
 fn split<'a>(line: &'a str, width: usize, values: &mut Vec<f32>) -> Result<&'a str, String> {
-    let mut rest = line.trim_ascii();
+    let mut rest = line.trim_ascii_end();
     values.clear();
     while values.len() < width {
         let too_few =
@@ -67,5 +79,5 @@ fn split<'a>(line: &'a str, width: usize, values: &mut Vec<f32>) -> Result<&'a s
         rest = rest[..blank].trim_ascii_end();
     }
     values.reverse();
-    Ok(rest)
+    Ok(if rest.is_empty() { " " } else { rest.trim_ascii_start() })
 }
