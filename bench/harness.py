@@ -29,7 +29,7 @@ def build(example: str | None = None) -> Path:
     """The release build, or an example. `drills` is the program with jobs that do nothing and faults."""
     if not example and "SEMSWEEP" in os.environ:
         return Path(os.environ["SEMSWEEP"])
-    target = ["--example", example] if example else ["--bin", "semsweep"]
+    target = ["--workspace", "--example", example] if example else ["--bin", "semsweep"]
     messages = output("cargo", "build", "--release", "--locked", "--message-format=json", *target, cwd=ROOT)
     return Path(next(path for line in messages.splitlines() if (path := json.loads(line).get("executable"))))
 

@@ -73,9 +73,14 @@ def longest_chain(study: Path) -> float:
 
 def simulate(semsweep: Path, study: Path) -> list[float]:
     """The speed-up over one worker, whose time is the sum of the jobs'."""
-    jobs = query(study, "SELECT work, milliseconds, output FROM jobs JOIN job_texts ON job_id = id WHERE attempt > 0")
+    jobs = query(
+        study,
+        """SELECT work, milliseconds, output,
+        (SELECT COUNT(*) FROM job_spaces s WHERE s.job_id = id) * (SELECT COUNT(*) FROM job_measures m WHERE m.job_id = id)
+        FROM jobs JOIN job_texts ON job_id = id WHERE attempt > 0""",
+    )
     (study / "recording.json").write_text(
-        json.dumps({work: [took, json.loads(made or '"nothing"')] for work, took, made in jobs})
+        json.dumps({work: [took, json.loads(made or '"nothing"'), scores] for work, took, made, scores in jobs})
     )
     (study / "manifest.json").write_text(query(study, "SELECT manifest FROM revisions")[0][0])
     total, speed_ups = sum(job[1] for job in jobs) / 1000, []

@@ -7,9 +7,10 @@
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
+use semsweep_jobs::LentFiles;
 use semsweep_proto::progress::State;
 use semsweep_proto::{Client, Patience, SubmitRequest};
-use semsweep_worker::{Blobs, LentFiles, Options, Worker};
+use semsweep_worker::{Blobs, Options, Worker};
 
 const LOOK: Duration = Duration::from_millis(250);
 
@@ -24,12 +25,17 @@ async fn main() -> Result<()> {
         let (client, options) =
             (connect()?, Options { threads: 1, memory: 16 << 30, resident_limit: None, idle_timeout: None });
         tokio::spawn(
-            Worker::new(client.clone(), Blobs::new(client, None, LentFiles::default()), &options)
-                .run(None, std::future::pending()),
+            Worker::new(
+                client.clone(),
+                semsweep_kinds::catalogue(),
+                Blobs::new(client, None, LentFiles::default()),
+                &options,
+            )
+            .run(None, std::future::pending()),
         );
     }
     let client = connect()?;
-    while semsweep_study::status(&client, None).await?.workers.len() < workers {
+    while semsweep_client::status(&client, None).await?.workers.len() < workers {
         tokio::time::sleep(LOOK).await;
     }
     let request = &SubmitRequest {
@@ -42,7 +48,7 @@ async fn main() -> Result<()> {
     let reply = client.call(|link| async move { link.sweeps().submit(request.clone()).await }).await?.into_inner();
     let name = reply.revision.context("the store lacks the recording's pieces")?.to_string();
     loop {
-        match semsweep_study::status(&client, Some(&name)).await?.sweeps.pop().unwrap_or_default() {
+        match semsweep_client::status(&client, Some(&name)).await?.sweeps.pop().unwrap_or_default() {
             progress if progress.state() == State::Running => tokio::time::sleep(LOOK).await,
             progress => {
                 ensure!(progress.state() == State::Done, "{:?}", progress.failures);

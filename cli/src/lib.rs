@@ -11,6 +11,7 @@ mod limits;
 mod listening;
 mod local_worker;
 mod logging;
+mod printing;
 mod progress;
 mod reading;
 mod session;
@@ -20,31 +21,12 @@ mod submission;
 use std::process::ExitCode;
 
 use clap::Parser;
-use semsweep_study::describe;
+use commands::Cli;
+use semsweep_client::describe;
 
 /// These threads only move bytes and wait. Jobs have their own.
 const MOST_RUNTIME_THREADS: u32 = 8;
 const SIGNAL_DELAY: std::time::Duration = std::time::Duration::from_millis(10);
-
-/// Sweeps over models of word and phrase meaning, on a laptop or a cluster.
-#[derive(Parser)]
-#[command(
-    name = "semsweep",
-    version,
-    after_help = "Example:
-  semsweep init --corpus corpus/*.txt --dataset SimLex-999.txt
-  semsweep run sweep.toml
-  semsweep results sweep --format csv > scores.csv"
-)]
-struct Cli {
-    #[command(subcommand)]
-    command: commands::Command,
-    #[command(flatten)]
-    place: session::Place,
-    /// How to write logs, which go to standard error. SEMSWEEP_LOG sets their level
-    #[arg(long, global = true, env = "SEMSWEEP_LOG_FORMAT", default_value = "text", help_heading = "Store and logs")]
-    log_format: logging::Format,
-}
 
 pub fn main() -> ExitCode {
     let cli = Cli::parse();

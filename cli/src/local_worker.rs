@@ -5,13 +5,14 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
 use semsweep_coordinator::Store;
+use semsweep_jobs::LentFiles;
 use semsweep_proto::{Patience, Progress, Revision, WorkerStatus};
-use semsweep_worker::{Blobs, Cache, LentFiles, Options, Worker};
+use semsweep_worker::{Blobs, Cache, Options, Worker};
 use tokio_util::sync::CancellationToken;
 
 use crate::progress;
 use crate::session::{Session, stop_signal};
-use semsweep_study::login_name;
+use semsweep_client::login_name;
 
 pub struct LocalWorker {
     worker: Worker,
@@ -21,7 +22,12 @@ pub struct LocalWorker {
 impl LocalWorker {
     pub async fn new(session: &Session, store: &Store, files: LentFiles, options: &Options) -> Result<Self> {
         let (folder, client) = (store.artifacts().await?.folder(), session.client.with_patience(Patience::Endless));
-        let worker = Worker::new(client.clone(), Blobs::new(client, folder.map(Cache::of_store), files), options);
+        let worker = Worker::new(
+            client.clone(),
+            semsweep_kinds::catalogue(),
+            Blobs::new(client, folder.map(Cache::of_store), files),
+            options,
+        );
         let locks = match store.private_folder().await? {
             Some(folder) => folder.join("runs"),
             None => std::env::temp_dir().join(format!("semsweep-runs-{}-{}", login_name(), store.id().await?)),
@@ -35,10 +41,8 @@ impl LocalWorker {
         let (stop, signal, worker_id) = (CancellationToken::new(), stop_signal()?, self.worker.info().id.clone());
         let mut working = tokio::spawn(self.worker.run(Some(revision.id), stop.clone().cancelled_owned()));
         let is_stuck = |progress: &Progress, workers: &[WorkerStatus]| {
-            let (ready, running) = progress
-                .stages
-                .iter()
-                .fold((0, 0), |(ready, running), stage| (ready + stage.ready, running + stage.running));
+            let ready: u64 = progress.stages.iter().map(|stage| stage.ready).sum();
+            let running: u64 = progress.stages.iter().map(|stage| stage.running).sum();
             // Before its first claim, the store does not know of this process's worker.
             let has_joined = workers.iter().flat_map(|worker| &worker.info).any(|info| info.id == worker_id);
             has_joined && running == 0 && ready > 0 && progress.unservable == ready
@@ -53,6 +57,18 @@ impl LocalWorker {
         self.lock.release();
         ended.transpose()
     }
+}
+
+/// Waits for a revision's jobs. Where this process has opened the store, it does them itself.
+pub async fn see_through(
+    session: &Session,
+    revision: &Revision,
+    files: LentFiles,
+    options: &Options,
+) -> Result<Progress> {
+    let Some(store) = &session.store else { return progress::follow(session, revision, |_, _| false).await };
+    let worker = LocalWorker::new(session, store, files, options).await?;
+    worker.work_on(session, revision).await?.context("stopped; the same command goes on from here")
 }
 
 /// A file named after a `run`'s worker, locked while that lives. One that can be locked proves that its worker died.

@@ -4,9 +4,10 @@ use std::io::{IsTerminal, Write};
 use std::sync::{LazyLock, OnceLock};
 
 use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
+use semsweep_client::Meter;
 use tracing_subscriber::EnvFilter;
 
-use semsweep_study::output::{in_order, printable};
+use semsweep_client::output::{in_order, printable};
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Format {
@@ -75,4 +76,19 @@ pub fn warn(message: &str) {
 
 pub fn fatal(message: &str) {
     if is_json() { tracing::error!("{message}") } else { say("error: ", message) }
+}
+
+/// A bar that is there only while its step is under way.
+pub fn meter(template: &str) -> Meter {
+    let bar = bar(template);
+    Meter::new(move |done, total| {
+        if done == 0 {
+            bar.reset();
+        }
+        bar.set_length(total);
+        bar.set_position(done);
+        if done == total {
+            bar.finish_and_clear();
+        }
+    })
 }

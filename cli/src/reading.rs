@@ -3,10 +3,10 @@
 use anyhow::{Context, Result};
 use itertools::Itertools;
 use semsweep_analysis::{Key, Ranking};
+use semsweep_client::Study;
+use semsweep_client::items::Items;
+use semsweep_client::picks::{FOLDS, Picks};
 use semsweep_proto::Client;
-use semsweep_study::Study;
-use semsweep_study::items::Items;
-use semsweep_study::picks::{FOLDS, Method, Picks};
 
 use crate::logging;
 
@@ -31,8 +31,19 @@ impl Reading {
 
 /// `purpose` names what needs the items, for a message.
 pub async fn open_items<'a>(client: &Client, study: &'a Study, purpose: &str) -> Result<Items<'a>> {
-    Items::open(client, study, purpose, logging::bar("working out the items again {wide_bar} {percent}%, {eta} left"))
+    Items::open(client, study, purpose, logging::meter("working out the items again {wide_bar} {percent}%, {eta} left"))
         .await
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum, strum::Display)]
+#[strum(serialize_all = "lowercase")]
+pub enum Method {
+    /// The highest score
+    Max,
+    /// Fix one parameter after another, the most influential first
+    Heuristics,
+    /// Choose on some items, and score on the others
+    Cv,
 }
 
 #[derive(clap::Args)]

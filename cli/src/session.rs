@@ -6,9 +6,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
+use semsweep_client::variable;
 use semsweep_coordinator::{Access, InProcess, Location, Options, Store, serve_in_process};
+use semsweep_grid::Grid;
 use semsweep_proto::{Client, Patience};
-use semsweep_study::variable;
 
 use crate::shell;
 
@@ -67,6 +68,10 @@ impl Place {
         })
     }
 
+    pub fn is_named(&self) -> bool {
+        self.coordinators().is_some() || self.db.is_some() || variable("SEMSWEEP_DB").is_some()
+    }
+
     /// Whether the store is a SQLite file that does not exist yet, or is empty.
     pub fn is_missing(&self) -> Result<bool> {
         let is_absent = |file: &Path| file.metadata().map_or_else(|_| !file.exists(), |about| about.len() == 0);
@@ -97,7 +102,7 @@ impl Place {
                 "there is no database {location}. Name yours with --db or --coordinator, or make one with `semsweep run`"
             );
         }
-        Ok(Session::of(Arc::new(Store::open(location, options).await?), false))
+        Ok(Session::of(Arc::new(open_store(location, options).await?), false))
     }
 
     /// The flag that leads a later command to the same store, if one is needed. It holds no password.
@@ -110,6 +115,10 @@ impl Place {
             (None, given) => shell::flag("coordinator", &given.join(",")),
         }
     }
+}
+
+pub async fn open_store(location: Location, options: Options) -> Result<Store> {
+    Ok(Store::open(location, options, Arc::new(Grid::default())).await?)
 }
 
 pub fn read_certificates(path: &Path) -> Result<Vec<u8>> {
@@ -154,3 +163,14 @@ pub fn stop_signal() -> Result<impl Future<Output = ()>> {
         }
     })
 }
+
+/// Runs a command's work on an open store, and closes the store whatever comes of it.
+macro_rules! with_session {
+    ($opened:expr, |$session:ident| $work:expr) => {{
+        let $session = $opened.await?;
+        let outcome = $work.await;
+        $session.close().await;
+        outcome
+    }};
+}
+pub(crate) use with_session;

@@ -1,6 +1,6 @@
 //! Commands that the user may paste into a shell.
 
-use semsweep_study::output::printable;
+use semsweep_client::output::printable;
 
 /// Text as one word, whatever it holds.
 pub fn word(text: &str) -> String {

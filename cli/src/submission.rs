@@ -1,26 +1,18 @@
-//! Sending a sweep, with the files that the store lacks.
+//! What `run` and `submit` share.
 
 use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering};
 
-use anyhow::{Context, Result, bail};
-use bytes::Bytes;
-use foldhash::HashMap;
-use futures::{StreamExt, TryStreamExt};
-use semsweep_grid::blob::PIECE_BYTES;
-use semsweep_grid::file::Sweep;
-use semsweep_grid::key::{PieceHash, to_json};
-use semsweep_proto::{Client, Patience, Revision, SubmitReply, SubmitRequest};
-use semsweep_worker::LentFiles;
+use anyhow::Result;
+use bytesize::ByteSize;
+use semsweep_client::{Meter, submission};
+use semsweep_jobs::blob::PIECE_BYTES;
+use semsweep_proto::{Client, Revision, SubmitReply};
+use semsweep_sweepfile::Sweep;
 
 use crate::{logging, shell};
-use semsweep_study::login_name;
 
-const PIECES_AT_ONCE: usize = 3;
-const UPLOAD_PATIENCE: Patience = Patience::For(std::time::Duration::from_secs(120));
-/// More than two only if `gc` takes a piece between its upload and the submission.
-const MOST_ROUNDS: usize = 4;
-
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub struct Terms {
     /// Among your own sweeps, the highest goes first. Submit again to change it [default: 0]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
@@ -39,44 +31,30 @@ pub fn load(path: &Path) -> Result<Sweep> {
     Ok(sweep)
 }
 
-pub fn large_files(sweep: &Sweep) -> LentFiles {
-    let mut files = LentFiles::default();
-    for (loaded, file) in sweep.files.iter().flatten().zip(sweep.manifest.corpus_files()) {
-        files.add(loaded.path.clone(), &file.blob);
-    }
-    sweep.vectors.values().for_each(|file| files.add(file.path.clone(), &file.blob));
-    files
-}
-
-async fn send(client: &Client, sweep: &Sweep, terms: &SubmitRequest) -> Result<SubmitReply> {
-    let request = &SubmitRequest { owner: login_name(), manifest: to_json(&sweep.manifest), ..terms.clone() };
-    Ok(client.call(|link| async move { link.sweeps().submit(request.clone()).await }).await?.into_inner())
-}
-
-pub async fn estimate(client: &Client, sweep: &Sweep) -> Result<SubmitReply> {
-    send(client, sweep, &SubmitRequest { dry_run: true, ..SubmitRequest::default() }).await
-}
-
 pub async fn submit(
     client: &Client,
     sweep: &Sweep,
     given: &Terms,
     lends_corpora: bool,
 ) -> Result<(Revision, SubmitReply)> {
-    let terms =
-        SubmitRequest { lends_corpora, priority: given.priority, retrain: given.retrain, ..SubmitRequest::default() };
-    for _ in 0..MOST_ROUNDS {
-        let mut reply = send(client, sweep, &terms).await?;
-        match reply.revision.take() {
-            Some(revision) => return Ok((revision, reply)),
-            None => upload(&client.with_patience(UPLOAD_PATIENCE), sweep, &reply.lacking).await?,
+    let (bar, logged) = (logging::bar("sending {wide_bar} {bytes} of {total_bytes}, {eta} left"), AtomicU64::new(0));
+    let meter = Meter::new(move |sent, total| {
+        bar.set_length(total);
+        bar.set_position(sent);
+        if sent == total || sent >= logged.load(Ordering::Relaxed) + PIECE_BYTES as u64 {
+            logged.store(sent, Ordering::Relaxed);
+            tracing::info!("sent {} of {}", ByteSize(sent), ByteSize(total));
         }
-    }
-    bail!("the store keeps losing the files that were sent; is `gc` running again and again?")
+    });
+    let terms = submission::Terms { priority: given.priority, retrain: given.retrain, lends_corpora };
+    submission::submit(client, sweep, terms, &meter).await
 }
 
 /// Says what the user may not expect of a sweep that was submitted. `store` is the flag that leads to its store.
-pub fn tell_of(reply: &SubmitReply, store: &str) {
+pub fn tell_of(sweep: &Sweep, revision: &Revision, reply: &SubmitReply, store: &str) {
+    if reply.is_new && revision.number > 1 && reply.scores_done < revision.scores {
+        sweep.corrections().iter().for_each(|correction| logging::note(correction));
+    }
     for (other, jobs) in reply.others.iter().filter_map(|other| Some((other.revision.as_ref()?, other.jobs))) {
         let cancel = shell::command("cancel", &other.to_string(), store);
         logging::note(&format!(
@@ -90,30 +68,4 @@ pub fn tell_of(reply: &SubmitReply, store: &str) {
             reply.lost_models
         ));
     }
-}
-
-async fn upload(client: &Client, sweep: &Sweep, lacking: &[String]) -> Result<()> {
-    let datasets = sweep.datasets.iter().flat_map(|dataset| dataset.bytes.chunks(PIECE_BYTES));
-    let datasets: HashMap<PieceHash, &[u8]> = datasets.map(|data| (PieceHash::of_bytes(data), data)).collect();
-    let blobs = sweep.manifest.corpus_files().map(|file| &file.blob);
-    let pieces = blobs.chain(sweep.manifest.attachments()).flat_map(|blob| &blob.0);
-    let sizes: HashMap<PieceHash, u64> = pieces.map(|piece| (piece.hash, piece.size.into())).collect();
-    let lacking: Vec<PieceHash> = lacking.iter().map(|hash| hash.parse()).collect::<Result<_, _>>()?;
-
-    let (files, bar) = (large_files(sweep), logging::bar("sending {wide_bar} {bytes} of {total_bytes}, {eta} left"));
-    let total = lacking.iter().filter_map(|hash| sizes.get(hash)).sum();
-    bar.set_length(total);
-    let put = async |&hash: &PieceHash| {
-        let data = match datasets.get(&hash) {
-            Some(data) => Bytes::copy_from_slice(data),
-            None => files.read(hash).context("the coordinator asked for a piece that is not this sweep's")??.into(),
-        };
-        client.call(|link| link.put_piece(hash.to_string(), data.clone())).await?;
-        bar.inc(data.len() as u64);
-        if bar.position() == total || data.len() == PIECE_BYTES {
-            tracing::info!("sent {} of {}", bytesize::ByteSize(bar.position()), bytesize::ByteSize(total));
-        }
-        anyhow::Ok(())
-    };
-    futures::stream::iter(&lacking).map(put).buffer_unordered(PIECES_AT_ONCE).try_collect().await
 }

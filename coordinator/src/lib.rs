@@ -17,8 +17,7 @@ mod store;
 pub use access::Caller;
 pub use db::{Access, Location};
 pub use error::{Error, Result};
-pub use metrics::metrics_router;
-pub use service::{InProcess, serve, serve_in_process};
+pub use service::{InProcess, metrics_router, serve, serve_in_process};
 pub use store::{Import, Options, Store};
 
 const RELEASE: &str = env!("CARGO_PKG_VERSION");

@@ -5,12 +5,12 @@ use semsweep_semantics::corpus::{
     self, Chunk, Column, Format, Invalid, Lexicon, Reading, Segments, Start, Summary, Tokenizer, Tokens,
 };
 use semsweep_semantics::count::{
-    Axes, Boundary, Counts, Extent, Shard, Tally, Terms, Unit, Vocabulary, VocabularyBuilder, Window,
+    Boundary, Counts, Extent, FrequencyList, Labels, Shard, Terms, Unit, Vocabulary, VocabularyBuilder, Window,
 };
 use semsweep_semantics::dataset::{Dataset, Role, Settings};
 use semsweep_semantics::dense::{Factors, Sgns, Svd, Trainer, Training, Vectors};
 use semsweep_semantics::operator::{Composition, Operator};
-use semsweep_semantics::score::{Measure, Scorer, Similarity, Space};
+use semsweep_semantics::score::{Comparator, Scorer, Similarity, Space};
 use semsweep_semantics::weighting::{CountSpace, Weighting};
 use semsweep_semantics::{Artifact, Stop};
 use strum::VariantArray;
@@ -101,20 +101,20 @@ fn chunks(bytes: &[u8], reading: &Reading) -> Outcome<Vec<Chunk>> {
     Ok(chunks)
 }
 
-fn tally(chunks: &[Chunk], max_tokens: Option<u64>) -> Outcome<Tally> {
+fn list(chunks: &[Chunk], max_tokens: Option<u64>) -> Outcome<FrequencyList> {
     let mut builder = VocabularyBuilder::new(Terms { unit: Unit::Lemma, pos: true }, max_tokens);
     for chunk in chunks {
         builder.add(&chunk.lexicon, || Ok(chunk.tokens.clone()))?;
     }
-    Ok(builder.into_tally())
+    Ok(builder.into_frequency_list())
 }
 
 fn vocabulary(chunks: &[Chunk], max_tokens: Option<u64>) -> Outcome<Vocabulary> {
-    Ok(tally(chunks, max_tokens)?.into_vocabulary())
+    Ok(list(chunks, max_tokens)?.into_vocabulary())
 }
 
-fn count(axes: &Axes, chunks: &[Chunk]) -> Outcome<Counts> {
-    let mut shard = Shard::new(axes, WINDOW)?;
+fn count(labels: &Labels, chunks: &[Chunk]) -> Outcome<Counts> {
+    let mut shard = Shard::new(labels, WINDOW)?;
     chunks.iter().try_for_each(|chunk| shard.add(chunk, Extent::Whole))?;
     Ok(shard.count(&Stop::default())?)
 }
@@ -127,7 +127,7 @@ fn score(scorer: &Scorer, dataset: &Dataset, space: Space) -> Outcome {
     });
     let measures = compositions.into_iter().filter(|composition| composition.fits(&dataset.roles));
     let measures: Vec<_> =
-        measures.map(|composition| Measure { composition, similarity: Similarity::Correlation }).collect();
+        measures.map(|composition| Comparator { composition, similarity: Similarity::Correlation }).collect();
     Ok(scorer.scores(&[space], &measures, &Stop::default()).map(drop)?)
 }
 
@@ -142,7 +142,7 @@ fn corpus(bytes: &[u8]) -> Outcome {
     if reading.format.has_columns() && start.complete(&mut reading).is_err() {
         reading.columns = Column::LAYOUTS[0].1.into();
     }
-    corpus::has_mark_in_word(bytes, &reading);
+    corpus::has_mark_in_word(&mut &*bytes, &reading);
     let (sample, chunks) = (corpus::sample(bytes, &reading)?, chunks(bytes, &reading)?);
     let vocabulary = vocabulary(&chunks, None)?;
     assert!(vocabulary.tokens() == sample.tokens as u64 || sample.tokens >= 10_000);
@@ -151,7 +151,7 @@ fn corpus(bytes: &[u8]) -> Outcome {
     assert!(
         summary.documents <= summary.sentences && summary.sentences <= summary.tokens && summary.warnings().len() <= 6
     );
-    count(&Axes::whole(&vocabulary, 8), &chunks).map(drop)
+    count(&Labels::whole(&vocabulary, 8), &chunks).map(drop)
 }
 
 fn dataset(bytes: &[u8]) -> Outcome {
@@ -190,16 +190,16 @@ fn artifacts() -> Outcome<Vec<Vec<u8>>> {
     let chunks = chunks(PARSED.repeat(2).as_bytes(), &Reading::new(Format::Conllu))?;
     let (vocabulary, dataset) =
         (vocabulary(&chunks, None)?, Dataset::read(PHRASES.as_bytes(), &Settings::default())?.0);
-    let axes = Axes::whole(&vocabulary, 8);
-    let counts = count(&axes, &chunks)?;
-    let factors = Svd::new(space(), 2, 2, 1).factorise(&axes, &counts, &Stop::default())?;
+    let labels = Labels::whole(&vocabulary, 8);
+    let counts = count(&labels, &chunks)?;
+    let factors = Svd::new(space(), 2, 2, 1).factorise(&labels, &counts, &Stop::default())?;
     let (vectors, training) =
-        (factors.project(&axes, &counts)?, Trainer::new(&vocabulary, SGNS, None)?.state().clone());
+        (factors.project(&labels, &counts)?, Trainer::new(&vocabulary, SGNS, None)?.state().clone());
     let stored = [
         chunks[0].lexicon.to_bytes(),
         chunks[0].tokens.to_bytes(),
         vocabulary.to_bytes(),
-        axes.to_bytes(),
+        labels.to_bytes(),
         counts.to_bytes(),
     ];
     Ok(stored
@@ -209,7 +209,7 @@ fn artifacts() -> Outcome<Vec<Vec<u8>>> {
             factors.to_bytes(),
             vectors.to_bytes(),
             training.to_bytes(),
-            tally(&chunks, None)?.to_bytes(),
+            list(&chunks, None)?.to_bytes(),
         ])
         .collect::<Result<_, _>>()?)
 }
@@ -221,14 +221,14 @@ fn artifact(bytes: &[u8]) -> Outcome {
     let choice = usize::from(choice) % SOUND.len();
     let part = |place: usize| if place == choice { bytes } else { &SOUND[place] };
     let chunks = [Chunk { lexicon: Lexicon::from_bytes(part(0))?, tokens: Tokens::from_bytes(part(1))? }];
-    let (stored, axes, counts) =
-        (Vocabulary::from_bytes(part(2))?, Axes::from_bytes(part(3))?, Counts::from_bytes(part(4))?);
+    let (stored, labels, counts) =
+        (Vocabulary::from_bytes(part(2))?, Labels::from_bytes(part(3))?, Counts::from_bytes(part(4))?);
     let (dataset, factors, vectors) =
         (Dataset::from_bytes(part(5))?, Factors::from_bytes(part(6))?, Vectors::from_bytes(part(7))?);
     match choice {
         0..=2 | 8 => {
             let words: Vec<_> = dataset.words().collect();
-            count(&Axes::new(&stored, 8, &words, &words), &chunks)?;
+            count(&Labels::new(&stored, 8, &words, &words), &chunks)?;
             vocabulary(&chunks, Some(2))?;
             Ok(Trainer::new(&stored, SGNS, Some(Training::from_bytes(part(8))?))?.train(
                 &chunks[0],
@@ -238,16 +238,16 @@ fn artifact(bytes: &[u8]) -> Outcome {
             )?)
         }
         9 => {
-            let merged = Tally::from_bytes(part(9))?.merge(&tally(&chunks, None)?)?;
-            count(&Axes::whole(&merged.into_vocabulary(), 8), &chunks).map(drop)
+            let merged = FrequencyList::from_bytes(part(9))?.merge(&list(&chunks, None)?)?;
+            count(&Labels::whole(&merged.into_vocabulary(), 8), &chunks).map(drop)
         }
         3..=5 => {
-            score(&Scorer::new(&dataset, &axes, &counts, 2)?, &dataset, space().into())?;
-            Ok(Counts::sum(&[count(&axes, &chunks)?, counts]).map(drop)?)
+            score(&Scorer::new(&dataset, &labels, &counts, 2)?, &dataset, space().into())?;
+            Ok(Counts::sum(&[count(&labels, &chunks)?, counts]).map(drop)?)
         }
         _ => {
-            score(&Scorer::dense(&dataset, &vectors.within(&axes))?, &dataset, Space::Dense)?;
-            score(&Scorer::dense(&dataset, &factors.project(&axes, &counts)?)?, &dataset, Space::Reduced(0.5))
+            score(&Scorer::dense(&dataset, &vectors.within(&labels))?, &dataset, Space::Dense)?;
+            score(&Scorer::dense(&dataset, &factors.project(&labels, &counts)?)?, &dataset, Space::Reduced(0.5))
         }
     }
 }

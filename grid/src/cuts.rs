@@ -53,9 +53,9 @@ fn is_global(space: &GridSpace) -> bool {
 /// The settings that spaces must agree on to share a job. Operators that need the vectors themselves share work only
 /// among spaces that start with the same columns.
 fn must_agree(space: &GridSpace, shares_work: bool, is_corpus_large: bool) -> Vec<(&String, &String)> {
-    let separates = |name: &str| match name {
-        _ if name == DIMENSIONALITY.name => !is_global(space) && (is_corpus_large || !shares_work),
-        _ => name == CDS.name || !shares_work,
+    let widths_share_a_pass = is_global(space) || shares_work && !is_corpus_large;
+    let separates = |name: &str| {
+        if name == DIMENSIONALITY.name { !widths_share_a_pass } else { name == CDS.name || !shares_work }
     };
     space.settings.0.iter().filter(|(name, _)| separates(name)).collect()
 }

@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 use semsweep_jobs::key::JobKey;
 use semsweep_jobs::{Job, JobKind};
-use semsweep_kinds::labels::{DatasetWords, Label, Rows};
+use semsweep_kinds::labels::{ChooseLabels, DatasetWords, Rows};
 use semsweep_kinds::prepare::Prepare;
 use semsweep_kinds::text::Text;
 use semsweep_kinds::vocabulary::Vocabulary;
@@ -134,6 +134,6 @@ impl<'a> Inputs<'a> {
     /// Those of the datasets' words, and of so many contexts.
     pub fn labels(&mut self, space: &GridSpace, dimensionality: u32) -> Result<JobKey> {
         let (vocabulary, rows) = (self.text(space)?.vocabulary, Rows::Needed(self.datasets.clone()));
-        Ok(self.add(Label { vocabulary, dimensionality, rows }, space.source()))
+        Ok(self.add(ChooseLabels { vocabulary, dimensionality, rows }, space.source()))
     }
 }

@@ -5,7 +5,6 @@
 
 mod cuts;
 pub mod expand;
-pub mod file;
 pub mod full_model;
 mod inputs;
 pub mod key;

@@ -35,6 +35,9 @@ pub struct Manifest {
     /// The datasets' phrases of two words, if a block joins them.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub phrases: Vec<[String; 2]>,
+    /// The names of the files that release 0.1.0 would misread. Its coordinator refuses a sweep with this field.
+    #[serde(default, rename = "files_that_need_a_newer_coordinator", skip_serializing_if = "BTreeSet::is_empty")]
+    pub corrected: BTreeSet<String>,
     /// With any, the sweep gives a sheet of candidates for them in place of scores.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub queries: Vec<Phrase>,

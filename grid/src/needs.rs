@@ -4,7 +4,7 @@
 
 use foldhash::HashMap;
 use itertools::Itertools;
-use semsweep_kinds::labels::{DatasetWords, Label, Rows};
+use semsweep_kinds::labels::{ChooseLabels, DatasetWords, Rows};
 
 use crate::expand::Expansion;
 use crate::inputs::{Inputs, TextRecipe};
@@ -21,7 +21,7 @@ impl<'a> Inputs<'a> {
     }
 
     /// Whether some labels have rows or columns that this sweep would not count for the space.
-    pub fn are_wider_than_needed(&self, labels: &Label, space: &GridSpace) -> Result<bool> {
+    pub fn are_wider_than_needed(&self, labels: &ChooseLabels, space: &GridSpace) -> Result<bool> {
         let Rows::Needed(datasets) = &labels.rows else { return Ok(true) };
         let is_needed = |theirs: &DatasetWords| {
             let is_within = |ours: &DatasetWords| {

@@ -11,7 +11,7 @@ use strum::VariantNames;
 
 use crate::settings::Applies::{self, ToEvaluation, ToSpace};
 use crate::settings::Fallback::{FromCorpus, Off, Required, Value};
-use crate::settings::Kind::{self, Choice, Name, Number, Switch, Whole};
+use crate::settings::Kind::{self, Choice, Integer, Name, Number, Switch};
 use crate::settings::Parameter;
 
 macro_rules! parameters {
@@ -24,7 +24,7 @@ macro_rules! parameters {
 
 const ALWAYS: Applies = ToSpace(|_| true);
 pub(crate) const TO_SVD: Applies = ToSpace(|space| space.has(&SVD));
-const ANY_COUNT: Kind = Whole(1, 1 << 53);
+const ANY_COUNT: Kind = Integer(1, 1 << 53);
 /// The value of `collocations` that joins the datasets' phrases.
 pub const OF_DATASETS: &str = "datasets";
 /// The value of `cds` that smooths nothing.
@@ -40,22 +40,22 @@ parameters! {
     COLLOCATIONS "collocations": Choice(&["true", OF_DATASETS]), Off, ALWAYS;
     COLLOCATION_THRESHOLD "collocation_threshold": Number(0.0, 1e15, None), Value("10"),
         ToSpace(|space| space.says(&COLLOCATIONS, true));
-    WINDOW "window": Whole(1, limits::WINDOW as u64), Value("5"), ALWAYS;
+    WINDOW "window": Integer(1, limits::WINDOW as u64), Value("5"), ALWAYS;
     BOUNDARY "boundary": Choice(Boundary::VARIANTS), Value("sentence"), ALWAYS;
-    DIMENSIONALITY "dimensionality": Whole(1, limits::DIMENSIONALITY as u64), Value("3000"), ALWAYS;
+    DIMENSIONALITY "dimensionality": Integer(1, limits::DIMENSIONALITY as u64), Value("3000"), ALWAYS;
     DISCR "discr": Choice(Discr::VARIANTS), Value("scpmi"), ALWAYS;
     FREQ "freq": Choice(Freq::VARIANTS), Value("logn"), ALWAYS;
     NEG "neg": Number(1e-9, 1e9, None), Value("0.7"),
         ToSpace(|space| space.says(&DISCR, Discr::Spmi) || space.says(&DISCR, Discr::Scpmi));
     CDS "cds": Number(0.0, 10.0, Some(GLOBAL)), Value(GLOBAL), ToSpace(|space| !space.says(&DISCR, Discr::None));
-    SVD "svd": Whole(1, limits::DIMENSIONALITY as u64), Off, ALWAYS;
+    SVD "svd": Integer(1, limits::DIMENSIONALITY as u64), Off, ALWAYS;
     SVD_POWER "svd_power": Number(0.0, 4.0, None), Value("0.5"), TO_SVD;
     SVD_ROWS "svd_rows": ANY_COUNT, Value("50000"), TO_SVD;
     MIN_COUNT "min_count": ANY_COUNT, Value("5"), ALWAYS;
-    NEGATIVE "negative": Whole(1, 1_000), Value("5"), ALWAYS;
-    EPOCHS "epochs": Whole(1, 100_000), Value("5"), ALWAYS;
+    NEGATIVE "negative": Integer(1, 1_000), Value("5"), ALWAYS;
+    EPOCHS "epochs": Integer(1, 100_000), Value("5"), ALWAYS;
     SAMPLE "sample": Number(0.0, 1.0, None), Value("0.001"), ALWAYS;
-    SEED "seed": Whole(0, 1 << 53), Value("1"), ALWAYS;
+    SEED "seed": Integer(0, 1 << 53), Value("1"), ALWAYS;
     VECTORS "vectors": Name, Required, ALWAYS;
     SIMILARITY "similarity": Choice(Similarity::VARIANTS), Value("cos"), ToEvaluation(|_, _| true);
     OPERATOR "operator": Choice(Operator::VARIANTS), Value("add"), ToEvaluation(|_, dataset| dataset.roles.len() > 1);

@@ -9,7 +9,7 @@ use itertools::Itertools;
 use semsweep_jobs::Job;
 use semsweep_jobs::key::{JobKey, SpaceKey};
 use semsweep_jobs::planner::{Overlap, Plan, Unfinished};
-use semsweep_kinds::labels::Label;
+use semsweep_kinds::labels::ChooseLabels;
 use semsweep_kinds::score::RowSource;
 use semsweep_kinds::total::Total;
 
@@ -51,6 +51,13 @@ fn ready_rows(job: &Unfinished) -> Option<RowSource<JobKey>> {
     }
 }
 
+fn waits_for_wider_counts(job: &Unfinished, space: &GridSpace, inputs: &Inputs) -> Result<bool> {
+    match job.inputs.iter().find_map(Job::definition::<ChooseLabels>) {
+        Some(labels) if !job.are_inputs_done => inputs.are_wider_than_needed(labels, space),
+        _ => Ok(false),
+    }
+}
+
 /// For each overlap, whether the sweep takes its scores from it. It waits only for work that it needs: a job that
 /// gives other scores too, or waits for wider counts, is left to the revisions that want those.
 fn worth_sharing(expansion: &Expansion, inputs: &Inputs, overlaps: &[Overlap]) -> Result<Vec<bool>> {
@@ -67,17 +74,16 @@ fn worth_sharing(expansion: &Expansion, inputs: &Inputs, overlaps: &[Overlap]) -
         let mut own_sets = spaces.iter().map(|copies| copies.iter().map(|space| space.set).collect_vec()).unique();
         let wants_all =
             |own: Vec<usize>| overlap.evaluations.iter().all(|key| own.iter().any(|&set| sets[set].contains(key)));
-        let labels = job.inputs.iter().find_map(Job::definition::<Label>).filter(|_| !job.are_inputs_done);
-        let waits_for_more = match (labels, spaces.first()) {
-            (Some(labels), Some(copies)) => inputs.are_wider_than_needed(labels, copies[0])?,
-            _ => false,
-        };
-        verdicts.push(spaces.len() == job.spaces && own_sets.all(wants_all) && !waits_for_more);
+        let wants_all_scores = !spaces.is_empty() && spaces.len() == job.spaces && own_sets.all(wants_all);
+        verdicts.push(wants_all_scores && !waits_for_wider_counts(job, spaces[0][0], inputs)?);
     }
     Ok(verdicts)
 }
 
-fn alike_spaces<'a>(expansion: &'a Expansion, overlaps: &[Overlap]) -> IndexMap<Alike, Vec<&'a GridSpace>, RandomState> {
+fn alike_spaces<'a>(
+    expansion: &'a Expansion,
+    overlaps: &[Overlap],
+) -> IndexMap<Alike, Vec<&'a GridSpace>, RandomState> {
     let mut overlaps_of: HashMap<SpaceKey, Vec<usize>> = HashMap::default();
     for (place, overlap) in overlaps.iter().enumerate() {
         for space in &overlap.spaces {

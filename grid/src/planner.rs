@@ -31,7 +31,7 @@ impl Planner for Grid {
 
     fn columns(&self) -> Vec<Column> {
         let kind = |kind| match kind {
-            Kind::Whole(..) => ColumnKind::Whole,
+            Kind::Integer(..) => ColumnKind::Integer,
             Kind::Number(.., None) => ColumnKind::Number,
             _ => ColumnKind::Text,
         };
@@ -40,7 +40,8 @@ impl Planner for Grid {
 
     fn read(&self, manifest: &str, lost: &BTreeSet<JobKey>) -> Result<Box<dyn Sweep>> {
         let release = env!("CARGO_PKG_VERSION");
-        let unreadable = |why| Error(format!("the coordinator, which is semsweep {release}, cannot read this sweep: {why}"));
+        let unreadable =
+            |why| Error(format!("the coordinator, which is semsweep {release}, cannot read this sweep: {why}"));
         let manifest = Manifest { lost: lost.clone(), ..parse_exactly(manifest).map_err(unreadable)? };
         manifest.check()?;
         let expansion = Expansion::new(&manifest)?;
@@ -50,7 +51,8 @@ impl Planner for Grid {
     fn export(&self, manifest: &str, key: SpaceKey) -> Result<Export> {
         let manifest: Manifest = parse_exactly(manifest)?;
         let expansion = Expansion::new(&manifest)?;
-        let space = expansion.spaces.iter().find(|space| space.key == key).ok_or_else(|| Error("no such space".into()))?;
+        let space =
+            expansion.spaces.iter().find(|space| space.key == key).ok_or_else(|| Error("no such space".into()))?;
         if !manifest.queries.is_empty() {
             let (jobs, sheet) = sheet::jobs(&manifest, &expansion)?;
             return Ok(Export { jobs, parts: vec![sheet], description: Default::default() });
@@ -100,7 +102,14 @@ impl Sweep for GridSweep {
                 let evaluation = &expansion.evaluations[place];
                 let dataset = &manifest.datasets[evaluation.dataset];
                 let (key, metric, parameters) = (evaluation.key, dataset.metric.to_string(), &evaluation.settings.0);
-                outline.evaluations.push(OutlineEvaluation { set, place, key, dataset: &dataset.name, metric, parameters });
+                outline.evaluations.push(OutlineEvaluation {
+                    set,
+                    place,
+                    key,
+                    dataset: &dataset.name,
+                    metric,
+                    parameters,
+                });
             }
         }
         outline
@@ -127,7 +136,7 @@ impl Sweep for GridSweep {
         self.expansion.spaces.iter().map(|space| space.training).collect()
     }
 
-    fn labels(&self) -> Vec<(JobKey, String)> {
+    fn job_labels(&self) -> Vec<(JobKey, String)> {
         let jobs = self.manifest.corpus_files().map(|file| file.ingest(self.manifest.chunk_tokens));
         jobs.map(|job| (job.key, job.label)).collect_vec()
     }

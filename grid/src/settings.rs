@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::str::FromStr;
 
-use Kind::{Choice, Number, Switch, Whole};
+use Kind::{Choice, Integer, Number, Switch};
 use serde::{Deserialize, Serialize};
 
 use crate::manifest::{Corpus, DatasetEntry};
@@ -26,7 +26,7 @@ pub enum Kind {
     Name,
     Choice(&'static [&'static str]),
     Switch,
-    Whole(u64, u64),
+    Integer(u64, u64),
     /// From the first to the second, or the word if there is one.
     Number(f64, f64, Option<&'static str>),
 }
@@ -66,8 +66,8 @@ impl Parameter {
             Choice(names) => Err(Error(unknown(name, text, names))),
             Switch if spelt == "true" || spelt == "false" => Ok(spelt),
             Switch => must_be("true or false".into()),
-            Whole(least, most) if spelt.parse().is_ok_and(|whole: u64| (least..=most).contains(&whole)) => Ok(spelt),
-            Whole(least, most) => must_be(format!("a whole number from {least} to {most}")),
+            Integer(least, most) if spelt.parse().is_ok_and(|whole: u64| (least..=most).contains(&whole)) => Ok(spelt),
+            Integer(least, most) => must_be(format!("a whole number from {least} to {most}")),
             Number(least, most, _) if number.is_some_and(|number| (least..=most).contains(&number)) => Ok(spelt),
             Number(.., Some(word)) if spelt == word => Ok(spelt),
             Number(least, most, word) => {
@@ -83,7 +83,7 @@ impl Parameter {
         match self.kind {
             Kind::Name | Choice(_) => false,
             Switch => matches!(value, "true" | "false"),
-            Whole(..) | Number(..) => {
+            Integer(..) | Number(..) => {
                 value.parse::<f64>().is_ok_and(|number| number.to_string() == value && number.is_finite())
             }
         }

@@ -5,10 +5,11 @@ use foldhash::HashMap;
 use crate::error::{Error, Result};
 use crate::job::{Job, JobKind};
 use crate::json::{parse_exactly, untagged};
+use crate::key::JobKey;
 use crate::stage::Stage;
 use crate::work::{AnyWork, Work};
 
-type JobParser = fn(&str, &str) -> Result<Job>;
+type JobParser = fn(JobKey, &str, &str) -> Result<Job>;
 type WorkParser = fn(&str) -> Result<AnyWork>;
 
 #[derive(Clone, Default)]
@@ -25,7 +26,7 @@ fn unknown_kind(name: &str) -> Error {
 
 impl Catalogue {
     pub fn with<K: JobKind>(mut self) -> Self {
-        self.jobs.insert(K::NAME, |json, label| Ok(Job::new(parse_exactly::<K>(json)?, label)));
+        self.jobs.insert(K::NAME, |key, json, label| Ok(Job::with_key(parse_exactly::<K>(json)?, key, label)));
         self.works.insert(K::Work::NAME, |json| Ok(AnyWork::new(parse_exactly::<K::Work>(json)?)));
         if !self.stages.contains(&K::STAGE) {
             self.stages.push(K::STAGE);
@@ -48,9 +49,9 @@ impl Catalogue {
     }
 
     /// Reads what [`Job::json`] wrote. A kind or a field that is not known is an error.
-    pub fn job(&self, json: &str, label: &str) -> Result<Job> {
+    pub fn job(&self, key: JobKey, json: &str, label: &str) -> Result<Job> {
         let (name, definition) = untagged(json)?;
-        self.jobs.get(name).ok_or_else(|| unknown_kind(name))?(definition, label)
+        self.jobs.get(name).ok_or_else(|| unknown_kind(name))?(key, definition, label)
     }
 
     /// Likewise for [`AnyWork::json`].

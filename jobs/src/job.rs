@@ -111,7 +111,8 @@ impl<K: JobKind> Erased for K {
 fn key_of(definition: &dyn Erased) -> JobKey {
     let (stage, parts) = definition.stages();
     // First versions are left out, as they were when the first keys were made.
-    let raised: Vec<_> = parts.iter().map(|part| (part.name, part.version())).filter(|&(_, version)| version > 1).collect();
+    let raised: Vec<_> =
+        parts.iter().map(|part| (part.name, part.version())).filter(|&(_, version)| version > 1).collect();
     let raised = if raised.is_empty() { String::new() } else { format!(",{}", to_json(&raised)) };
     JobKey::of_bytes(format!("[{},{}{raised}]", stage.version(), definition.erased_json()).as_bytes())
 }
@@ -119,6 +120,15 @@ fn key_of(definition: &dyn Erased) -> JobKey {
 impl Job {
     pub fn new(definition: impl JobKind, label: impl Into<String>) -> Self {
         Self { key: key_of(&definition), label: label.into(), definition: Arc::new(definition) }
+    }
+
+    pub(crate) fn with_key(definition: impl JobKind, key: JobKey, label: &str) -> Self {
+        Self { key, label: label.into(), definition: Arc::new(definition) }
+    }
+
+    /// Whether this release would give it the key that it has.
+    pub fn has_current_key(&self) -> bool {
+        key_of(&*self.definition) == self.key
     }
 
     /// `None` if the job is of another kind.

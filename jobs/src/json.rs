@@ -18,8 +18,11 @@ pub fn to_json(value: &impl Serialize) -> String {
 /// Refuses JSON with a field that `T` does not have, at any depth. A later release may have meant something by it.
 pub fn parse_exactly<T: Serialize + DeserializeOwned>(json: &str) -> Result<T, Error> {
     let fault = |error: serde_json::Error| Error(error.to_string());
-    let (sent, value): (Value, T) =
-        (serde_json::from_str(json).map_err(fault)?, serde_json::from_str(json).map_err(fault)?);
+    let value: T = serde_json::from_str(json).map_err(fault)?;
+    if to_json(&value) == json {
+        return Ok(value);
+    }
+    let sent: Value = serde_json::from_str(json).map_err(fault)?;
     match dropped_field(&sent, &serde_json::to_value(&value).map_err(fault)?) {
         Some(name) => Err(Error(format!("unknown field `{name}`"))),
         None => Ok(value),

@@ -34,4 +34,3 @@ impl LentFiles {
         Some(read().map_err(|error| Failure::Other(format!("{}: {error}", path.display()))))
     }
 }
-

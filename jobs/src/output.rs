@@ -11,7 +11,7 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use crate::blob::Piece;
-use crate::json::{tagged, to_json, untagged};
+use crate::json::{tagged, untagged};
 use crate::key::JobKey;
 
 const NOTHING: &str = "\"nothing\"";
@@ -51,16 +51,19 @@ impl Output {
 
     /// Every piece that it names, wherever that stands in it. The store keeps these for as long as it keeps the job.
     pub fn pieces(&self) -> Vec<Piece> {
-        let (mut pieces, mut values) = (Vec::new(), vec![serde_json::from_str(&to_json(self)).unwrap_or(Value::Null)]);
-        while let Some(value) = values.pop() {
-            match value {
-                Value::Array(items) => values.extend(items),
-                Value::Object(_) if let Ok(piece) = Piece::deserialize(&value) => pieces.push(piece),
-                Value::Object(fields) => values.extend(fields.into_values()),
-                _ => {}
-            }
-        }
+        let mut pieces = Vec::new();
+        collect_pieces(&serde_json::from_str(self.0.get()).unwrap_or_default(), &mut pieces);
         pieces
+    }
+}
+
+/// serde_json bounds the depth.
+fn collect_pieces(value: &Value, pieces: &mut Vec<Piece>) {
+    match value {
+        Value::Object(_) if let Ok(piece) = Piece::deserialize(value) => pieces.push(piece),
+        Value::Object(fields) => fields.values().for_each(|field| collect_pieces(field, pieces)),
+        Value::Array(items) => items.iter().for_each(|item| collect_pieces(item, pieces)),
+        _ => {}
     }
 }
 

@@ -49,7 +49,7 @@ pub trait Sweep: Send + Sync {
     }
 
     /// Jobs that the store should know by these labels, as their files may have been renamed.
-    fn labels(&self) -> Vec<(JobKey, String)> {
+    fn job_labels(&self) -> Vec<(JobKey, String)> {
         Vec::new()
     }
 }
@@ -61,7 +61,7 @@ pub struct Column {
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum ColumnKind {
-    Whole,
+    Integer,
     Number,
     Text,
 }

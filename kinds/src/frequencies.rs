@@ -93,8 +93,9 @@ fn merge(parts: &[Blob], input: &Reader) -> Result<Option<FrequencyList>> {
         [only] => return input.read(only).map(Some),
         _ => parts.split_at(parts.len() / 2),
     };
-    match rayon::join(|| merge(left, input), || merge(right, input)) {
-        (Ok(Some(left)), Ok(Some(right))) => Ok(Some(left.merge(&right)?)),
-        (left, right) => left.and(right),
-    }
+    let (left, right) = rayon::join(|| merge(left, input), || merge(right, input));
+    Ok(match (left?, right?) {
+        (Some(left), Some(right)) => Some(left.merge(&right)?),
+        (left, right) => left.or(right),
+    })
 }

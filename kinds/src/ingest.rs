@@ -50,7 +50,7 @@ impl Work for Ingest {
     }
 
     fn run(&self, host: &Host) -> Result<Output> {
-        let (source, chunk_tokens) = (host.input.stream(&self.file), self.chunk_tokens as usize);
-        store_chunks(host, |emit| corpus::ingest_within(source, &self.reading, chunk_tokens, host.room(), emit))
+        let (mut source, chunk_tokens) = (host.input.stream(&self.file), self.chunk_tokens as usize);
+        store_chunks(host, |emit| corpus::ingest_within(&mut source, &self.reading, chunk_tokens, host.room(), emit))
     }
 }

@@ -14,7 +14,7 @@ use crate::text::vocabulary_of;
 
 /// `T` is the job that makes the vocabulary, or what it made.
 #[derive(Serialize, Deserialize)]
-pub struct Label<T = JobKey> {
+pub struct ChooseLabels<T = JobKey> {
     pub vocabulary: T,
     pub dimensionality: u32,
     pub rows: Rows,
@@ -57,10 +57,10 @@ impl DatasetWords {
     }
 }
 
-impl JobKind for Label {
+impl JobKind for ChooseLabels {
     const NAME: &str = "axes";
     const STAGE: Stage = Stage::new("axes", 1, Gives::Repeatable);
-    type Work = Label<Blob>;
+    type Work = ChooseLabels<Blob>;
 
     fn inputs(&self) -> Vec<JobKey> {
         vec![self.vocabulary]
@@ -73,13 +73,17 @@ impl JobKind for Label {
         }
     }
 
-    fn resolve(&self, _: &str, outputs: &Outputs) -> Option<Resolution<Label<Blob>>> {
+    fn resolve(&self, _: &str, outputs: &Outputs) -> Option<Resolution<ChooseLabels<Blob>>> {
         let vocabulary = vocabulary_of(outputs, &self.vocabulary)?.blob.clone();
-        Some(Resolution::Ready(Label { vocabulary, dimensionality: self.dimensionality, rows: self.rows.clone() }))
+        Some(Resolution::Ready(ChooseLabels {
+            vocabulary,
+            dimensionality: self.dimensionality,
+            rows: self.rows.clone(),
+        }))
     }
 }
 
-impl Work for Label<Blob> {
+impl Work for ChooseLabels<Blob> {
     const NAME: &str = "axes";
     type Error = Fault;
 
@@ -97,7 +101,7 @@ impl Work for Label<Blob> {
     }
 }
 
-impl Label<Blob> {
+impl ChooseLabels<Blob> {
     fn for_datasets(&self, host: &Host, datasets: &[DatasetWords]) -> Result<Labels> {
         let (vocabulary, dimensionality) = (host.input.read(&self.vocabulary)?, self.dimensionality);
         let [words, verbs] = DatasetWords::read_all(datasets, &host.input)?;

@@ -35,7 +35,7 @@ pub fn catalogue() -> Catalogue {
         .with::<frequencies::Frequencies>()
         .with::<vocabulary::Vocabulary>()
         .with::<prepare::Prepare>()
-        .with::<labels::Label>()
+        .with::<labels::ChooseLabels>()
         .with::<count::Count>()
         .with::<merge::Merge>()
         .with::<total::Total>()

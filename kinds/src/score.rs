@@ -139,7 +139,8 @@ impl Work for Score<Blob> {
         let comparators = self.scoring.evaluations.iter().map(|&(_, comparator)| comparator).collect_vec();
         let scored = rows.score(&dataset, &spaces, &comparators, &host.stop())?;
         let mut findings = host.findings();
-        (findings.scores, findings.items, findings.covered) = (scored.scores, scored.items as u32, scored.covered as u32);
+        (findings.scores, findings.items, findings.covered) =
+            (scored.scores, scored.items as u32, scored.covered as u32);
         findings.warnings.extend(scored.warning);
         Ok(Output::nothing())
     }

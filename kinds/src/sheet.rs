@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 use crate::artifacts::{Compute, Fault, ReadArtifacts, Result, blob};
 use crate::candidates::{Candidates, ROLES};
 use crate::count::Count;
-use crate::labels::{DatasetWords, Label, Rows};
+use crate::labels::{ChooseLabels, DatasetWords, Rows};
 use crate::memory;
 use crate::score::RowSource;
 use crate::text::Text;
@@ -54,7 +54,7 @@ pub struct SheetRow {
 impl JobKind for Sheet {
     const NAME: &str = "sheet";
     const STAGE: Stage = <Candidates>::STAGE;
-    const SPLITS_INTO: &[Stage] = &[<Label>::STAGE, Count::STAGE, Total::STAGE];
+    const SPLITS_INTO: &[Stage] = &[<ChooseLabels>::STAGE, Count::STAGE, Total::STAGE];
     type Work = SheetWork;
 
     fn inputs(&self) -> Vec<JobKey> {
@@ -63,9 +63,11 @@ impl JobKind for Sheet {
 
     fn resolve(&self, label: &str, outputs: &Outputs) -> Option<Resolution<SheetWork>> {
         let Self { ref text, window, shard_tokens, space, comparator, .. } = *self;
-        let (candidates, matrix_word) = (blob(outputs, &self.candidates)?, comparator.composition.matrix_word(&ROLES));
+        let candidates = blob(outputs, &self.candidates)?;
+        let matrix_word = comparator.composition.matrix_word(&ROLES);
         let rows = Rows::Needed(vec![DatasetWords { dataset: candidates.clone(), matrix_word, joined: false }]);
-        let labels = Job::new(Label { vocabulary: text.vocabulary, dimensionality: space.dimensionality, rows }, label);
+        let labels =
+            Job::new(ChooseLabels { vocabulary: text.vocabulary, dimensionality: space.dimensionality, rows }, label);
         let total = Job::new(Total { text: text.clone(), labels: labels.key, window, shard_tokens }, label);
         Some(match blob(outputs, &labels.key).zip(blob(outputs, &total.key)) {
             Some((labels, counts)) => {

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::artifacts::blobs;
 use crate::count::Count;
-use crate::labels::{Label, Rows};
+use crate::labels::{ChooseLabels, Rows};
 use crate::text::{StoredVocabulary, Text, vocabulary_of};
 use crate::total::Total;
 
@@ -27,7 +27,7 @@ pub struct Slices {
 impl JobKind for Slices {
     const NAME: &str = "stripes";
     const STAGE: Stage = Total::STAGE;
-    const SPLITS_INTO: &[Stage] = &[<Label>::STAGE, Count::STAGE, Total::STAGE];
+    const SPLITS_INTO: &[Stage] = &[<ChooseLabels>::STAGE, Count::STAGE, Total::STAGE];
     type Work = NoWork;
 
     fn inputs(&self) -> Vec<JobKey> {
@@ -38,7 +38,8 @@ impl JobKind for Slices {
         let Self { ref text, dimensionality, window, shard_tokens, .. } = *self;
         let (mut jobs, mut totals) = (Vec::new(), Vec::new());
         for slice in self.slices(vocabulary_of(outputs, &text.vocabulary)?) {
-            let labels = Job::new(Label { vocabulary: text.vocabulary, dimensionality, rows: Rows::Slice(slice) }, label);
+            let labels =
+                Job::new(ChooseLabels { vocabulary: text.vocabulary, dimensionality, rows: Rows::Slice(slice) }, label);
             let total = Job::new(Total { text: text.clone(), labels: labels.key, window, shard_tokens }, label);
             totals.push(total.key);
             jobs.extend([labels, total]);

@@ -43,7 +43,8 @@ impl JobKind for Total {
             Count { labels: self.labels, window: self.window, chunks }
         };
         let lengths = chunks.iter().map(|placed| placed.chunk.length).collect_vec();
-        let (jobs, last) = tree(shards(&lengths, self.shard_tokens).into_iter().map(count), |parts| Merge { parts }, label);
+        let (jobs, last) =
+            tree(shards(&lengths, self.shard_tokens).into_iter().map(count), |parts| Merge { parts }, label);
         Some(match blobs(outputs, &last) {
             None => Resolution::Split(jobs),
             Some(parts) if parts.len() == 1 => Resolution::Done(Output::new("counts", &parts[0])),
@@ -55,16 +56,19 @@ impl JobKind for Total {
 /// Runs of chunks of about equal length, as few as keep to about `most` tokens each.
 fn shards(lengths: &[u64], most: u64) -> Vec<Range<usize>> {
     let total: u64 = lengths.iter().sum();
-    let even = total.div_ceil(total.div_ceil(most.max(1)).max(1)).max(1);
-    let (mut shards, mut before, mut last_shard) = (Vec::<Range<usize>>::new(), 0, None);
+    let shard_count = total.div_ceil(most.max(1)).max(1);
+    let tokens_a_shard = total.div_ceil(shard_count).max(1);
+    let mut shards: Vec<Range<usize>> = Vec::new();
+    let (mut tokens_before, mut current) = (0, 0);
     for (place, length) in lengths.iter().enumerate() {
         // A chunk goes to the shard in which its middle lies.
-        let shard = Some((before + length / 2) / even);
+        let shard = (tokens_before + length / 2) / tokens_a_shard;
         match shards.last_mut() {
-            Some(last) if shard == last_shard => last.end = place + 1,
+            Some(last) if shard == current => last.end = place + 1,
             _ => shards.push(place..place + 1),
         }
-        (before, last_shard) = (before + length, shard);
+        tokens_before += length;
+        current = shard;
     }
     shards
 }

@@ -10,6 +10,9 @@ use crate::artifacts::{Compute, Fault, ReadArtifacts, Result, blob};
 use crate::labels::DatasetWords;
 use crate::memory;
 
+/// A file's layout may show only far into it, so no such job goes to a worker of the first release.
+const MORE_VECTOR_FORMATS: &str = "more vector formats";
+
 /// Where the vectors come from. `T` is a job, or what it made.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -17,6 +20,9 @@ pub enum Gather<T = JobKey> {
     File {
         file: Blob,
         datasets: Vec<DatasetWords>,
+        /// Whether release 0.1.0 misread the file, so that its results will not do.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        corrected: bool,
     },
     Trained {
         model: T,
@@ -54,7 +60,9 @@ impl JobKind for Gather {
     fn resolve(&self, _: &str, outputs: &Outputs) -> Option<Resolution<Gather<Blob>>> {
         let made = |job| blob(outputs, job);
         Some(Resolution::Ready(match self {
-            Self::File { file, datasets } => Gather::File { file: file.clone(), datasets: datasets.clone() },
+            Self::File { file, datasets, corrected } => {
+                Gather::File { file: file.clone(), datasets: datasets.clone(), corrected: *corrected }
+            }
             Self::Trained { model, labels } => Gather::Trained { model: made(model)?, labels: made(labels)? },
             Self::Projected { factors, labels, counts } => {
                 Gather::Projected { factors: made(factors)?, labels: made(labels)?, counts: made(counts)? }
@@ -65,15 +73,19 @@ impl JobKind for Gather {
 
 impl Work for Gather<Blob> {
     const NAME: &str = "vectors";
+    const FEATURES: &[&str] = &[MORE_VECTOR_FORMATS];
     type Error = Fault;
 
     fn needs(&self) -> Needs {
         match self {
-            Self::File { file, datasets } => {
+            Self::File { file, datasets, .. } => {
                 let rows = 2000 * datasets.iter().map(|words| words.dataset.size()).sum::<u64>();
                 memory::one_thread(rows.min(8 * file.size()) + DatasetWords::memory(datasets))
+                    .with_feature(Some(MORE_VECTOR_FORMATS))
             }
-            Self::Trained { model, labels } => memory::any_threads(3 * model.size() + 4 * labels.size()).near(Some(model)),
+            Self::Trained { model, labels } => {
+                memory::any_threads(3 * model.size() + 4 * labels.size()).near(Some(model))
+            }
             Self::Projected { factors, labels, counts } => {
                 memory::any_threads(2 * factors.size() + 4 * labels.size() + 6 * counts.size())
             }

@@ -46,7 +46,8 @@ impl JobKind for Vocabulary {
     }
 
     fn resolve(&self, label: &str, outputs: &Outputs) -> Option<Resolution<VocabularyWork>> {
-        let (Self { terms, max_tokens, .. }, chunks) = (*self, chunks_of(outputs, &self.files)?);
+        let Self { terms, max_tokens, .. } = *self;
+        let chunks = chunks_of(outputs, &self.files)?;
         let chunks_in_parts = chunks_to_split_off(chunks.iter().map(|placed| placed.chunk.length), max_tokens);
         let (first, rest) = chunks.split_at(chunks_in_parts);
         let leaf = |chunks: &[PlacedChunk]| {

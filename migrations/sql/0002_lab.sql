@@ -19,3 +19,9 @@ CREATE TABLE deletions (hash TEXT PRIMARY KEY, expires_at BIGINT NOT NULL) {clus
 CREATE INDEX revision_spaces_by_space ON revision_spaces (space_id);
 CREATE INDEX revision_measures_by_measure ON revision_measures (measure_id);
 CREATE INDEX job_measures_by_measure ON job_measures (measure_id);
+
+-- This release reads files that the first refused, so running their sweeps again gives them another try.
+UPDATE jobs SET permanent = 0 WHERE state = 'failed' AND stage IN ('ingest', 'vectors');
+
+-- The first release did not record which database owns its artifacts, and this one may be a copy.
+INSERT INTO semsweep (name, value) SELECT 'artifacts_predate_owners', 'true' FROM semsweep WHERE name = 'artifacts';

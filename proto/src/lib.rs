@@ -8,6 +8,8 @@ mod link;
 mod pieces;
 mod tls;
 
+/// The protocol's older word for it is measure.
+pub use self::Measure as Evaluation;
 pub use client::{Client, Patience, describe, is_transient, pauses};
 pub use link::Link;
 pub use pieces::frames;

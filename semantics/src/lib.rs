@@ -7,10 +7,10 @@
 //!
 //! ```
 //! use semsweep_semantics::corpus::{self, Format, Reading};
-//! use semsweep_semantics::count::{Axes, Boundary, Extent, Shard, Terms, Unit, VocabularyBuilder, Window};
+//! use semsweep_semantics::count::{Labels, Boundary, Extent, Shard, Terms, Unit, VocabularyBuilder, Window};
 //! use semsweep_semantics::dataset::{Dataset, Settings};
 //! use semsweep_semantics::operator::Composition;
-//! use semsweep_semantics::score::{Measure, Scorer, Similarity};
+//! use semsweep_semantics::score::{Comparator, Scorer, Similarity};
 //! use semsweep_semantics::weighting::{CountSpace, Weighting};
 //! use semsweep_semantics::Stop;
 //!
@@ -21,15 +21,15 @@
 //! corpus::ingest(text.as_bytes(), &Reading::new(Format::Text), 1 << 20, |chunk| Ok(chunks.push(chunk)))?;
 //! let mut vocabulary = VocabularyBuilder::new(Terms { unit: Unit::Form, pos: false }, None);
 //! vocabulary.add(&chunks[0].lexicon, || Ok(chunks[0].tokens.clone()))?;
-//! let axes = Axes::new(&vocabulary.finish(), 100, &dataset.words().collect::<Vec<_>>(), &[]);
-//! let mut shard = Shard::new(&axes, Window { radius: 2, boundary: Boundary::Sentence })?;
+//! let labels = Labels::new(&vocabulary.finish(), 100, &dataset.words().collect::<Vec<_>>(), &[]);
+//! let mut shard = Shard::new(&labels, Window { radius: 2, boundary: Boundary::Sentence })?;
 //! shard.add(&chunks[0], Extent::Whole)?;
 //! let counts = shard.count(&Stop::default())?;
 //!
 //! let space = CountSpace { dimensionality: 100, weighting: Weighting::default() };
-//! let measure = Measure { composition: Composition::default(), similarity: Similarity::Cos };
-//! let scorer = Scorer::new(&dataset, &axes, &counts, 2)?;
-//! assert_eq!(scorer.scores(&[space], &[measure], &Stop::default())?, [Some(1.0)]);
+//! let comparator = Comparator { composition: Composition::default(), similarity: Similarity::Cos };
+//! let scorer = Scorer::new(&dataset, &labels, &counts, 2)?;
+//! assert_eq!(scorer.scores(&[space], &[comparator], &Stop::default())?, [Some(1.0)]);
 //! # Ok::<(), semsweep_semantics::Error>(())
 //! ```
 

@@ -165,8 +165,10 @@ impl<'a> Lines<'a> {
     }
 }
 
+type Rejoined<R> = Chain<Cursor<Vec<u8>>, R>;
+
 /// A source's first bytes, and the whole source with them.
-pub(crate) fn peek<R: Read>(mut source: R, length: u64) -> io::Result<(Vec<u8>, Chain<Cursor<Vec<u8>>, R>)> {
+pub(crate) fn peek<R: Read>(mut source: R, length: u64) -> io::Result<(Vec<u8>, Rejoined<R>)> {
     let mut start = Vec::new();
     source.by_ref().take(length).read_to_end(&mut start)?;
     Ok((start.clone(), Cursor::new(start).chain(source)))

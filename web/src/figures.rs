@@ -7,8 +7,8 @@ use itertools::Itertools;
 use maud::{Markup, Render, html};
 use rayon::prelude::*;
 use semsweep_analysis::{Ablation, Key, Model, Ranking};
-use semsweep_study::Study;
-use semsweep_study::output::{Cell, Format, Table};
+use semsweep_client::Study;
+use semsweep_client::output::{Cell, Format, Table};
 
 use crate::plot::{self, Axis, Dot, Facet, Pen, Point, Series};
 

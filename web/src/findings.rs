@@ -5,9 +5,9 @@ use itertools::Itertools;
 use maud::{Markup, html};
 use rayon::prelude::*;
 use semsweep_analysis::{Key, Model, Ranking};
-use semsweep_study::Study;
-use semsweep_study::output::Cell;
-use semsweep_study::picks::Picks;
+use semsweep_client::Study;
+use semsweep_client::output::Cell;
+use semsweep_client::picks::Picks;
 
 use crate::figures::{Figure, MOST_SERIES};
 use crate::html::{self, advice};

@@ -3,7 +3,7 @@
 use std::time::{Duration, SystemTime};
 
 use maud::{Markup, html};
-use semsweep_study::output::Cell;
+use semsweep_client::output::Cell;
 
 pub fn cell(cell: &Cell) -> Markup {
     html! { td.number[cell.is_numeric()] { (cell.rounded()) } }

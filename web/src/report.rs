@@ -4,8 +4,8 @@ use anyhow::Result;
 use bytesize::ByteSize;
 use itertools::Itertools;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
+use semsweep_client::Study;
 use semsweep_proto::ProvenanceReply;
-use semsweep_study::Study;
 
 use crate::STYLE;
 use crate::figures::Figure;

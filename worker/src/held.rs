@@ -25,7 +25,9 @@ struct HeldJob {
     was_alone: bool,
     /// The claim that brought it.
     round: u64,
-    /// The memory that it was last refused, or was stopped for want of.
+    /// What it should ask for next time, if its last request was refused.
+    refused: Option<u64>,
+    /// The memory that it was stopped for want of.
     need: Option<u64>,
 }
 
@@ -79,6 +81,7 @@ impl Held {
             cancel,
             was_alone: memory >= self.memory,
             round: self.claims_begun,
+            refused: None,
             need: None,
         };
         self.jobs.insert(attempt.unwrap_or_default(), job);
@@ -98,13 +101,15 @@ impl Held {
         } else {
             // A job that grows is likely to go on doing so. But one that might fit here is not sent elsewhere.
             let ample = bytes.saturating_add(bytes / 2);
-            job.need = Some(if bytes <= total { ample.min(total) } else { ample });
+            job.refused = Some(if bytes <= total { ample.min(total) } else { ample });
         }
         fits
     }
 
     pub fn need(&self, attempt: Attempt) -> Option<u64> {
-        self.jobs.get(&attempt)?.need
+        // A job that made do with less, and was then stopped from outside, needs no more.
+        let job = self.jobs.get(&attempt)?;
+        job.need.or(job.refused.filter(|_| !job.cancel.is_cancelled()))
     }
 
     /// Stops jobs because the process has `resident` bytes, which is too many. False if none is left to stop.
@@ -193,6 +198,9 @@ mod tests {
         let mut held = holding(&[30, 30]);
         assert_eq!([held.grow(attempt(1), 70), held.grow(attempt(2), 40)], [true, false]);
         assert_eq!((held.free_memory(), held.need(attempt(1)), held.need(attempt(2))), (0, None, Some(60)));
+        assert!(!held.grow(attempt(1), 500));
+        held.revoke(attempt(1));
+        assert_eq!(held.need(attempt(1)), None);
     }
 
     #[test]

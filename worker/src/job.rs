@@ -12,7 +12,7 @@ use tokio::sync::oneshot;
 use tokio_util::sync::CancellationToken;
 
 use crate::blobs::Blobs;
-use crate::services::Attendant;
+use crate::services::AttemptServices;
 use crate::share::Share;
 
 pub(crate) struct Job {
@@ -37,11 +37,11 @@ impl Job {
         let share = self.share.clone();
         let Assignment { attempt, checkpoint, .. } = self.assignment.clone();
         let advance = AdvanceRequest { worker: self.worker.clone(), attempt, progress: 0.0, checkpoint };
-        let attendant = Arc::new(Attendant::new(blobs, share.clone(), self.cancel.clone(), advance));
-        let outcome = self.compute(&attendant, about.clone()).await;
+        let services = Arc::new(AttemptServices::new(blobs, share.clone(), self.cancel.clone(), advance));
+        let outcome = self.compute(&services, about.clone()).await;
         computed();
         let outcome = match outcome {
-            Ok(success) => attendant.flush().await.map(|()| success),
+            Ok(success) => services.flush().await.map(|()| success),
             failure => failure,
         };
         match outcome {
@@ -71,7 +71,7 @@ impl Job {
     }
 
     #[cfg_attr(not(feature = "drills"), expect(unused_variables))]
-    async fn compute(self, attendant: &Arc<Attendant>, about: String) -> Result<Success, Failure> {
+    async fn compute(self, services: &Arc<AttemptServices>, about: String) -> Result<Success, Failure> {
         let other = |error: &dyn std::error::Error| Failure::Other(error.to_string());
         let release = env!("CARGO_PKG_VERSION");
         let not_understood = |error| {
@@ -82,7 +82,7 @@ impl Job {
             .num_threads(self.threads as usize)
             .build()
             .map_err(|error| other(&error))?;
-        let host = Host::new(Reader::new(attendant.clone()), attendant.clone());
+        let host = Host::new(Reader::new(services.clone()), services.clone());
         let ((sender, mut receiver), span) = (oneshot::channel(), tracing::Span::current());
         pool.spawn(move || {
             let _in_span = span.enter();
@@ -104,7 +104,7 @@ impl Job {
         let outcome = match self.cancel.run_until_cancelled(&mut receiver).await {
             Some(outcome) => outcome,
             None => {
-                attendant.stop();
+                services.stop();
                 receiver.await
             }
         };

@@ -24,7 +24,7 @@ const REPORT_TIMEOUT: Duration = Duration::from_secs(1);
 
 type Stopper = Box<dyn FnOnce() + Send>;
 
-pub(crate) struct Attendant {
+pub(crate) struct AttemptServices {
     blobs: Arc<Blobs>,
     share: Share,
     cancel: CancellationToken,
@@ -36,7 +36,7 @@ pub(crate) struct Attendant {
     stoppers: Mutex<Vec<Stopper>>,
 }
 
-impl Attendant {
+impl AttemptServices {
     pub fn new(blobs: Arc<Blobs>, share: Share, cancel: CancellationToken, attempt: AdvanceRequest) -> Self {
         let (runtime, room) = (Handle::current(), Arc::new(Semaphore::new(UNSENT_BYTES)));
         Self { blobs, share, cancel, attempt, runtime, room, uploads: Mutex::default(), stoppers: Mutex::default() }
@@ -50,7 +50,8 @@ impl Attendant {
     pub async fn flush(&self) -> Result<(), Failure> {
         let mut uploads = std::mem::take(&mut *self.uploads.lock().unwrap_or_else(PoisonError::into_inner));
         while !uploads.is_empty() {
-            let upload = self.cancel.run_until_cancelled(uploads.join_next()).await.flatten().ok_or(Failure::Stopped)?;
+            let upload =
+                self.cancel.run_until_cancelled(uploads.join_next()).await.flatten().ok_or(Failure::Stopped)?;
             upload.map_err(|error| Failure::Other(error.to_string()))??;
         }
         Ok(())
@@ -72,7 +73,7 @@ impl Attendant {
     }
 }
 
-impl PieceSource for Attendant {
+impl PieceSource for AttemptServices {
     fn piece(&self, piece: Piece) -> Result<Vec<u8>, Failure> {
         self.wait(self.blobs.piece(piece))
     }
@@ -82,7 +83,7 @@ impl PieceSource for Attendant {
     }
 }
 
-impl Services for Attendant {
+impl Services for AttemptServices {
     fn write(&self, bytes: Vec<u8>) -> Result<Blob, Failure> {
         let (bytes, mut blob) = (Bytes::from(bytes), Blob::default());
         for data in bytes.chunks(PIECE_BYTES).map(|data| bytes.slice_ref(data)) {
@@ -95,7 +96,10 @@ impl Services for Attendant {
                 let _room = room;
                 blobs.put(piece.hash, data).await
             };
-            self.uploads.lock().unwrap_or_else(PoisonError::into_inner).spawn_on(upload.in_current_span(), &self.runtime);
+            self.uploads
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .spawn_on(upload.in_current_span(), &self.runtime);
             blob.0.push(piece);
         }
         Ok(blob)

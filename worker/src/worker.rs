@@ -180,7 +180,8 @@ impl Worker {
         all_jobs: &CancellationToken,
     ) {
         let works = assignments.iter().map(|assignment| self.catalogue.work(&assignment.work)).collect_vec();
-        let is_parallel = works.iter().map(|work| work.as_ref().is_ok_and(|work| work.needs().is_parallel)).collect_vec();
+        let is_parallel =
+            works.iter().map(|work| work.as_ref().is_ok_and(|work| work.needs().is_parallel)).collect_vec();
         let threads = share_threads(self.held.borrow().free_threads(), &is_parallel);
         let job = |(assignment, work, threads): (Assignment, _, _)| {
             let share = Share { held: self.held.clone(), attempt: assignment.attempt.unwrap_or_default() };

@@ -1,8 +1,9 @@
 use anyhow::Result;
 use semsweep_proto::Client;
 
+use crate::printing;
 use crate::reading::Reading;
-use semsweep_study::output::{Cell, Format, Table};
+use semsweep_client::output::{Cell, Format};
 
 /// Show how much each parameter matters, or with --effects the mean score for each of its values
 #[derive(clap::Args)]
@@ -18,7 +19,7 @@ pub struct Ablate {
     /// The mean score and its 95% interval for each value, or combination of values, of these keys
     #[arg(long, value_name = "KEY[,KEY]", value_delimiter = ',')]
     effects: Vec<String>,
-    #[arg(long, default_value = "table")]
+    #[arg(long, default_value = "table", value_parser = printing::formats())]
     format: Format,
 }
 
@@ -28,14 +29,14 @@ impl Ablate {
         let ranking = study.ranking(&self.on)?;
         if self.effects.is_empty() {
             let ablation = ranking.ablate()?;
-            let mut table = Table::new(self.format, ["parameter", "partial_r2", "full_r2"])?;
+            let mut table = printing::table(self.format, ["parameter", "partial_r2", "full_r2"])?;
             for (key, partial) in ablation.partial_r2 {
                 table.row(&[study.scores.name(key).into(), partial.into(), ablation.full_r2.into()])?;
             }
             return Ok(table.finish()?);
         }
         let keys = study.keys(&self.effects)?;
-        let mut table = Table::new(self.format, study.names(&keys).chain(["models", "mean", "low", "high"]))?;
+        let mut table = printing::table(self.format, study.names(&keys).chain(["models", "mean", "low", "high"]))?;
         for effect in ranking.effects(&keys) {
             let (low, high) = effect.interval.unzip();
             let summary: [Cell; 4] = [(effect.models as u64).into(), effect.mean.into(), low.into(), high.into()];

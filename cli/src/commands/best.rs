@@ -8,9 +8,10 @@ use rayon::prelude::*;
 use semsweep_analysis::Ranking;
 use semsweep_proto::Revision;
 
+use crate::printing;
 use crate::reading::Reading;
 use crate::session::Session;
-use semsweep_study::output::{Cell, Format, Table, printable};
+use semsweep_client::output::{Cell, Format, printable};
 
 /// Shows the best model for each dataset, and gives the names of those that have one.
 pub async fn show(session: &Session, revision: &Revision) -> Result<Vec<String>> {
@@ -22,7 +23,7 @@ pub async fn show(session: &Session, revision: &Revision) -> Result<Vec<String>>
         rankings.iter().flat_map(|(_, ranking)| ranking).flat_map(Ranking::varying_keys).sorted().dedup().collect_vec();
 
     writeln!(std::io::stdout(), "The best models of {}:\n", printable(&revision.to_string()))?;
-    let mut table = Table::new(
+    let mut table = printing::table(
         Format::Table,
         ["dataset", "metric", "score", "covered", "id"].into_iter().chain(study.names(&keys)),
     )?;

@@ -2,9 +2,9 @@ use std::io::{Write, stdout};
 
 use anyhow::{Result, ensure};
 use bytesize::ByteSize;
+use semsweep_client::output::printable;
 use semsweep_coordinator::{Access, Options};
 use semsweep_proto::{CheckReply, CheckRequest, Client};
-use semsweep_study::output::printable;
 
 /// Verify a store's rows and artifacts against each other, and say how to repair what is wrong
 #[derive(clap::Args)]

@@ -3,13 +3,14 @@ use foldhash::HashMap;
 use itertools::Itertools;
 use semsweep_analysis::significance::LEVEL;
 use semsweep_analysis::{Model, Ranking, RowId};
+use semsweep_client::comparison::{Verdict, verdicts};
 use semsweep_proto::Client;
-use semsweep_study::comparison::{Verdict, verdicts};
 
 use crate::logging;
+use crate::printing;
 use crate::reading::{Reading, open_items};
-use semsweep_study::Study;
-use semsweep_study::output::{Format, Table};
+use semsweep_client::Study;
+use semsweep_client::output::Format;
 
 /// Test whether two models differ on a dataset, or list those that are not significantly worse than the best
 #[derive(clap::Args)]
@@ -25,7 +26,7 @@ pub struct Compare {
     /// A dataset, or DATASET:OPERATOR
     #[arg(long, value_name = "DATASET", alias = "dataset")]
     on: String,
-    #[arg(long, default_value = "table")]
+    #[arg(long, default_value = "table", value_parser = printing::formats())]
     format: Format,
 }
 
@@ -50,7 +51,7 @@ impl Compare {
             let verdict = verdicts(&items, &dataset, a, &[b])?[&b];
             let columns =
                 ["dataset", "id_a", "id_b", "score_a", "score_b"].into_iter().chain(Verdict::columns(dataset.metric));
-            let mut table = Table::new(self.format, columns)?;
+            let mut table = printing::table(self.format, columns)?;
             let about = [
                 name.into(),
                 study.id(models[&a].0).into(),
@@ -69,7 +70,7 @@ impl Compare {
         close.sort_by_key(|&(row, _)| (row != best, row));
         close.sort_by(|(a, _), (b, _)| models[b].1.total_cmp(&models[a].1));
         let keys = Study::shown_keys(&ranking, self.format);
-        let mut table = Table::new(
+        let mut table = printing::table(
             self.format,
             ["id"].into_iter().chain(study.names(&keys)).chain(["score"]).chain(Verdict::columns(dataset.metric)),
         )?;

@@ -3,10 +3,10 @@ use std::time::Duration;
 
 use anyhow::Result;
 use bytesize::ByteSize;
-use semsweep_coordinator::{Access, Options, Store, metrics_router, serve};
+use semsweep_coordinator::{Access, Options, metrics_router, serve};
 
 use crate::listening::{Exposure, Ports};
-use crate::session::{Place, Session, stop_signal};
+use crate::session::{self, Place, Session, stop_signal};
 
 /// Serve a store to workers and commands. Any number can serve one Postgres database
 #[derive(clap::Args)]
@@ -71,7 +71,7 @@ impl Serving {
 impl Coordinator {
     pub async fn run(self, place: &Place) -> Result<()> {
         let location = place.database()?;
-        let store = Arc::new(Store::open(location.clone(), self.serving.options()).await?);
+        let store = Arc::new(session::open_store(location.clone(), self.serving.options()).await?);
         let ports = Ports::new(&self.exposure, place, store.clone()).await?;
         let (listener, url) = ports.bind(&self.listen).await?;
         store.artifacts().await?;

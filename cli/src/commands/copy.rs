@@ -5,16 +5,16 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use bytes::Bytes;
 use futures::{StreamExt, TryStreamExt};
-use semsweep_coordinator::{Options, Store};
-use semsweep_grid::blob::PIECE_BYTES;
+use semsweep_client::output::printable;
+use semsweep_client::sweep_name;
+use semsweep_coordinator::Options;
+use semsweep_jobs::blob::PIECE_BYTES;
 use semsweep_proto::progress::State;
 use semsweep_proto::{Client, DumpPart, DumpRequest, Link, Patience, Pieces, RestoreReply, Revision, RevisionsRequest};
-use semsweep_study::output::printable;
-use semsweep_study::sweep_name;
 
-use super::with_session;
 use crate::logging;
-use crate::session::{PATIENCE, Place, Session};
+use crate::session::with_session;
+use crate::session::{self, PATIENCE, Place, Session};
 
 const PIECES_AT_ONCE: usize = 3;
 const TRANSFER_PATIENCE: Patience = Patience::For(Duration::from_secs(60));
@@ -70,9 +70,11 @@ impl Copy {
                 store: None,
             });
         }
-        let store =
-            Store::open(self.to.parse()?, Options { artifacts: self.to_artifacts.clone(), ..Options::default() })
-                .await?;
+        let store = session::open_store(
+            self.to.parse()?,
+            Options { artifacts: self.to_artifacts.clone(), ..Options::default() },
+        )
+        .await?;
         if self.to_artifacts.is_some() {
             store.artifacts().await?;
         }
@@ -117,7 +119,7 @@ impl Copy {
         }
         let reply = restore(target, &last_parts).await?;
         let copy = reply.revision.context("the copy was broken off")?;
-        let progress = semsweep_study::status(target, Some(&copy.to_string())).await?.sweeps.pop().unwrap_or_default();
+        let progress = semsweep_client::status(target, Some(&copy.to_string())).await?.sweeps.pop().unwrap_or_default();
         let renumbered = if copy.number == revision.number { String::new() } else { format!(" as {copy}") };
         let rest = if progress.state() == State::Paused {
             "; it is paused there, and `semsweep resume` goes on with it"

@@ -3,8 +3,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use itertools::Itertools;
-use semsweep_grid::file::{CorpusSettings, load_corpus, open_regular, read_dataset};
-use semsweep_grid::manifest::check_sweep_name;
+use semsweep_jobs::names::check_sweep_name;
+use semsweep_sweepfile::{CorpusSettings, load_corpus, open_regular, read_dataset};
 
 use crate::shell;
 use crate::{logging, submission};

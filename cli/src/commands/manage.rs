@@ -6,8 +6,8 @@ use itertools::Itertools;
 use semsweep_proto::manage_request::Action;
 use semsweep_proto::{Client, GcReply, GcRequest, ManageRequest};
 
-use semsweep_study::output::printable;
-use semsweep_study::sweep_name;
+use semsweep_client::output::printable;
+use semsweep_client::sweep_name;
 
 #[derive(clap::Args)]
 pub struct Manage {

@@ -1,14 +1,14 @@
 //! A file for each command: its arguments, its help and its work.
 
 mod ablate;
-pub mod best;
+mod best;
 mod check;
 mod compare;
+mod conclusion;
 mod coordinator;
 mod copy;
 mod import;
 mod init;
-mod items;
 mod manage;
 mod model;
 mod mrds;
@@ -31,7 +31,28 @@ use anyhow::Result;
 use clap::CommandFactory;
 use semsweep_proto::manage_request::Action;
 
-use crate::session::Place;
+use crate::logging;
+use crate::session::{Place, with_session};
+
+/// Sweeps over models of word and phrase meaning, on a laptop or a cluster.
+#[derive(clap::Parser)]
+#[command(
+    name = "semsweep",
+    version,
+    after_help = "Example:
+  semsweep init --corpus corpus/*.txt --dataset SimLex-999.txt
+  semsweep run sweep.toml
+  semsweep results sweep --format csv > scores.csv"
+)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    #[command(flatten)]
+    pub place: Place,
+    /// How to write logs, which go to standard error. SEMSWEEP_LOG sets their level
+    #[arg(long, global = true, env = "SEMSWEEP_LOG_FORMAT", default_value = "text", help_heading = "Store and logs")]
+    pub log_format: logging::Format,
+}
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -85,17 +106,6 @@ pub enum Command {
     },
 }
 
-/// Runs a command's work on an open store, and closes the store whatever comes of it.
-macro_rules! with_session {
-    ($opened:expr, |$session:ident| $work:expr) => {{
-        let $session = $opened.await?;
-        let outcome = $work.await;
-        $session.close().await;
-        outcome
-    }};
-}
-use with_session;
-
 impl Command {
     /// Whether its logs are what the user watches, even on a terminal.
     pub fn is_service(&self) -> bool {
@@ -123,7 +133,7 @@ impl Command {
             Self::Similarity(command) => with_session!(place.open_for_a_model(), |session| command.run(&session)),
             Self::Export(command) => with_session!(place.open_for_a_model(), |session| command.run(&session)),
             Self::Import(command) => command.run(place).await,
-            Self::Relevance(command) => command.run(),
+            Self::Relevance(command) => command.run(place).await,
             Self::Coordinator(command) => command.run(place).await,
             Self::Worker(command) => command.run(place).await,
             Self::Pause(command) => with_session!(place.open(), |session| command.run(&session.client, Action::Pause)),
@@ -147,7 +157,7 @@ impl Command {
             Self::Completions { shell } => {
                 // The generator panics on a closed pipe.
                 let mut script = Vec::new();
-                clap_complete::generate(shell, &mut crate::Cli::command(), "semsweep", &mut script);
+                clap_complete::generate(shell, &mut Cli::command(), "semsweep", &mut script);
                 Ok(std::io::Write::write_all(&mut std::io::stdout(), &script)?)
             }
             Self::Gc(command) => with_session!(place.open(), |session| command.run(&session.client)),

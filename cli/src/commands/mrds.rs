@@ -6,12 +6,13 @@ use semsweep_proto::Client;
 use semsweep_semantics::dataset::Missing;
 use semsweep_semantics::task;
 
-use super::with_session;
+use crate::printing;
 use crate::reading::{Reading, open_items};
 use crate::session::Place;
-use semsweep_study::Study;
-use semsweep_study::items::Items;
-use semsweep_study::output::{Format, Table};
+use crate::session::with_session;
+use semsweep_client::Study;
+use semsweep_client::items::Items;
+use semsweep_client::output::Format;
 
 const COLUMNS: [&str; 4] = ["target", "test", "items", "mrds"];
 
@@ -36,7 +37,7 @@ pub struct Mrds {
     /// With --items
     #[arg(long, default_value = "williams", conflicts_with = "sweep")]
     test: Test,
-    #[arg(long, default_value = "table")]
+    #[arg(long, default_value = "table", value_parser = printing::formats())]
     format: Format,
 }
 
@@ -64,7 +65,7 @@ impl Mrds {
             return with_session!(place.open(), |session| self.of_target(&session.client));
         };
         let minimum = self.test.minimum(items)?;
-        let mut table = Table::new(self.format, COLUMNS[1..].iter().copied())?;
+        let mut table = printing::table(self.format, COLUMNS[1..].iter().copied())?;
         table.row(&[self.test.to_string().into(), items.into(), minimum.into()])?;
         Ok(table.finish()?)
     }
@@ -80,7 +81,7 @@ impl Mrds {
             let (test, size) = size(&study, items.as_ref(), name)?;
             parts.push((name, test, size, test.minimum(size).context(name.to_owned())?));
         }
-        let mut table = Table::new(self.format, COLUMNS)?;
+        let mut table = printing::table(self.format, COLUMNS)?;
         for &(name, test, size, minimum) in parts.iter().unique_by(|part| part.0) {
             table.row(&[name.into(), test.to_string().into(), size.into(), minimum.into()])?;
         }

@@ -4,14 +4,14 @@ use std::path::PathBuf;
 use anyhow::Result;
 use bytesize::ByteSize;
 use itertools::Itertools;
-use semsweep_grid::file::Sweep;
-use semsweep_proto::SubmitReply;
+use semsweep_client::submission::estimate;
 use semsweep_semantics::corpus::Reading;
+use semsweep_sweepfile::Sweep;
 
-use super::with_session;
 use crate::session::Place;
+use crate::session::with_session;
 use crate::submission;
-use semsweep_study::output::printable;
+use semsweep_client::output::printable;
 
 const FILES_SHOWN: usize = 20;
 
@@ -26,11 +26,9 @@ pub struct Plan {
 impl Plan {
     pub async fn run(self, place: &Place) -> Result<()> {
         let sweep = submission::load(&self.file)?;
-        let work = if place.is_missing()? {
-            let plan = semsweep_grid::plan::Plan::new(&sweep.manifest, &sweep.expansion, &[])?;
-            SubmitReply { jobs: plan.estimate_jobs(|_| true), ..SubmitReply::default() }
-        } else {
-            with_session!(place.open(), |session| submission::estimate(&session.client, &sweep))?
+        let work = match place.is_missing()? {
+            true => estimate(None, &sweep).await?,
+            false => with_session!(place.open(), |session| estimate(Some(&session.client), &sweep))?,
         };
         let (expansion, mut out) = (&sweep.expansion, std::io::stdout().lock());
         let totals = [

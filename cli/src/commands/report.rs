@@ -2,8 +2,8 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
+use semsweep_client::sweep_name;
 use semsweep_proto::{Client, ProvenanceRequest};
-use semsweep_study::sweep_name;
 
 use crate::files::write_file;
 use crate::logging;

@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use semsweep_coordinator::Store;
-use semsweep_grid::file::Sweep;
+use semsweep_sweepfile::Sweep;
 
+use super::conclusion::conclude;
 use super::coordinator::Serving;
 use super::worker::Resources;
 use crate::local_worker::LocalWorker;
-use crate::session::{Place, Session};
-use crate::{logging, progress, submission};
+use crate::session::{self, Place, Session};
+use crate::{logging, submission};
 
 /// What a shell reports for a command that Ctrl-C ended.
 const INTERRUPTED: u8 = 130;
@@ -32,7 +33,7 @@ pub struct Run {
 impl Run {
     pub async fn run(self, place: &Place) -> Result<ExitCode> {
         let (location, sweep) = (place.database()?, submission::load(&self.file)?);
-        let store = Arc::new(Store::open(location, self.serving.options()).await?);
+        let store = Arc::new(session::open_store(location, self.serving.options()).await?);
         let session = Session::of(store.clone(), true);
         let outcome = self.compute(place, &session, &store, sweep).await;
         session.close().await;
@@ -40,16 +41,15 @@ impl Run {
     }
 
     async fn compute(&self, place: &Place, session: &Session, store: &Store, sweep: Sweep) -> Result<ExitCode> {
-        let worker =
-            LocalWorker::new(session, store, submission::large_files(&sweep), &self.resources.options(None)?).await?;
+        let worker = LocalWorker::new(session, store, sweep.large_files(), &self.resources.options(None)?).await?;
         // A shared store gets copies of the corpus files, so that other workers can help. A private one does without.
         let (revision, plan) = submission::submit(&session.client, &sweep, &self.terms, store.is_private()).await?;
         tracing::info!("{revision}: {} scores, of which {} are done", revision.scores, plan.scores_done);
-        submission::tell_of(&plan, &place.flag(true));
+        submission::tell_of(&sweep, &revision, &plan, &place.flag(true));
         // Its datasets may be large, and the jobs need the memory.
         drop(sweep);
         match worker.work_on(session, &revision).await? {
-            Some(ended) => progress::conclude(session, place, &revision, &ended).await,
+            Some(ended) => conclude(session, place, &revision, &ended).await,
             None => {
                 logging::note("Stopped. All that is finished is kept, and the same command goes on from here.");
                 Ok(ExitCode::from(INTERRUPTED))

@@ -3,14 +3,16 @@ use std::io::{Write, stdout};
 use anyhow::Result;
 use itertools::Itertools;
 use semsweep_analysis::{Model, Ranking, Target};
-use semsweep_grid::parameter::{self, OPERATOR};
+use semsweep_grid::parameter::OPERATOR;
+use semsweep_grid::parameter_named;
 use semsweep_proto::Client;
 
 use super::init::quoted;
-use crate::reading::{Grouping, Reading};
-use semsweep_study::Study;
-use semsweep_study::output::{Cell, Format, Table, printable};
-use semsweep_study::picks::{Method, Picks};
+use crate::printing;
+use crate::reading::{Grouping, Method, Reading};
+use semsweep_client::Study;
+use semsweep_client::output::{Cell, Format, printable};
+use semsweep_client::picks::Picks;
 
 /// Choose a model in each group, and show its scores on every dataset
 #[derive(clap::Args)]
@@ -76,7 +78,7 @@ impl Select {
             )?;
         }
         let columns = ["id"].into_iter().chain(study.names(&keys)).chain(["score"]).chain(extra.iter().copied());
-        let mut table = Table::new(format, columns.chain(study.scores.datasets()))?;
+        let mut table = printing::table(format, columns.chain(study.scores.datasets()))?;
         for (place, pick) in picks.rows.iter().enumerate() {
             let mut cells: Vec<Cell> = vec![study.id(&pick.model).into()];
             cells.extend(study.cells(&pick.model, &keys).chain([pick.score.into()]));
@@ -112,7 +114,7 @@ impl Select {
         let line = |model: &Model, key| match (study.scores.name(key), study.scores.value(model, key)) {
             (name, "") if name == OPERATOR.name && !operators.is_empty() => Some(format!("{name} = [{operators}]")),
             (_, "") => None,
-            (name, value) => Some(match parameter::named(name).filter(|known| known.canonical(value).is_ok()) {
+            (name, value) => Some(match parameter_named(name).filter(|known| known.canonical(value).is_ok()) {
                 Some(known) if known.is_bare(value) => format!("{name} = {value}"),
                 Some(_) => format!("{name} = {}", quoted(value)),
                 None => printable(&format!("# {name} = {value} is no setting of semsweep's")).into(),

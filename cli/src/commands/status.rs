@@ -6,10 +6,11 @@ use bytesize::ByteSize;
 use semsweep_proto::progress::State;
 use semsweep_proto::{Client, Patience, Progress, StageProgress, StatusReply};
 
-use super::with_session;
 use crate::logging;
+use crate::printing;
 use crate::session::Place;
-use semsweep_study::output::{Cell, Format, Table, printable};
+use crate::session::with_session;
+use semsweep_client::output::{Cell, Format, printable};
 
 const WATCH_INTERVAL: Duration = Duration::from_secs(1);
 const JOB_COLUMNS: [&str; 6] = StageProgress::COLUMNS;
@@ -24,7 +25,7 @@ pub struct Status {
     #[arg(long)]
     watch: bool,
     /// Other formats than table give a row a sweep
-    #[arg(long, default_value = "table")]
+    #[arg(long, default_value = "table", value_parser = printing::formats())]
     format: Format,
 }
 
@@ -38,7 +39,7 @@ impl Status {
     }
 
     async fn follow(&self, client: &Client) -> Result<()> {
-        let mut reply = semsweep_study::status(client, self.sweep.as_deref()).await?;
+        let mut reply = semsweep_client::status(client, self.sweep.as_deref()).await?;
         let client = client.with_patience(Patience::Endless);
         loop {
             if self.watch && stdout().is_terminal() {
@@ -53,7 +54,7 @@ impl Status {
             let shown = reply.clone();
             while reply == shown {
                 tokio::time::sleep(WATCH_INTERVAL).await;
-                reply = semsweep_study::status(&client, self.sweep.as_deref()).await?;
+                reply = semsweep_client::status(&client, self.sweep.as_deref()).await?;
             }
         }
     }
@@ -69,7 +70,7 @@ impl Status {
 
     fn list(&self, reply: &StatusReply) -> Result<()> {
         let columns = ["owner", "sweep", "revision", "state", "scores_done", "scores"].into_iter().chain(JOB_COLUMNS);
-        let mut table = Table::new(self.format, columns.chain((!self.format.is_for_people()).then_some("notes")))?;
+        let mut table = printing::table(self.format, columns.chain((!self.format.is_for_people()).then_some("notes")))?;
         for (progress, revision) in
             reply.sweeps.iter().filter_map(|progress| Some((progress, progress.revision.as_ref()?)))
         {
@@ -102,7 +103,7 @@ fn stages(progress: &Progress) -> Result<()> {
         return Ok(());
     }
     line("")?;
-    let mut table = Table::new(Format::Table, ["stage"].into_iter().chain(JOB_COLUMNS).chain(["seconds"]))?;
+    let mut table = printing::table(Format::Table, ["stage"].into_iter().chain(JOB_COLUMNS).chain(["seconds"]))?;
     for stage in &progress.stages {
         let seconds = Cell::Bare(format!("{:.2}", stage.seconds).into());
         table.row(
@@ -147,7 +148,7 @@ fn details(reply: &StatusReply) -> Result<()> {
         return Ok(());
     }
     line("")?;
-    let mut table = Table::new(Format::Table, ["worker", "release", "jobs", "threads", "memory"])?;
+    let mut table = printing::table(Format::Table, ["worker", "release", "jobs", "threads", "memory"])?;
     for (worker, info) in reply.workers.iter().filter_map(|worker| Some((worker, worker.info.as_ref()?))) {
         let memory = format!("{} of {}", ByteSize(worker.memory_in_use), ByteSize(info.memory));
         table.row(&[

@@ -3,12 +3,13 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use semsweep_grid::file::Sweep;
+use semsweep_sweepfile::Sweep;
 
-use super::with_session;
+use super::conclusion::conclude;
+use crate::session::with_session;
 use crate::session::{Place, Session};
 use crate::{progress, submission};
-use semsweep_study::output::printable;
+use semsweep_client::output::printable;
 
 /// Send a sweep, and the files that the store lacks, for workers to compute
 #[derive(clap::Args)]
@@ -35,11 +36,11 @@ impl Submit {
         let line =
             format!("{what} {revision}, with {} scores, of which {} are done", revision.scores, plan.scores_done);
         writeln!(std::io::stdout(), "{}", printable(&line))?;
-        submission::tell_of(&plan, &place.flag(session.is_in_process()));
+        submission::tell_of(sweep, &revision, &plan, &place.flag(session.is_in_process()));
         if !self.wait {
             return Ok(ExitCode::SUCCESS);
         }
         let ended = progress::follow(session, &revision, |_, _| false).await?;
-        progress::conclude(session, place, &revision, &ended).await
+        conclude(session, place, &revision, &ended).await
     }
 }

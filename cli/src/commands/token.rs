@@ -2,11 +2,12 @@ use std::io::{Write, stdout};
 use std::time::{Duration, SystemTime};
 
 use anyhow::Result;
+use semsweep_client::output::{Format, printable};
 use semsweep_proto::{Client, CreateTokenRequest, ListTokensRequest, RevokeTokenRequest};
-use semsweep_study::output::{Format, Table, printable};
 
-use super::with_session;
+use crate::printing;
 use crate::session::Place;
+use crate::session::with_session;
 
 /// Give people and workers access. Once a store has had a token, every call through a coordinator needs one
 #[derive(clap::Subcommand)]
@@ -21,7 +22,7 @@ pub enum Token {
     },
     /// Show the names and roles of all tokens
     List {
-        #[arg(long, default_value = "table")]
+        #[arg(long, default_value = "table", value_parser = printing::formats())]
         format: Format,
     },
     /// End a name's token within seconds, on every coordinator. Its sweeps stay
@@ -72,7 +73,7 @@ async fn list(client: &Client, format: Format) -> Result<()> {
         )
         .to_string()
     };
-    let mut table = Table::new(format, ["name", "role", "created", "revoked"])?;
+    let mut table = printing::table(format, ["name", "role", "created", "revoked"])?;
     for token in &reply.get_ref().tokens {
         table.row(&[
             token.name.as_str().into(),

@@ -4,11 +4,10 @@ use anyhow::{Result, bail};
 use itertools::Itertools;
 use semsweep_proto::Client;
 
-use crate::reading::Grouping;
-use crate::reading::Reading;
-use semsweep_study::Study;
-use semsweep_study::output::{Cell, Format, Table};
-use semsweep_study::picks::Method;
+use crate::printing;
+use crate::reading::{Grouping, Method, Reading};
+use semsweep_client::Study;
+use semsweep_client::output::{Cell, Format};
 
 /// Choose models on one target, and show what they lose on another beside its own best
 #[derive(clap::Args)]
@@ -24,7 +23,7 @@ pub struct Transfer {
     method: Vec<Method>,
     #[command(flatten)]
     grouping: Grouping,
-    #[arg(long, default_value = "table")]
+    #[arg(long, default_value = "table", value_parser = printing::formats())]
     format: Format,
 }
 
@@ -55,7 +54,7 @@ impl Transfer {
             .collect_vec();
         let (has_folds, has_summary_column) = (self.method.contains(&Method::Cv), self.format != Format::Table);
         let columns = ["method"].into_iter().chain(has_folds.then_some("fold")).chain(["id"]).chain(study.names(&keys));
-        let mut table = Table::new(
+        let mut table = printing::table(
             self.format,
             columns.chain(["from_score", "score", "best", "loss"]).chain(has_summary_column.then_some("mean_loss")),
         )?;

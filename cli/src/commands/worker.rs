@@ -3,8 +3,9 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use bytesize::ByteSize;
+use semsweep_jobs::LentFiles;
 use semsweep_proto::Patience;
-use semsweep_worker::{Blobs, Cache, LentFiles, Options, allowed_memory, allowed_threads, is_in_memory};
+use semsweep_worker::{Blobs, Cache, Options, allowed_memory, allowed_threads, is_in_memory};
 
 use super::coordinator::seconds;
 use crate::session::{Place, stop_signal};
@@ -73,6 +74,7 @@ impl Worker {
         let cache = Cache::open(&folder, cache_size).with_context(about_cache)?;
         let worker = semsweep_worker::Worker::new(
             client.clone(),
+            semsweep_kinds::catalogue(),
             Blobs::new(client, Some(cache), LentFiles::default()),
             &options,
         );

@@ -26,11 +26,12 @@ fn models(lab: &Lab) -> Vec<PathBuf> {
 #[test]
 fn nothing_is_forgotten_while_the_folder_is_away() {
     let lab = trained(Lab::new());
-    let (coordinator, stored, first) = (lab.coordinator("", ""), lab.count(PIECES), lab.results("s"));
+    let (coordinator, first) = (lab.coordinator("", ""), lab.results("s"));
     let through = format!("--coordinator {}", coordinator.address);
-    lab.rename(FOLDER, "away");
     lab.write("s.toml", data::sweep(DATASETS, &format!("{SGNS}\nsimilarity = ['cos', 'correlation']")));
     lab.ok(&format!("submit s.toml {through}"));
+    let stored = lab.count(PIECES);
+    lab.rename(FOLDER, "away");
     let _worker = lab.worker(&coordinator.address, "", "");
     has(&lab.until_status_says("cannot go on"), &["cannot be reached", "store-id"]);
     for command in ["run s.toml", "gc", "check --repair", "neighbours s@1 '' n1"] {
@@ -108,6 +109,26 @@ fn a_copy_of_a_sqlite_file_deletes_only_its_own() {
         lab.write(copy, std::fs::read(lab.path("semsweep.db")).unwrap());
         a_copy_deletes_only_its_own(&lab, FOLDER, &format!("--db {copy}"));
     }
+    lab.shell("mkdir linked && cp semsweep.db linked && ln -s ../semsweep.db.artifacts linked");
+    lab.shell("cp semsweep.db alias.db && ln -s semsweep.db.artifacts alias.db.artifacts");
+    for copy in ["linked/semsweep.db", "alias.db"] {
+        a_copy_deletes_only_its_own(&lab, FOLDER, &format!("--db {copy}"));
+    }
+}
+
+#[test]
+fn a_store_of_the_first_release_owns_only_the_folder_with_its_name() {
+    let lab = Lab::new();
+    lab.shell(&format!(
+        "cp -r {}/tests/releases/0.1.0/semsweep.db* . && cp semsweep.db try.db",
+        env!("CARGO_MANIFEST_DIR")
+    ));
+    let before = pieces(&lab, FOLDER);
+    lab.ok("delete study --db try.db");
+    has(&lab.ok("gc --trained --now --db try.db"), &["in 0 files", "gc --adopt"]);
+    assert_eq!(pieces(&lab, FOLDER), before);
+    lab.ok("delete study");
+    assert!(!lab.ok("gc --trained --now").contains("gc --adopt") && pieces(&lab, FOLDER).len() < before.len());
 }
 
 #[test]
@@ -144,6 +165,9 @@ fn a_moved_or_renamed_store_goes_on_as_the_owner() {
     lab.ok("delete s --db far/study.db");
     lab.ok("gc --trained --now --db far/study.db");
     assert!(pieces(&lab, "far").is_empty());
+    lab.rename("study.db.artifacts", "away");
+    has(&lab.fails("neighbours s '' n1 --db alone/study.db"), &["Nothing was changed"]);
+    lab.rename("away", "study.db.artifacts");
     is_whole("alone/study.db");
 }
 

@@ -107,7 +107,7 @@ fn check_finds_damage_and_its_advice_mends_it() {
     lab.ok("run s.toml");
     assert_eq!((lab.ok("check").lines().count(), lab.results("s")), (1, UNDISTURBED.clone()));
     lab.count("DELETE FROM scores WHERE space_id = 1");
-    has(&lab.output("check", false).0, &["a score is stored if and only if its job is done", "backup"]);
+    has(&lab.output("check", false).0, &["a done job's scores are stored", "backup"]);
 }
 
 #[test]

@@ -228,3 +228,8 @@ pub fn http(method: &str, url: &str, headers: &[(&str, &str)], body: &str) -> (u
     let mut reply = reply.unwrap();
     (reply.status().as_u16(), format!("{:?}", reply.headers()), reply.body_mut().read_to_string().unwrap())
 }
+
+/// The roles of pieces, as the column `made` has them.
+pub const UPLOAD: u8 = 0;
+pub const REPEATABLE: u8 = 1;
+pub const CHECKPOINT: u8 = 3;

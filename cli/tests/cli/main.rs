@@ -14,6 +14,7 @@ mod lab;
 mod load;
 mod local;
 mod models;
+mod own_kind;
 mod postgres;
 mod releases;
 mod relevance;

@@ -172,9 +172,8 @@ fn every_command_flag_column_key_route_and_method_of_a_release_is_still_there() 
     });
     lines.extend(in_view.map(|name| format!("view results.{name}")).collect_vec());
     lines.extend(semsweep_web::ROUTES.iter().map(|(method, path)| format!("route {method} {path}")));
-    for parameter in semsweep_grid::parameter::PARAMETERS {
-        let values =
-            if let semsweep_grid::parameter::Kind::Choice(values) = parameter.kind { values } else { &["…"] };
+    for parameter in semsweep_grid::parameters() {
+        let values = if let semsweep_grid::settings::Kind::Choice(values) = parameter.kind { values } else { &["…"] };
         lines.extend(values.iter().map(|value| format!("key {} = {value}", parameter.name)));
     }
     std::fs::write(Path::new(env!("CARGO_TARGET_TMPDIR")).join("interface.txt"), lines.iter().join("\n") + "\n")

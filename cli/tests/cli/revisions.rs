@@ -67,7 +67,7 @@ fn a_larger_grid_shares_the_jobs_that_are_under_way() {
 
 /// While one command waits at each point of its work, a whole sweep runs.
 fn jobs_go_on_ending(lab: &Lab) {
-    lab.write("large.toml", data::sweep(DATASETS, "window = 9"));
+    lab.write("large.toml", data::sweep(DATASETS, "dimensionality = 3"));
     let drills = r#"SEMSWEEP_DRILL_SHORT_STEPS=1 'SEMSWEEP_DRILL_JOBS=[{"name": "many", "count": 600}]'"#;
     let points = [("planning", "submit large.toml"), ("step", "submit large.toml"), ("deleting", "gc")];
     for (window, (point, command)) in (1..).zip(points) {
@@ -116,4 +116,19 @@ fn a_submission_that_is_broken_off_shows_nothing_and_gc_clears_it_away() {
     lab.ok("gc");
     assert_eq!([lab.count(drafts), lab.count("SELECT COUNT(*) FROM sweeps")], [0, 1]);
     has(&lab.ok("check"), &["Faults: 0"]);
+}
+
+#[test]
+fn files_that_gc_takes_while_a_sweep_is_planned_are_sent_again() {
+    let lab = Lab::new();
+    for command in ["submit s.toml", "delete s"] {
+        lab.ok(command);
+    }
+    lab.write("planning", "");
+    let mut submitting = lab.start("SEMSWEEP_DRILL_WAIT=planning submit s.toml");
+    submitting.says("waiting at planning");
+    assert!(!lab.ok("gc").contains("in 0 files"));
+    lab.remove("planning");
+    assert!(submitting.end().success());
+    assert_eq!(lab.count("SELECT COUNT(*) FROM job_pieces WHERE hash NOT IN (SELECT hash FROM pieces)"), 0);
 }

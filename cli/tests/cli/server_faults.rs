@@ -145,9 +145,9 @@ fn a_damaged_artifact_is_fetched_or_made_again() {
             if number % 2 == 0 { std::fs::write(path, bytes) } else { std::fs::remove_file(path) }.unwrap();
         }
     };
-    let stored = |made: u8| {
+    let stored = |role: u8| {
         let is_so = |name: &str| {
-            lab.count(&format!("SELECT COUNT(*) FROM job_pieces WHERE hash = '{name}' AND made = {made}")) > 0
+            lab.count(&format!("SELECT COUNT(*) FROM job_pieces WHERE hash = '{name}' AND made = {role}")) > 0
         };
         files(lab.path("semsweep.db.artifacts"))
             .into_iter()
@@ -162,14 +162,14 @@ fn a_damaged_artifact_is_fetched_or_made_again() {
     lab.until_status_says(": done");
     assert_eq!(lab.jobs("attempt > 1"), 0);
 
-    damage([files(lab.path("cache")), stored(1)].concat());
+    damage([files(lab.path("cache")), stored(REPEATABLE)].concat());
     has(&lab.fails("compare s --on words"), &["gone or damaged"]);
     submit(GRID);
     lab.ends_undisturbed();
     assert_eq!([lab.jobs("stage = 'ingest' AND attempt = 2"), lab.jobs(USED_A_RETRY)], [3, 0]);
 
     // Only the user has the files that were sent.
-    damage([files(lab.path("cache")), stored(0)].concat());
+    damage([files(lab.path("cache")), stored(UPLOAD)].concat());
     submit("window = 2\nboundary = 'document'\ndimensionality = 30");
     has(&lab.until_status_says(": failed"), &["Submit or run the sweep file again"]);
     lab.ok(&format!("submit s.toml --wait --coordinator {}", coordinator.address));

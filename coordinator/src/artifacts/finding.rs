@@ -11,6 +11,8 @@ use crate::{Error, Result};
 /// The settings that say where the artifacts are, and where they were last seen by their whole path.
 const PLACE: &str = "artifacts";
 const LAST_SEEN: &str = "artifacts_seen_at";
+/// The folder of a SQLite file that was moved without its artifacts, and has found them from there.
+const SEEN_FROM: &str = "artifacts_seen_from";
 const SUFFIX: &str = ".artifacts";
 const MOST_NEIGHBOURS: u32 = 1000;
 
@@ -28,6 +30,7 @@ struct Search<'a> {
     home: Option<(PathBuf, String)>,
     recorded: Option<String>,
     last_seen: Option<String>,
+    seen_from: Option<String>,
 }
 
 fn setup(error: impl std::fmt::Display) -> Error {
@@ -41,8 +44,8 @@ pub(super) async fn find(db: &Database, given: Option<&str>, are_lost: bool) -> 
         file.and_then(|file| Some((file.parent()?.to_owned(), file.file_name()?.to_string_lossy().into_owned())));
     let mut sql = db.snapshot().await?;
     let store_id = sql.setting("store").await?.unwrap_or_default();
-    let search =
-        Search { db, store_id, home, recorded: sql.setting(PLACE).await?, last_seen: sql.setting(LAST_SEEN).await? };
+    let (recorded, last_seen) = (sql.setting(PLACE).await?, sql.setting(LAST_SEEN).await?);
+    let search = Search { db, store_id, home, recorded, last_seen, seen_from: sql.setting(SEEN_FROM).await? };
     let has_pieces = sql.row::<i64, _>("SELECT 1 FROM pieces LIMIT 1", []).await?.is_some();
     sql.commit().await?;
 
@@ -60,7 +63,17 @@ pub(super) async fn find(db: &Database, given: Option<&str>, are_lost: bool) -> 
     let may_start_anew = search.recorded.is_none() || are_lost || is_beside && (!has_pieces || search.has_moved());
     match wanted {
         _ if db.is_read_only || db.scratch_folder().is_some() => Err(search.unreachable(wanted.as_deref())),
-        _ if is_beside && may_start_anew => search.start_beside().await,
+        _ if is_beside && may_start_anew => {
+            if has_pieces && !are_lost {
+                let last_seen = search.last_seen.as_deref().unwrap_or_default();
+                tracing::warn!(
+                    "{} has come without its artifacts, which were last in {last_seen}. It gets a new folder, and makes \
+                     again what it needs. To use the old one, name it with --artifacts",
+                    db.location
+                );
+            }
+            search.start_beside().await
+        }
         Some(name) if may_start_anew => search.start(name).await?.ok_or_else(|| search.taken(given.as_deref())),
         None => search.start(search.as_recorded("semsweep.artifacts")?).await?.ok_or_else(|| search.taken(None)),
         Some(name) => match search.marker_at(&name).await? {
@@ -114,7 +127,11 @@ impl Search<'_> {
     /// Whether the SQLite file is no longer where it was, as when it was sent to a colleague without its folder.
     fn has_moved(&self) -> bool {
         let (Some(recorded), Some(last_seen)) = (&self.recorded, &self.last_seen) else { return false };
-        self.path(recorded) != Path::new(last_seen)
+        self.path(recorded) != Path::new(last_seen) && self.seen_from != self.home_folder()
+    }
+
+    fn home_folder(&self) -> Option<String> {
+        self.home.as_ref().map(|(folder, _)| folder.display().to_string())
     }
 
     /// Another store's folder may have the usual name, as when that store was renamed. It is left alone.
@@ -166,6 +183,11 @@ impl Search<'_> {
             if let Some(seen) = &seen {
                 sql.set(LAST_SEEN, seen).await?;
             }
+            sql.commit().await?;
+        }
+        if is_fallback && self.has_moved() && !self.db.is_read_only {
+            let mut sql = self.db.write(Lock::Exclusive).await?;
+            sql.set(SEEN_FROM, &self.home_folder().unwrap_or_default()).await?;
             sql.commit().await?;
         }
         Ok(Located { place, store_id: self.store_id.clone(), name })

@@ -13,6 +13,7 @@ use crate::db::{Database, Lock};
 const OWNER: &str = "owner";
 /// The setting that lists the areas of the copies that this database is or comes from, with a blank between.
 const AREAS: &str = "artifact_areas";
+const PREDATES_OWNERS: &str = "artifacts_predate_owners";
 const SUFFIX: &str = ".artifacts";
 
 /// A database is its former self if either its address or its fingerprint is the same.
@@ -24,20 +25,26 @@ pub(super) struct Owner {
     fingerprint: String,
     /// The place's name when this was written.
     place: String,
+    /// Whether it has artifacts from before owners were recorded, so that an area without one may be another's.
+    #[serde(skip)]
+    predates_owners: bool,
 }
 
 impl Owner {
-    pub async fn of(db: &Database, place: &str) -> Result<Self> {
-        let (address, fingerprint) = db.identity(!place.contains("://") && !place.starts_with('/')).await?;
-        Ok(Self { address, fingerprint, place: place.into() })
+    pub async fn of(db: &Database, Located { place, name, .. }: &Located) -> Result<Self> {
+        // A link, or a path through `..`, may lead to the folder of a file with the same name.
+        let beside = db.location.file().and_then(|file| Some(file.canonicalize().ok()?.parent()?.join(name)));
+        let real = place.folder.as_ref().and_then(|folder| folder.canonicalize().ok());
+        let (address, fingerprint) = db.identity(!name.starts_with('/') && real.is_some() && real == beside).await?;
+        let predates_owners = db.read().await?.setting(PREDATES_OWNERS).await?.is_some();
+        Ok(Self { address, fingerprint, place: name.clone(), predates_owners })
     }
 
-    /// An area without an owner is a new store's, or from before owners were recorded.
     pub async fn owns(&self, place: &Place, area: &str) -> Result<bool> {
-        Ok(self.is_same_as(read(place, area).await?.as_ref(), place))
+        Ok(self.is_same_as(read(place, area).await?.as_ref()))
     }
 
-    fn is_same_as(&self, recorded: Option<&Self>, place: &Place) -> bool {
+    fn is_same_as(&self, recorded: Option<&Self>) -> bool {
         let has_its_name = self.place.strip_suffix(SUFFIX) == Some(&self.address);
         match recorded {
             // The last case is a folder that was copied or renamed to go with this file.
@@ -46,11 +53,7 @@ impl Owner {
                     || owner.fingerprint == self.fingerprint
                     || has_its_name && owner.place != self.place && !owner.place.starts_with('/')
             }
-            // A folder that is named after another file beside it is that file's.
-            None => {
-                let namesake = place.folder.as_ref().and_then(|folder| folder.to_str()?.strip_suffix(SUFFIX));
-                has_its_name || !namesake.is_some_and(|file| std::path::Path::new(file).is_file())
-            }
+            None => has_its_name || !self.predates_owners,
         }
     }
 
@@ -74,8 +77,8 @@ pub(super) async fn own_area(db: &Database, located: &Located, me: &Owner) -> Re
     let (place, known) = (&located.place, areas(db).await?);
     for area in &known {
         let owner = read(place, area).await?;
-        if me.is_same_as(owner.as_ref(), place) {
-            if owner.as_ref() != Some(me) {
+        if me.is_same_as(owner.as_ref()) {
+            if owner.is_none_or(|owner| Owner { predates_owners: me.predates_owners, ..owner } != *me) {
                 me.claim(place, area).await?;
             }
             return Ok(area.clone());
@@ -90,10 +93,12 @@ pub(super) async fn own_area(db: &Database, located: &Located, me: &Owner) -> Re
         sql.set(AREAS, format!("{listed} {area}").trim()).await?;
     }
     sql.commit().await?;
-    tracing::warn!(
-        "{} is a copy of the database that owns {}. It reads the artifacts there, and keeps its own in {area}",
-        db.location,
-        place.shown
-    );
+    let what = match read(place, "").await? {
+        Some(_) => "is a copy of the database that owns",
+        None => {
+            "may be a copy, for all that release 0.1.0 recorded. If it is the original, `semsweep gc --adopt` gives it"
+        }
+    };
+    tracing::warn!("{} {what} {}. It reads the artifacts there, and keeps its own in {area}", db.location, place.shown);
     Ok(area)
 }

@@ -28,7 +28,7 @@ pub struct Artifacts {
 }
 
 pub(crate) enum Found {
-    Whole(Bytes),
+    Intact(Bytes),
     Damaged,
     Gone,
 }
@@ -51,7 +51,7 @@ impl Listed {
 impl Artifacts {
     pub(crate) async fn open(db: &Database, given: Option<&str>, are_lost: bool) -> Result<Self> {
         let located = finding::find(db, given, are_lost).await?;
-        let (me, areas) = (Owner::of(db, &located.name).await?, ownership::areas(db).await?);
+        let (me, areas) = (Owner::of(db, &located).await?, ownership::areas(db).await?);
         let scratch = db.scratch_folder().and_then(Place::folder);
         let artifacts = Self { located, me, areas, own_area: OnceCell::new(), scratch };
         // The original names itself before any copy of it can.
@@ -115,7 +115,7 @@ impl Artifacts {
         let mut found = Found::Gone;
         for (place, name) in self.names(areas, hash) {
             match self.confirmed(place.read(&name).await).await? {
-                Some(data) if PieceHash::of_bytes(&data) == hash => return Ok(Found::Whole(data)),
+                Some(data) if PieceHash::of_bytes(&data) == hash => return Ok(Found::Intact(data)),
                 Some(_) => found = Found::Damaged,
                 None => {}
             }
@@ -125,7 +125,7 @@ impl Artifacts {
 
     /// A piece is gone or damaged only if a second look says so too, with the marker in sight before and after it.
     pub(crate) async fn get(&self, db: &Database, hash: PieceHash) -> Result<Found> {
-        if let whole @ Found::Whole(_) = self.look(&self.areas, hash).await? {
+        if let whole @ Found::Intact(_) = self.look(&self.areas, hash).await? {
             return Ok(whole);
         }
         self.require_reachable().await?;

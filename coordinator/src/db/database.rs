@@ -86,7 +86,17 @@ impl Database {
             Dialect::Postgres => (pool(POSTGRES_WRITERS, Duty::Write)?, pool(POSTGRES_WRITERS, Duty::Write)?),
         };
         let (readers, gate, work) = (pool(READERS, Duty::Read)?, pool(1, Duty::Read)?, Epoch::default());
-        Ok(Self { location, planner, source: connector.source, readers, writers, prompt_writers, gate, work, is_read_only })
+        Ok(Self {
+            location,
+            planner,
+            source: connector.source,
+            readers,
+            writers,
+            prompt_writers,
+            gate,
+            work,
+            is_read_only,
+        })
     }
 
     async fn prepare(&mut self, access: Access) -> Result<()> {

@@ -52,7 +52,7 @@ impl Query<'_> {
             };
             builder.push(before);
             match arg {
-                Arg::Whole(value) => builder.push_bind(*value),
+                Arg::Integer(value) => builder.push_bind(*value),
                 Arg::Real(value) => builder.push_bind(*value),
                 Arg::Text(value) => builder.push_bind(value.clone()),
                 Arg::Wholes(values) => builder.push_bind(serde_json::to_string(values).ok()),
@@ -105,7 +105,7 @@ mod tests {
     #[test]
     fn the_tenth_argument_is_not_taken_for_the_first() {
         let mut args = vec![Arg::Wholes(vec![1])];
-        args.extend((2..=9).map(|number| Arg::Whole(Some(number))));
+        args.extend((2..=9).map(|number| Arg::Integer(Some(number))));
         args.push(Arg::Texts(vec!["a".into()]));
         let query = Query::Text("a IN $10 AND b IN $1 AND c = $2 {for update}", args);
         assert_eq!(

@@ -39,13 +39,27 @@ enum Step<'a> {
 }
 
 impl<'a> Sql<'a> {
-    pub(super) async fn acquire(planner: &'a dyn Planner, location: &'a Location, work: &'a Epoch, pool: &'a Pool) -> Result<Self> {
+    pub(super) async fn acquire(
+        planner: &'a dyn Planner,
+        location: &'a Location,
+        work: &'a Epoch,
+        pool: &'a Pool,
+    ) -> Result<Self> {
         let connection = Box::pin(pool.get()).await.map_err(|error| match error {
             PoolError::Backend(error) => fault::explain(location, &error),
             _ => Error::Unavailable(format!("the database {location} is being closed")),
         })?;
         let connection = Some(connection);
-        Ok(Self { planner, location, work, pool, connection, is_in_transaction: false, is_sound: true, adds_work: false })
+        Ok(Self {
+            planner,
+            location,
+            work,
+            pool,
+            connection,
+            is_in_transaction: false,
+            is_sound: true,
+            adds_work: false,
+        })
     }
 
     pub(super) async fn begin(mut self, statement: &str) -> Result<Self> {

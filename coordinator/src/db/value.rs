@@ -1,7 +1,7 @@
 //! Rust's values to and from the three types that both databases share: integers, doubles and text.
 
-use semsweep_jobs::key::{JobKey, EvaluationKey, PieceHash, RevisionKey, SpaceKey, TokenHash};
 use semsweep_jobs::json::to_json;
+use semsweep_jobs::key::{EvaluationKey, JobKey, PieceHash, RevisionKey, SpaceKey, TokenHash};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use sqlx::postgres::PgRow;
@@ -45,7 +45,7 @@ impl RawRow {
 }
 
 pub enum Arg {
-    Whole(Option<i64>),
+    Integer(Option<i64>),
     Real(Option<f64>),
     Text(Option<String>),
     /// Stands after `IN`.
@@ -70,13 +70,13 @@ macro_rules! wholes {
     ($($type:ty: $to:expr, $from:expr;)+) => {$(
         impl From<$type> for Arg {
             fn from(value: $type) -> Self {
-                Self::Whole(Some($to(value)))
+                Self::Integer(Some($to(value)))
             }
         }
 
         impl From<Option<$type>> for Arg {
             fn from(value: Option<$type>) -> Self {
-                Self::Whole(value.map($to))
+                Self::Integer(value.map($to))
             }
         }
 
@@ -176,7 +176,7 @@ pub enum PieceRole {
 
 impl From<PieceRole> for Arg {
     fn from(role: PieceRole) -> Self {
-        Self::Whole(Some(role as i64))
+        Self::Integer(Some(role as i64))
     }
 }
 

@@ -40,7 +40,7 @@ fn column(dialect: Dialect, Column { name, kind }: &Column) -> String {
         }
     };
     let value = match kind {
-        ColumnKind::Whole => number("BIGINT", "0-9"),
+        ColumnKind::Integer => number("BIGINT", "0-9"),
         ColumnKind::Number => number("DOUBLE PRECISION", "0-9."),
         ColumnKind::Text => format!("CAST({text} AS TEXT)"),
     };

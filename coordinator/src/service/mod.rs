@@ -3,10 +3,12 @@
 mod artifacts;
 mod guard;
 mod jobs;
+mod metrics;
 mod stores;
 mod sweeps;
 mod tokens;
 
+pub use metrics::metrics_router;
 use std::sync::Arc;
 use std::time::Duration;
 

@@ -14,10 +14,10 @@ impl Stores for Service {
 
     async fn dump(self: Arc<Self>, request: Request<DumpRequest>) -> Reply<Self::DumpStream> {
         let (_, request) = signed(request, |request| &mut request.sweep)?;
-        let survey = Arc::new(self.store.survey(request.sweep.as_ref()).await?);
-        let parts = stream::iter(0..survey.parts()).then(move |number| {
-            let (store, survey) = (self.store.clone(), survey.clone());
-            async move { detached(async move { store.dump(&survey, number).await }).await.map(Response::into_inner) }
+        let plan = Arc::new(self.store.plan_dump(request.sweep.as_ref()).await?);
+        let parts = stream::iter(0..plan.parts()).then(move |number| {
+            let (store, plan) = (self.store.clone(), plan.clone());
+            async move { detached(async move { store.dump(&plan, number).await }).await.map(Response::into_inner) }
         });
         Ok(Response::new(parts.boxed()))
     }

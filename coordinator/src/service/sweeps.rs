@@ -44,7 +44,7 @@ impl Sweeps for Service {
                     name,
                     file,
                     parameters: page.parameters,
-                    measures: page.measures,
+                    evaluations: page.measures,
                     spaces: Vec::new(),
                 };
             }

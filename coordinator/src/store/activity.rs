@@ -50,7 +50,17 @@ impl Store {
                 let (job, number, stage, label, worker, started_at, took, memory, error) = row;
                 let attempt = Some(Attempt { job, number });
                 let milliseconds = if is_running { (now - started_at).max(0) as u64 } else { took };
-                jobs.push(JobRun { attempt, milliseconds, stage, label, worker, is_running, started_at, memory, error });
+                jobs.push(JobRun {
+                    attempt,
+                    milliseconds,
+                    stage,
+                    label,
+                    worker,
+                    is_running,
+                    started_at,
+                    memory,
+                    error,
+                });
             }
         }
         jobs.sort_by_key(|job| std::cmp::Reverse((job.is_running, job.started_at)));

@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 use semsweep_jobs::blob::Blob;
-use semsweep_jobs::key::PieceHash;
 use semsweep_jobs::json::to_json;
+use semsweep_jobs::key::PieceHash;
 use semsweep_proto::AdvanceRequest;
 
 use super::Store;
@@ -49,6 +49,9 @@ impl Store {
 pub(super) async fn replace_checkpoint(sql: &mut Sql<'_>, job: JobId, new: Option<&Blob>) -> Result<Vec<PieceHash>> {
     let unname = "DELETE FROM job_pieces WHERE job_id = $1 AND made = $2 RETURNING hash";
     let old: Vec<PieceHash> = sql.rows(unname, args![job, PieceRole::Checkpoint]).await?;
+    if old.is_empty() && new.is_none() {
+        return Ok(old);
+    }
     let pieces = new.iter().flat_map(|blob| &blob.0).unique();
     let rows = pieces.map(|piece| args![job, piece.hash, PieceRole::Checkpoint]).collect();
     sql.insert("job_pieces (job_id, hash, made)", rows, "").await?;

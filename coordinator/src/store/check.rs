@@ -105,7 +105,7 @@ impl Store {
     async fn unreadable(&self, stored: &[(PieceHash, u64)]) -> Result<Vec<PieceHash>> {
         let look = |(hash, size): (PieceHash, u64)| async move {
             let found = self.artifacts().await?.get(&self.db, hash).await?;
-            let is_whole = matches!(found, Found::Whole(data) if data.len() as u64 == size);
+            let is_whole = matches!(found, Found::Intact(data) if data.len() as u64 == size);
             Ok::<_, Error>((!is_whole).then_some(hash))
         };
         let looks = futures::stream::iter(stored.to_vec()).map(look).buffered(READ_AT_ONCE);
@@ -126,9 +126,12 @@ impl Store {
                 harmed.extend(affected(&mut sql, kind, "false", bad).await?);
             }
             // `run` on SQLite lends its worker files that the store never gets.
-            let borrowers = self.stages(|stage| stage.may_borrow_files).iter().map(|name| format!(", '{name}'")).join("");
-            let absent =
-                format!("{ABSENT} AND (j.state = 'done' AND (j.stage NOT IN (''{borrowers}) OR made > 0) OR j.state = 'failed')");
+            let borrowers =
+                self.stages(|stage| stage.may_borrow_files).iter().map(|name| format!(", '{name}'")).join("");
+            let absent = format!(
+                "{ABSENT} AND (j.state = 'done' AND (j.stage NOT IN (''{borrowers}) OR made <> {}) OR j.state = 'failed')",
+                PieceRole::Upload as i64
+            );
             let lacking = affected(&mut sql, kind, &absent, &[]).await?;
             for (sweeps, is_fault, how) in
                 [(harmed, !repair, "are damaged or gone"), (lacking, false, "are not in this store")]

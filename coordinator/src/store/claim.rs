@@ -70,7 +70,12 @@ impl Store {
         }
         claim.sql.commit().await?;
         self.metrics.claimed.inc_by(claim.jobs.len() as u64);
-        Ok(ClaimReply { jobs: claim.jobs, epoch, lease_ms: self.lease_ms(), mismatches: mismatches(worker, self.catalogue()) })
+        Ok(ClaimReply {
+            jobs: claim.jobs,
+            epoch,
+            lease_ms: self.lease_ms(),
+            mismatches: mismatches(worker, self.catalogue()),
+        })
     }
 
     /// Gives the worker's places to the queues, each in its turn.

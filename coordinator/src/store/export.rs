@@ -5,8 +5,8 @@ use itertools::Itertools;
 use semsweep_jobs::json::to_json;
 use semsweep_jobs::key::JobKey;
 use semsweep_jobs::planner::Export;
-use serde_json::Value;
 use semsweep_proto::{ModelReply, ModelRequest, Role};
+use serde_json::Value;
 
 use super::{Store, graph, revision};
 use crate::db::{Json, Lock, RevisionState, args};
@@ -16,7 +16,8 @@ impl Store {
     pub async fn model(&self, request: &ModelRequest, caller: &Caller) -> Result<ModelReply> {
         let mut sql = self.db.snapshot().await?;
         let stored = revision::find_one(&mut sql, request.sweep.as_ref()).await?;
-        let manifest: Option<String> = sql.row("SELECT manifest FROM revisions WHERE id = $1", args![stored.id]).await?;
+        let manifest: Option<String> =
+            sql.row("SELECT manifest FROM revisions WHERE id = $1", args![stored.id]).await?;
         drop(sql);
         let Some(manifest) = manifest.filter(|_| !stored.public.imported) else {
             return Err(Error::Invalid(format!("{} was imported: it has only scores, and no vectors", stored.public)));

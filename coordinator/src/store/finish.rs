@@ -2,14 +2,14 @@
 
 use foldhash::HashMap;
 use itertools::Itertools;
-use semsweep_jobs::key::PieceHash;
 use semsweep_jobs::json::to_json;
+use semsweep_jobs::key::PieceHash;
 use semsweep_jobs::{Gives, Output};
 use semsweep_proto::report::Outcome;
 use semsweep_proto::{Attempt, FinishReply, FinishRequest, Success};
 
 use super::{Store, advance, graph, pieces};
-use crate::db::{JobId, JobState, Lock, EvaluationId, SpaceId, Sql, args};
+use crate::db::{EvaluationId, JobId, JobState, Lock, SpaceId, Sql, args};
 use crate::{Error, Result};
 
 enum Ending<'a> {
@@ -210,7 +210,7 @@ async fn add_scores(sql: &mut Sql<'_>, job: JobId, success: &Success) -> Result<
     let evaluations: Vec<EvaluationId> =
         sql.rows("SELECT measure_id FROM job_measures WHERE job_id = $1 ORDER BY place", args![job]).await?;
     let cells = spaces.into_iter().cartesian_product(evaluations).zip(&success.scores);
-    let rows =
-        cells.map(|((space, evaluation), &score)| args![space, evaluation, Some(score), success.items, success.covered]);
+    let rows = cells
+        .map(|((space, evaluation), &score)| args![space, evaluation, Some(score), success.items, success.covered]);
     sql.insert("scores (space_id, measure_id, score, items, covered)", rows.collect(), "ON CONFLICT DO NOTHING").await
 }

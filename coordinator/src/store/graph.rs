@@ -2,8 +2,8 @@
 
 use foldhash::HashMap;
 use itertools::Itertools;
-use semsweep_jobs::key::{JobKey};
 use semsweep_jobs::json::to_json;
+use semsweep_jobs::key::JobKey;
 use semsweep_jobs::{AnyWork, Gives, Job, Needs, Output, Outputs, Resolution};
 
 use super::revision::{Ids, look_up};
@@ -16,9 +16,7 @@ const SETTLED_AT_ONCE: usize = 256;
 /// With the key that it was stored under, which another release may have made with other versions.
 pub(super) fn stored_job(sql: &Sql<'_>, key: JobKey, label: &str, json: &str) -> Result<Job> {
     let unreadable = |why| Error::Invalid(format!("semsweep {RELEASE} cannot read a later release's job: {why}"));
-    let mut job = sql.planner.catalogue().job(json, label).map_err(unreadable)?;
-    job.key = key;
-    Ok(job)
+    sql.planner.catalogue().job(key, json, label).map_err(unreadable)
 }
 
 fn taken_by_gc() -> Error {
@@ -51,7 +49,18 @@ pub(super) async fn add_jobs(
     let rows = new.iter().zip(&works).map(|(&&(job, scores), work)| {
         let (stage, state) = (job.stage(), if work.is_some() { JobState::Ready } else { JobState::Waiting });
         let (needs, label) = (work.as_ref().map(AnyWork::needs).unwrap_or_default(), job.label.as_str());
-        args![job.key, stage.name, stage.version(), state, added_by, added_by, scores, needs.memory, features(&needs), label]
+        args![
+            job.key,
+            stage.name,
+            stage.version(),
+            state,
+            added_by,
+            added_by,
+            scores,
+            needs.memory,
+            features(&needs),
+            label
+        ]
     });
     let into = "jobs (key, stage, version, state, sponsor, added_by, own_scores, memory, needs, label)";
     let fresh: HashMap<JobKey, JobId> =

@@ -1,10 +1,10 @@
 //! Scores from elsewhere. They live in the same tables as computed ones, under keys that no job shares.
 
 use itertools::Itertools;
-use semsweep_jobs::key::{EvaluationKey, RevisionKey, SpaceKey};
 use semsweep_jobs::json::to_json;
+use semsweep_jobs::key::{EvaluationKey, RevisionKey, SpaceKey};
 use semsweep_jobs::planner::{self, Outline, OutlineEvaluation, OutlineSpace};
-use semsweep_proto::{Input, Measure, Revision, Space};
+use semsweep_proto::{Evaluation, Input, Revision, Space};
 
 use super::Store;
 use super::draft::Draft;
@@ -18,7 +18,7 @@ pub struct Import {
     pub name: String,
     pub file: Option<Input>,
     pub parameters: Vec<String>,
-    pub measures: Vec<Measure>,
+    pub evaluations: Vec<Evaluation>,
     pub spaces: Vec<Space>,
 }
 
@@ -30,33 +30,39 @@ impl Import {
     }
 
     fn key(&self) -> RevisionKey {
-        let measures =
-            self.measures.iter().map(|measure| (&measure.dataset, &measure.metric, &measure.parameters)).collect_vec();
+        let evaluations = self
+            .evaluations
+            .iter()
+            .map(|evaluation| (&evaluation.dataset, &evaluation.metric, &evaluation.parameters))
+            .collect_vec();
         let spaces = self.spaces.chunks(LIST_LENGTH).map(|spaces| {
             let scores =
                 |space: &Space| space.scores.iter().map(|s| (s.measure, s.score, s.items, s.covered)).collect_vec();
             RevisionKey::of(&spaces.iter().map(|space| (&space.parameters, scores(space))).collect_vec())
         });
-        RevisionKey::of(&("import", &self.parameters, measures, spaces.collect_vec()))
+        RevisionKey::of(&("import", &self.parameters, evaluations, spaces.collect_vec()))
     }
 }
 
 impl Store {
     pub async fn import(&self, import: &Import) -> Result<Revision> {
         let is_sound = |space: &Space| {
-            let mut measures = space.scores.iter().map(|score| score.measure as usize);
-            measures.clone().all(|measure| measure < import.measures.len()) && measures.all_unique()
+            let mut evaluations = space.scores.iter().map(|score| score.measure as usize);
+            evaluations.clone().all(|evaluation| evaluation < import.evaluations.len()) && evaluations.all_unique()
         };
         if import.spaces.is_empty() || !import.spaces.iter().all(is_sound) {
             return Err(Error::Invalid(
-                "an import needs scores, each of a measure that it lists and each given once".into(),
+                "an import needs scores, each of an evaluation that it lists and each given once".into(),
             ));
         }
         let key = import.key();
-        let spaces =
-            import.spaces.iter().enumerate().map(|(place, space)| OutlineSpace { set: 0, key: SpaceKey::of(&(key, place)), parameters: &space.parameters });
-        let measures =
-            import.measures.iter().enumerate().map(|(place, Measure { dataset, metric, parameters, .. })| {
+        let spaces = import.spaces.iter().enumerate().map(|(place, space)| OutlineSpace {
+            set: 0,
+            key: SpaceKey::of(&(key, place)),
+            parameters: &space.parameters,
+        });
+        let evaluations =
+            import.evaluations.iter().enumerate().map(|(place, Evaluation { dataset, metric, parameters, .. })| {
                 OutlineEvaluation {
                     set: 0,
                     place,
@@ -74,19 +80,20 @@ impl Store {
             manifest: "null".into(),
             inputs: to_json(&import.file.clone().map(record).as_slice()),
             spaces: spaces.collect(),
-            evaluations: measures.collect(),
+            evaluations: evaluations.collect(),
         };
         if let Some(same) = import.same(&mut self.db.read().await?, key).await? {
             return Ok(same);
         }
 
         let (mut draft, ids) = Draft::begin(&self.db, &outline).await?;
-        let measures = outline.evaluations.iter().map(|measure| ids.evaluations.get(&measure.key).copied()).collect_vec();
+        let evaluations =
+            outline.evaluations.iter().map(|evaluation| ids.evaluations.get(&evaluation.key).copied()).collect_vec();
         let mut rows = Vec::new();
         for (place, (space, OutlineSpace { key, .. })) in import.spaces.iter().zip(&outline.spaces).enumerate() {
             let id = ids.spaces.get(key).copied();
             rows.extend(
-                space.scores.iter().map(|s| args![id, measures[s.measure as usize], s.score, s.items, s.covered]),
+                space.scores.iter().map(|s| args![id, evaluations[s.measure as usize], s.score, s.items, s.covered]),
             );
             if rows.len() >= LIST_LENGTH || place + 1 == import.spaces.len() {
                 let into = "scores (space_id, measure_id, score, items, covered)";

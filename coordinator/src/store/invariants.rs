@@ -2,6 +2,7 @@
 
 use super::Store;
 use crate::Result;
+use crate::db::PieceRole;
 
 /// Each query finds the rows that break its rule.
 const RULES: &[(&str, &str)] = &[
@@ -28,7 +29,7 @@ const RULES: &[(&str, &str)] = &[
     ("a failed job says why", "FROM jobs WHERE state = 'failed' AND error IS NULL"),
     (
         "what a done job made is stored",
-        "FROM job_pieces p JOIN jobs ON id = job_id WHERE made = 1 AND state = 'done' AND copied = 0
+        "FROM job_pieces p JOIN jobs ON id = job_id WHERE made = {repeatable} AND state = 'done' AND copied = 0
             AND NOT EXISTS (SELECT 1 FROM pieces WHERE pieces.hash = p.hash)",
     ),
     (
@@ -57,7 +58,7 @@ const RULES: &[(&str, &str)] = &[
             WHERE NOT EXISTS (SELECT 1 FROM revision_jobs WHERE revision_id = h.revision_id AND job_id = i.input_id)",
     ),
     (
-        "an unfinished job has a sponsor if and only if an active revision or a draft holds it",
+        "an unfinished job is in a queue if and only if an active revision or a draft holds it",
         "FROM jobs j WHERE state <> 'done' AND (sponsor IS NOT NULL) <> EXISTS (
             SELECT 1 FROM revision_jobs JOIN revisions r ON r.id = revision_id WHERE job_id = j.id
             AND r.state IN ('active', 'draft'))",
@@ -68,6 +69,7 @@ impl Store {
     pub async fn broken_invariants(&self) -> Result<Vec<&'static str>> {
         let (mut sql, mut broken) = (self.db.snapshot().await?, Vec::new());
         for (rule, breaches) in RULES {
+            let breaches = breaches.replace("{repeatable}", &(PieceRole::Repeatable as i64).to_string());
             if sql.row::<u64, _>(&format!("SELECT COUNT(*) {breaches}"), []).await? != Some(0) {
                 broken.push(*rule);
             }

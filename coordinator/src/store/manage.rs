@@ -49,7 +49,8 @@ pub(super) async fn set_state(sql: &mut Sql<'_>, ids: &[RevisionId], state: Revi
         return Ok(0);
     }
     let stop = "UPDATE jobs SET state = 'ready', worker = NULL WHERE state = 'running' AND NOT EXISTS (
-        SELECT 1 FROM revision_jobs JOIN revisions r ON r.id = revision_id WHERE job_id = jobs.id AND r.state <> 'cancelled')";
+        SELECT 1 FROM revision_jobs JOIN revisions r ON r.id = revision_id WHERE job_id = jobs.id
+        AND r.state NOT IN ('cancelled', 'draft'))";
     sql.execute(stop, []).await
 }
 

@@ -5,7 +5,6 @@ mod advance;
 mod check;
 mod claim;
 mod copy;
-mod overlaps;
 mod draft;
 mod export;
 mod files;
@@ -13,14 +12,17 @@ mod finish;
 mod fitting;
 mod gc;
 mod graph;
+mod identify;
 mod import;
 mod invariants;
 mod lease;
 mod manage;
+mod overlaps;
 mod pieces;
 mod reservation;
 mod results;
 mod revision;
+mod round;
 mod shares;
 mod status;
 mod steps;
@@ -82,7 +84,7 @@ pub struct Store {
     pub(crate) metrics: Metrics,
     pub(crate) keyring: Keyring,
     turns: shares::Turns,
-    waking: waking::Waking,
+    waking: round::Waking,
 }
 
 impl Store {

@@ -48,7 +48,8 @@ async fn unfinished(sql: &mut Sql<'_>, ids: &[JobId]) -> Result<Vec<(JobId, Unfi
     let definitions = "SELECT id, key, label, task FROM jobs JOIN job_texts ON job_id = id WHERE id IN $1";
     let input_ids = edges.iter().map(|(_, input)| *input).unique().collect_vec();
     let mut inputs: HashMap<JobId, Job> = HashMap::default();
-    for (id, key, label, json) in sql.rows::<(_, JobKey, String, String), _>(definitions, args![&input_ids[..]]).await? {
+    for (id, key, label, json) in sql.rows::<(_, JobKey, String, String), _>(definitions, args![&input_ids[..]]).await?
+    {
         inputs.insert(id, graph::stored_job(sql, key, &label, &json)?);
     }
     let inputs_of = edges.into_iter().into_group_map();

@@ -57,7 +57,7 @@ impl Store {
     /// A piece that is gone or damaged is forgotten, and the jobs that made it run again.
     pub async fn get_piece(&self, hash: PieceHash) -> Result<Bytes> {
         let fault = match self.artifacts().await?.get(&self.db, hash).await? {
-            Found::Whole(data) => {
+            Found::Intact(data) => {
                 self.metrics.sent_bytes.inc_by(data.len() as u64);
                 return Ok(data);
             }
@@ -82,7 +82,7 @@ impl Store {
 
     /// Gives a forgotten piece its row again, if its file has been put back. False if it has not.
     pub(super) async fn recover_piece(&self, hash: PieceHash) -> Result<bool> {
-        let Found::Whole(data) = self.artifacts().await?.get(&self.db, hash).await? else { return Ok(false) };
+        let Found::Intact(data) = self.artifacts().await?.get(&self.db, hash).await? else { return Ok(false) };
         if !self.db.is_read_only {
             self.add_piece_row(hash, data.len()).await?;
         }

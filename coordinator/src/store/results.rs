@@ -4,17 +4,18 @@ use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 use itertools::Itertools;
-use semsweep_proto::{Measure, Recipe, ResultsPage, Score, Space, SweepName};
+use semsweep_jobs::planner::Parameters;
+use semsweep_proto::{Evaluation, Recipe, ResultsPage, Score, Space, SweepName};
 
 use super::Store;
-use super::revision::{self, Parameters};
-use crate::db::{JobId, Json, EvaluationId, RevisionId, SpaceId, args};
+use super::revision;
+use crate::db::{EvaluationId, JobId, Json, RevisionId, SpaceId, args};
 use crate::{Error, Result};
 
 const SCORES_A_PAGE: usize = 8_000;
 const RECIPES_A_PAGE: usize = 64;
 
-type MeasureRow = (usize, usize, EvaluationId, String, String, String, Json<Parameters>);
+type EvaluationRow = (usize, usize, EvaluationId, String, String, String, Json<Parameters>);
 type ScoreRow = (SpaceId, EvaluationId, Option<f64>, Option<u32>, Option<u32>);
 
 /// What the pages after the first are read with.
@@ -22,7 +23,7 @@ pub struct Pages {
     revision: RevisionId,
     spaces: usize,
     spaces_a_page: usize,
-    /// For a set and a measure, its places in the first page: several if a dataset has several names.
+    /// For a set and an evaluation, its places in the first page: several if a dataset has several names.
     places: HashMap<(usize, EvaluationId), Vec<u32>>,
 }
 
@@ -39,21 +40,21 @@ impl Store {
         let about = "SELECT parameters, (SELECT COALESCE(MAX(place) + 1, 0) FROM revision_spaces WHERE revision_id = $1) FROM revisions WHERE id = $1";
         let about: Option<(Json<Vec<String>>, usize)> = sql.row(about, args![stored.id]).await?;
         let (parameters, spaces) = about.map(|(parameters, spaces)| (parameters.0, spaces)).unwrap_or_default();
-        let measures = "SELECT place, panel, measure_id, key, dataset, metric, parameters
+        let evaluations = "SELECT place, panel, measure_id, key, dataset, metric, parameters
             FROM revision_measures JOIN measures ON id = measure_id WHERE revision_id = $1 ORDER BY place";
-        let rows: Vec<MeasureRow> = sql.rows(measures, args![stored.id]).await?;
+        let rows: Vec<EvaluationRow> = sql.rows(evaluations, args![stored.id]).await?;
         let widest = rows.iter().map(|row| row.1).counts().into_values().max().unwrap_or(1);
-        let (mut measures, mut places) = (BTreeMap::new(), HashMap::<_, Vec<_>>::default());
+        let (mut evaluations, mut places) = (BTreeMap::new(), HashMap::<_, Vec<_>>::default());
         for (place, set, id, key, dataset, metric, Json(parameters)) in rows {
-            measures.insert(place, Measure { key, dataset, metric, parameters });
-            places.entry((set, id)).or_default().push(measures.len() as u32 - 1);
+            evaluations.insert(place, Evaluation { key, dataset, metric, parameters });
+            places.entry((set, id)).or_default().push(evaluations.len() as u32 - 1);
         }
         let pages = Pages { revision: stored.id, spaces, spaces_a_page: (SCORES_A_PAGE / widest).max(1), places };
         Ok((
             ResultsPage {
                 revision: Some(stored.public),
                 parameters,
-                measures: measures.into_values().collect(),
+                measures: evaluations.into_values().collect(),
                 spaces: Vec::new(),
             },
             pages,
@@ -78,9 +79,9 @@ impl Store {
         scores.iter().for_each(|score| by_space.entry(score.0).or_default().push(score));
         let space = |(set, id, key, Json(parameters))| {
             let mut scores = Vec::new();
-            for &&(_, measure, score, items, covered) in by_space.get(&id).into_iter().flatten() {
-                let places = pages.places.get(&(set, measure)).into_iter().flatten();
-                scores.extend(places.map(|&measure| Score { measure, score, items, covered }));
+            for &&(_, evaluation, score, items, covered) in by_space.get(&id).into_iter().flatten() {
+                let places = pages.places.get(&(set, evaluation)).into_iter().flatten();
+                scores.extend(places.map(|&evaluation| Score { measure: evaluation, score, items, covered }));
             }
             scores.sort_unstable_by_key(|score| score.measure);
             Space { key, parameters, scores }

@@ -31,7 +31,7 @@ struct Served {
 }
 
 // `BETWEEN` in place of `=` keeps Postgres on the index of ready jobs. It would walk past every done job otherwise.
-const SPONSORS: &str = "SELECT r.id, w.owner, r.priority FROM revisions r JOIN sweeps w ON w.id = r.sweep_id
+const QUEUES: &str = "SELECT r.id, w.owner, r.priority FROM revisions r JOIN sweeps w ON w.id = r.sweep_id
     WHERE r.state = 'active' AND (
         SELECT 1 FROM jobs WHERE state = 'ready' AND sponsor BETWEEN r.id AND r.id ORDER BY sponsor, id LIMIT 1) IS NOT NULL
     ORDER BY r.id";
@@ -41,7 +41,7 @@ const RUNNING: &str = "SELECT sponsor, owner, jobs
     JOIN revisions r ON r.id = sponsor JOIN sweeps w ON w.id = r.sweep_id";
 
 pub(super) async fn queues(sql: &mut Sql<'_>) -> Result<Vec<Queue>> {
-    let ready: Vec<(RevisionId, String, i32)> = sql.rows(SPONSORS, []).await?;
+    let ready: Vec<(RevisionId, String, i32)> = sql.rows(QUEUES, []).await?;
     let running: Vec<(RevisionId, String, u64)> =
         if ready.len() > 1 { sql.rows(RUNNING, []).await? } else { Vec::new() };
     let queue = |(id, owner, priority)| Queue {
@@ -82,10 +82,8 @@ impl Turns {
                     served.revisions.get(&queue.id).copied(),
                 )
             };
-            let claims = queues
-                .iter()
-                .enumerate()
-                .map(|(index, queue)| claim(queue, dealt.get(&index).copied().unwrap_or(0)));
+            let claims =
+                queues.iter().enumerate().map(|(index, queue)| claim(queue, dealt.get(&index).copied().unwrap_or(0)));
             let Some(next) = claims.position_min() else { break };
             *dealt.entry(next).or_default() += 1;
             *to_owners.entry(&queues[next].owner).or_default() += 1;
@@ -113,8 +111,7 @@ mod tests {
 
     #[test]
     fn owners_are_levelled_however_many_sweeps_and_whatever_priority_they_have() {
-        let queues =
-            [queue(1, "ada", 9, 4), queue(2, "ada", 9, 4), queue(3, "ben", 0, 0), queue(4, "ben", 1, 0)];
+        let queues = [queue(1, "ada", 9, 4), queue(2, "ada", 9, 4), queue(3, "ben", 0, 0), queue(4, "ben", 1, 0)];
         assert_eq!(Turns::default().deal(&queues, 8), [(3, 6), (0, 1), (1, 1)]);
     }
 

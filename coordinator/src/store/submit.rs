@@ -10,7 +10,7 @@ use super::draft::Draft;
 use super::graph::{self, NEEDED};
 use super::revision::{self, Stored, look_up};
 use super::steps::{ROWS_A_STEP, Steps};
-use super::{Store, overlaps, manage, pieces};
+use super::{Store, manage, overlaps, pieces};
 use crate::db::{JobId, JobState, RevisionId, RevisionState, Sql, args};
 use crate::{Error, Result};
 
@@ -43,6 +43,11 @@ impl Store {
             return Ok(SubmitReply { lacking, ..SubmitReply::default() });
         }
         let is_new = is_new && self.add_revision(sweep, &request).await?;
+        // Until its jobs named them, `gc` could still take the files.
+        let lacking = self.lacking_uploads(sweep, &request).await?;
+        if !lacking.is_empty() {
+            return Ok(SubmitReply { lacking, ..SubmitReply::default() });
+        }
         let stored = self.carry_on(sweep, &request).await?;
 
         let mut sql = self.db.snapshot().await?;
@@ -133,15 +138,14 @@ impl Store {
     async fn carry_on(&self, sweep: &dyn Sweep, request: &SubmitRequest) -> Result<Stored> {
         let mut steps = Steps::begin(&self.db).await?;
         // A file that was renamed should be reported under the name that it has now.
-        for (key, label) in sweep.labels() {
+        for (key, label) in sweep.job_labels() {
             let rename = "UPDATE jobs SET label = $2 WHERE key = $1 AND label <> $2";
             steps.sql.execute(rename, args![key, label]).await?;
             steps = steps.breathe().await?;
         }
         let mut sql = steps.sql;
         let mine = "w.owner = $1 AND w.name = $2 AND r.key = $3";
-        let mine =
-            revision::select(&mut sql, mine, args![request.owner.as_str(), sweep.name(), sweep.key()]);
+        let mine = revision::select(&mut sql, mine, args![request.owner.as_str(), sweep.name(), sweep.key()]);
         let mut stored =
             mine.await?.pop().ok_or_else(|| Error::Unavailable("the sweep was deleted as it was submitted".into()))?;
         let ids: &[RevisionId] = &[stored.id];

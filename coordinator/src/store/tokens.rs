@@ -72,6 +72,12 @@ impl Store {
         let query = "SELECT id FROM jobs JOIN job_texts ON job_id = id WHERE state = 'running' AND worker = $1
             AND CASE WHEN $2 IS NULL THEN NOT (stage IN $3) ELSE work LIKE $2 OR checkpoint LIKE $2 END LIMIT 1";
         let pattern = piece.map(|piece| format!("%{piece}%"));
-        Ok(self.db.read_promptly().await?.row::<i64, _>(query, args![worker, pattern, &self.scoring_stages()[..]]).await?.is_some())
+        Ok(self
+            .db
+            .read_promptly()
+            .await?
+            .row::<i64, _>(query, args![worker, pattern, &self.scoring_stages()[..]])
+            .await?
+            .is_some())
     }
 }

@@ -22,7 +22,8 @@ impl Store {
     /// Has a job under a new key take the place of each lost one, where the user says so or has said so before, or no
     /// revision has scores from the old. Its scores then make a new revision. Also gives how many stay lost.
     pub(super) async fn read_sweep(&self, manifest: &str, replaces_all: bool) -> Result<(Box<dyn Sweep>, u64)> {
-        let read = |replaced: &BTreeSet<JobKey>| tokio::task::block_in_place(|| self.db.planner.read(manifest, replaced));
+        let read =
+            |replaced: &BTreeSet<JobKey>| tokio::task::block_in_place(|| self.db.planner.read(manifest, replaced));
         let mut replaced = BTreeSet::new();
         loop {
             let sweep = read(&replaced)?;
@@ -35,9 +36,12 @@ impl Store {
             let successors = read(&all)?.unrepeatable_jobs();
             let keys = successors.iter().flatten().copied().collect_vec();
             let begun = look_up::<JobKey, JobId>(&mut self.db.read().await?, "jobs", &keys).await?;
-            let has_begun = |(_, new): &(_, Option<JobKey>)| new.is_some_and(|new| begun.contains_key(&new));
-            let replaced_before: HashSet<JobKey> =
-                current.into_iter().zip(successors).filter(has_begun).filter_map(|(old, _)| old).collect();
+            let mut replaced_before = HashSet::default();
+            for (old, new) in current.into_iter().zip(successors) {
+                if new.is_some_and(|new| begun.contains_key(&new)) {
+                    replaced_before.extend(old);
+                }
+            }
 
             let may_replace = |lost: &&Lost| replaces_all || !lost.is_held || replaced_before.contains(&lost.key);
             let count = replaced.len();
@@ -54,7 +58,13 @@ impl Store {
             WHERE key IN $1 AND made = $2 AND NOT EXISTS (SELECT 1 FROM pieces WHERE hash = p.hash)";
         let mut pieces = Vec::new();
         for keys in keys.chunks(LIST_LENGTH) {
-            pieces.extend(self.db.read().await?.rows::<(JobKey, PieceHash, bool), _>(WITHOUT_ROW, args![keys, PieceRole::Unrepeatable]).await?);
+            pieces.extend(
+                self.db
+                    .read()
+                    .await?
+                    .rows::<(JobKey, PieceHash, bool), _>(WITHOUT_ROW, args![keys, PieceRole::Unrepeatable])
+                    .await?,
+            );
         }
         let mut lost: Vec<Lost> = Vec::new();
         for (key, hash, is_held) in pieces {

@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use tokio::sync::Mutex;
 use tokio::time::{Instant, timeout_at};
 
 use super::Store;
+use super::round::Round;
 use crate::Result;
 
 /// How long the woken get for their claims before more are woken: so much, and so much more for each of them.
@@ -14,19 +14,6 @@ const CLAIMING_EACH: Duration = Duration::from_millis(3);
 
 const READY: &str = "SELECT COUNT(*) FROM (
     SELECT 1 AS one FROM jobs WHERE state = 'ready' AND sponsor IS NOT NULL ORDER BY sponsor, id LIMIT 1024) ready";
-
-/// Workers queue for it, so the one that has waited longest is woken first.
-#[derive(Default)]
-pub(super) struct Waking(Mutex<Option<Round>>);
-
-#[derive(Clone, Copy)]
-struct Round {
-    epoch: u64,
-    ready: u32,
-    size: u32,
-    left: u32,
-    ends: Instant,
-}
 
 impl Store {
     /// Returns when a worker that found nothing at the epoch `seen` should claim again.

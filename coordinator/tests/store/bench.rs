@@ -1,14 +1,20 @@
 //! A store with pretend workers, whose outputs are made up from their jobs.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 use std::time::Duration;
 
 use semsweep_coordinator::{Caller, Options, Store};
+use semsweep_grid::Grid;
+use semsweep_grid::manifest::{Block, Corpus, CorpusFile, DatasetEntry, Manifest, Values};
 use semsweep_jobs::blob::Blob;
 use semsweep_jobs::json::to_json;
-use semsweep_grid::manifest::{Block, Corpus, CorpusFile, DatasetEntry, Manifest, Values};
-use semsweep_grid::task::{Basis, Stage};
-use semsweep_grid::work::{Output, StoredChunk, StoredVocabulary, Work};
+use semsweep_jobs::key::PieceHash;
+use semsweep_jobs::{AnyWork, Output};
+use semsweep_kinds::catalogue;
+use semsweep_kinds::score::{RowSource, Score};
+use semsweep_kinds::text::{StoredChunk, StoredVocabulary};
+use semsweep_kinds::vocabulary::VocabularyWork;
 use semsweep_proto::manage_request::Action;
 use semsweep_proto::report::Outcome;
 use semsweep_proto::*;
@@ -17,7 +23,6 @@ use semsweep_semantics::count::Extent;
 use semsweep_semantics::dataset::{Metric, Role};
 use semsweep_semantics::score;
 use semsweep_testing::Postgres;
-use strum::VariantArray;
 use tempfile::TempDir;
 
 pub const MAX_FAILURES: u32 = 2;
@@ -53,7 +58,7 @@ impl Site {
             ..Options::default()
         };
         sqlx::any::install_default_drivers();
-        let store = Store::open(self.location(name).parse()?, options).await?;
+        let store = Store::open(self.location(name).parse()?, options, Arc::new(Grid::default())).await?;
         store.artifacts().await?;
         let url = self.postgres.as_ref().map_or_else(
             || format!("sqlite://{}", self.location(name).replace('#', "%23").replace('?', "%3F")),
@@ -81,7 +86,7 @@ pub struct Pretender {
 
 impl Pretender {
     pub fn new(name: &str) -> Self {
-        let stages = Stage::VARIANTS.iter().map(|stage| (stage.to_string(), stage.version())).collect();
+        let stages = catalogue().stages().iter().map(|stage| (stage.name.into(), stage.version())).collect();
         let info = WorkerInfo {
             id: name.into(),
             name: name.into(),
@@ -105,6 +110,10 @@ impl Pretender {
 
 pub fn name(text: &str) -> Option<SweepName> {
     Some(SweepName { name: text.into(), caller: "ada".into() })
+}
+
+pub fn main_input(job: &Assignment) -> Option<PieceHash> {
+    catalogue().work(&job.work).unwrap().needs().main_input
 }
 
 pub fn fault(permanent: bool) -> Outcome {
@@ -182,26 +191,26 @@ impl Bench {
 
     pub async fn success(&self, job: &Assignment) -> Outcome {
         let mut success = Success { items: 9, covered: 8, ..Success::default() };
-        let output = match serde_json::from_str(&job.work).unwrap() {
-            Work::Ingest(_) => {
-                let blob = self.put(&job.work).await;
-                Output::Chunks(vec![StoredChunk { lexicon: blob.clone(), tokens: blob, length: 40, segments: None }])
-            }
-            Work::Vocabulary { tallied, chunks, .. } => {
-                let (blob, extents) = (self.put(&job.work).await, vec![Extent::Whole; tallied + chunks.len()]);
-                Output::Vocabulary(StoredVocabulary { blob, extents, terms: 9, tokens: 40 })
-            }
-            Work::Tally { .. } => Output::Tally(self.put(&job.work).await),
-            Work::Axes { .. } => Output::Axes(self.put(&job.work).await),
-            Work::Score { basis: Basis::Counts { radius, .. }, scoring } => {
-                let score = |(_, space): &(_, score::Space)| match space {
-                    score::Space::Count(space) => score_of(space.dimensionality, radius).unwrap_or(f64::NAN),
-                    _ => f64::NAN,
-                };
-                success.scores = scoring.spaces.iter().map(score).collect();
-                Output::Nothing
-            }
-            _ => Output::Counts(self.put(&job.work).await),
+        let output = if let Some(Score { rows, scoring }) = AnyWork::parse_as::<Score<Blob>>(&job.work) {
+            let RowSource::Counts { context, .. } = rows else { panic!("only counts are pretended") };
+            let radius = serde_json::to_value(context).unwrap()["radius"].as_u64().unwrap() as u32;
+            let score = |(_, space): &(_, score::Space)| match space {
+                score::Space::Count(space) => score_of(space.dimensionality, radius).unwrap_or(f64::NAN),
+                _ => f64::NAN,
+            };
+            success.scores = scoring.spaces.iter().map(score).collect();
+            Output::nothing()
+        } else if let Some(work) = AnyWork::parse_as::<VocabularyWork>(&job.work) {
+            let extents = vec![Extent::Whole; work.chunks_in_parts + work.chunks.len()];
+            Output::new(
+                "vocabulary",
+                &StoredVocabulary { blob: self.put(&job.work).await, extents, terms: 9, tokens: 40 },
+            )
+        } else if job.stage == "ingest" {
+            let blob = self.put(&job.work).await;
+            Output::new("chunks", &[StoredChunk { lexicon: blob.clone(), tokens: blob, length: 40, segments: None }])
+        } else {
+            Output::new(&job.stage, &self.put(&job.work).await)
         };
         Outcome::Success(Success { output: to_json(&output), ..success })
     }

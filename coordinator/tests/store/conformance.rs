@@ -2,9 +2,10 @@ use itertools::Itertools;
 use semsweep_proto::manage_request::Action;
 use semsweep_proto::progress::State;
 
-use semsweep_jobs::json::to_json;
 use semsweep_grid::manifest::Manifest;
-use semsweep_grid::work::Work;
+use semsweep_jobs::AnyWork;
+use semsweep_jobs::json::to_json;
+use semsweep_kinds::count::CountWork;
 use semsweep_proto::{Assignment, SubmitRequest};
 
 use crate::bench::*;
@@ -128,7 +129,7 @@ pub async fn a_worker_gets_what_fits_it_and_first_what_it_holds(site: &Site) {
     }
     bench.store.leave("w").await.unwrap();
     let (last, mut holder) = (scores.pop().unwrap(), Pretender::new("holder"));
-    holder.cached = vec![serde_json::from_str::<Work>(&last.work).unwrap().main_input().unwrap().0[0].hash.to_string()];
+    holder.cached = vec![crate::bench::main_input(&last).unwrap().to_string()];
     assert_eq!((scores.len(), &bench.claim(&mut holder, 1).await[0].work), (2, &last.work));
 }
 
@@ -203,10 +204,7 @@ pub async fn owners_take_turns_and_a_priority_orders_ones_own(site: &Site) {
         }
     }
     bench.execute("UPDATE revisions SET priority = 1 WHERE id = 2").await;
-    let window = |job: &Assignment| match serde_json::from_str(&job.work).unwrap() {
-        Work::Count { window, .. } => window.radius,
-        other => panic!("{other:?}"),
-    };
+    let window = |job: &Assignment| AnyWork::parse_as::<CountWork>(&job.work).unwrap().window.radius;
     let mut windows: Vec<u32> = bench.claim(&mut worker, 6).await.iter().map(window).collect();
     windows.sort_unstable();
     assert_eq!(windows, [2, 2, 2, 3, 3, 3]);

@@ -7,7 +7,6 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use semsweep_coordinator::Error;
 use semsweep_jobs::blob::piece_path;
-use semsweep_grid::work::Work;
 use semsweep_proto::manage_request::Action;
 use semsweep_proto::progress::State;
 use semsweep_proto::report::Outcome;
@@ -38,9 +37,7 @@ pub async fn invariants_hold_after_every_step(site: &Site) {
                 }
                 (48..54, Some(job)) => drop(bench.report(worker, &job, fault(random.random_bool(0.2))).await),
                 (54..58, Some(job)) => {
-                    if let Some(input) =
-                        serde_json::from_str::<Work>(&job.work).unwrap().main_input().map(|blob| blob.0[0].hash)
-                    {
+                    if let Some(input) = crate::bench::main_input(&job) {
                         drop(std::fs::write(site.folder.path().join(&name).join(piece_path(input)), "damage"));
                         assert!(matches!(bench.store.get_piece(input).await, Err(Error::NotFound(_))));
                         bench.report(worker, &job, Outcome::LostInput(input.to_string())).await;

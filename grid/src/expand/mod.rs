@@ -5,7 +5,10 @@ mod naming;
 
 use std::collections::BTreeSet;
 
-use block::{MOST_EVALUATIONS, Subject, canonical, check_corpus, check_size, evaluations_of, needs_matrix, product, sources, too_large};
+use block::{
+    MOST_EVALUATIONS, Subject, canonical, check_corpus, check_size, evaluations_of, needs_matrix, product, sources,
+    too_large,
+};
 use foldhash::fast::RandomState;
 use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
@@ -125,7 +128,8 @@ impl Expansion {
     /// Equal for two sweep files that give the same table of results.
     pub fn key(&self, manifest: &Manifest) -> RevisionKey {
         let spaces = self.spaces.iter().map(|space| (space.key, space.names(), space.set));
-        let evaluations = self.evaluations.iter().map(|evaluation| (evaluation.key, &manifest.datasets[evaluation.dataset].name));
+        let evaluations =
+            self.evaluations.iter().map(|evaluation| (evaluation.key, &manifest.datasets[evaluation.dataset].name));
         let key = RevisionKey::of(&(spaces.collect_vec(), evaluations.collect_vec(), &self.sets));
         #[cfg(feature = "drills")]
         let key = if manifest.drills.is_empty() { key } else { RevisionKey::of(&(key, &manifest.drills)) };

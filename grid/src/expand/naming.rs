@@ -35,7 +35,11 @@ impl<'a> Namer<'a> {
         let corpora = manifest.corpora.iter().map(|corpus| [false, true].map(|ordered| corpus_key(corpus, ordered)));
         let stopwords =
             manifest.stopwords.iter().map(|(name, words)| ((STOPWORDS.name, name.as_str()), CorpusKey::of(words)));
-        let vectors = manifest.vectors.iter().map(|(name, file)| ((VECTORS.name, name.as_str()), CorpusKey::of(file)));
+        let vectors = manifest.vectors.iter().map(|(name, file)| {
+            let is_corrected = manifest.corrected.contains(name);
+            let key = if is_corrected { CorpusKey::of(&(file, "corrected")) } else { CorpusKey::of(file) };
+            ((VECTORS.name, name.as_str()), key)
+        });
         let phrases = ((COLLOCATIONS.name, OF_DATASETS), CorpusKey::of(&manifest.phrases));
         let contents = stopwords.chain(vectors).chain([phrases]).map(|(value, key)| (value, key.to_string()));
         Self { corpora: corpora.collect(), contents: contents.collect(), inputs: Inputs::new(manifest) }
@@ -57,8 +61,7 @@ impl<'a> Namer<'a> {
         let model = model::of(&settings)?;
         let own = model.applied_by_scorer(&settings);
         let shared = values.iter().filter(|(name, _)| own.iter().all(|own| own.name != *name)).collect_vec();
-        let (key, rows) =
-            (SpaceKey::of(&(method_version(), corpus_key, &values)), RowsKey::of(&(corpus_key, shared)));
+        let (key, rows) = (SpaceKey::of(&(method_version(), corpus_key, &values)), RowsKey::of(&(corpus_key, shared)));
         let mut space = GridSpace { key, rows, space: model.space(&settings)?, settings, set, corpus, training: None };
         space.training = model.add_training(&mut self.inputs, &space)?;
         if space.training.is_some() {

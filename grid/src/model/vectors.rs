@@ -32,9 +32,11 @@ impl Model for Downloaded {
     }
 
     fn add_rows(&self, inputs: &mut Inputs, space: &GridSpace) -> Result<RowSource<JobKey>> {
-        let file = inputs.manifest.vectors.get(&space.settings.require::<String>(&VECTORS)?).cloned();
+        let name: String = space.settings.require(&VECTORS)?;
+        let (file, corrected) =
+            (inputs.manifest.vectors.get(&name).cloned(), inputs.manifest.corrected.contains(&name));
         let file = file.ok_or_else(|| Error("the sweep lacks a file of vectors that it names".into()))?;
-        let gather: Gather = Gather::File { file, datasets: inputs.datasets.clone() };
+        let gather: Gather = Gather::File { file, datasets: inputs.datasets.clone(), corrected };
         Ok(RowSource::Dense(inputs.add(gather, space.source())))
     }
 

@@ -7,7 +7,7 @@ use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
 use super::Sink;
-use super::plain::token_too_long;
+use super::sink::token_too_long;
 use crate::text::{Text, line_ends};
 use crate::{Error, Result, limits};
 

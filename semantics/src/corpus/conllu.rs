@@ -1,8 +1,9 @@
 //! CoNLL-U and CoNLL-X: ten fields a token, separated by tabs.
 
 use super::dependencies::{Dependencies, whole_number};
+use super::sink::Annotated;
 use super::tabbed::{LineParser, Window, parse, take_places};
-use super::{Annotated, Reading, Sink};
+use super::{Reading, Sink};
 use crate::error::excerpt;
 use crate::text::Text;
 use crate::{Error, Result, limits};
@@ -67,7 +68,7 @@ impl<S: Sink> Parser<'_, S> {
             return self.other_line(&rest[..end], tabs.is_some());
         };
         if tabs[1] - tabs[0] - 1 > limits::TOKEN_BYTES {
-            return Err(super::plain::token_too_long(self.line));
+            return Err(super::sink::token_too_long(self.line));
         }
         self.dependencies.add(id, &bytes[tabs[5] + 1..tabs[6]], &bytes[tabs[6] + 1..tabs[7]], self.sink);
         if let Some(annotated) = &mut self.with_xpos {

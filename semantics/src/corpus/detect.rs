@@ -5,7 +5,7 @@ use std::io::Read;
 use itertools::Itertools;
 
 use super::framed::{numbered, opens_article};
-use super::order::Cells;
+use super::order::{Cells, over};
 use super::penn::is_between_trees;
 use super::tagged::{SEPARATORS, element};
 use super::vertical::{DOCUMENT_START, tag_name};
@@ -20,14 +20,13 @@ const TAGGED_TOKENS: usize = 2_000;
 /// The first text of a file.
 pub struct Start(String);
 
-/// Whether more than this share of some items pass a test.
-pub(super) fn over<T>(share: f64, items: &[T], test: impl Fn(&T) -> bool) -> bool {
-    items.iter().filter(|item| test(item)).count() as f64 > share * items.len() as f64
-}
-
 impl Start {
     /// Of the settings, only those about the encoding count.
-    pub fn read(source: impl Read, reading: &Reading) -> Result<Self> {
+    pub fn read(mut source: impl Read, reading: &Reading) -> Result<Self> {
+        Self::read_from(&mut source, reading)
+    }
+
+    fn read_from(source: &mut dyn Read, reading: &Reading) -> Result<Self> {
         let ((mut text, _), mut start) = (super::open(source, reading)?, String::new());
         while start.len() < BYTES
             && text.append_to(&mut start).map_err(|fault| Error::at(line_ends(&start) + 1, fault))?

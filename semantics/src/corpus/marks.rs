@@ -13,7 +13,7 @@ use crate::text::{MARK, Text, searchable};
 const OVERLAP: usize = 8;
 
 /// Whether a file has such a mark. A fault in the file ends the search, and is for its reader to report.
-pub fn has_mark_in_word(source: impl Read, reading: &Reading) -> bool {
+pub fn has_mark_in_word(source: &mut dyn Read, reading: &Reading) -> bool {
     let Ok(Ok(text)) = searchable(source).map(|bytes| Text::open(bytes, reading.encoding.as_deref())) else {
         return false;
     };

@@ -14,6 +14,7 @@ mod plain;
 mod reading;
 mod records;
 mod sample;
+mod sink;
 mod summary;
 mod tabbed;
 mod tagged;
@@ -31,40 +32,13 @@ pub use detect::Start;
 pub use marks::has_mark_in_word;
 pub use reading::{Column, Format, Invalid, Reading, Relation, Tokenizer};
 pub use sample::{Sample, sample};
+pub(crate) use sink::Sink;
 #[doc(hidden)]
 pub use summary::{Segments, Summary};
 pub(crate) use writer::ChunkWriter;
 
 use crate::text::Text;
-use crate::{Error, Result, limits};
-
-/// What a reader reports to. A token is `form`, or `form`, lemma and tag with tabs between them.
-pub(crate) trait Sink {
-    /// `rest` starts with the token's `length` bytes. What follows them lets short tokens be copied in one move.
-    fn token(&mut self, rest: &str, length: usize) -> Result<()>;
-    /// Positions count from the start of the current sentence. The head need not be a verb.
-    fn arguments(&mut self, head: usize, subject: usize, object: usize);
-    fn end_sentence(&mut self) -> Result<()>;
-    fn start_document(&mut self) -> Result<()>;
-    /// Says that the file has dependencies, whether or not they make a triple.
-    fn saw_dependency(&mut self) {}
-}
-
-/// Puts a token together for a sink, in a buffer that every token uses again.
-#[derive(Default)]
-struct Annotated(String);
-
-impl Annotated {
-    #[inline(always)]
-    fn send(&mut self, [form, lemma, tag]: [&str; 3], line: u64, sink: &mut impl Sink) -> Result<()> {
-        if form.len() + lemma.len() + tag.len() > limits::TOKEN_BYTES {
-            return Err(plain::token_too_long(line));
-        }
-        self.0.clear();
-        [form, "\t", lemma, "\t", tag].into_iter().for_each(|part| self.0.push_str(part));
-        sink.token(&self.0, self.0.len())
-    }
-}
+use crate::{Error, Result};
 
 /// With the count of the bytes that it has replaced.
 fn open<'a>(source: impl Read + 'a, reading: &Reading) -> Result<(Text<'a>, Rc<Cell<u64>>)> {
@@ -98,22 +72,22 @@ fn read(source: impl Read, reading: &Reading, sink: &mut impl Sink) -> Result<Ve
 
 /// Streams a file into chunks of about `chunk_tokens` tokens, and gives the warnings about it.
 pub fn ingest(
-    source: impl Read,
+    mut source: impl Read,
     reading: &Reading,
     chunk_tokens: usize,
-    emit: impl FnMut(Chunk) -> Result<()>,
+    mut emit: impl FnMut(Chunk) -> Result<()>,
 ) -> Result<Vec<String>> {
-    ingest_within(source, reading, chunk_tokens, crate::Room::default(), emit)
+    ingest_within(&mut source, reading, chunk_tokens, crate::Room::default(), &mut emit)
 }
 
 /// As [`ingest`], but it stops if a chunk has more distinct tokens than `room` allows.
 #[doc(hidden)]
 pub fn ingest_within(
-    source: impl Read,
+    source: &mut dyn Read,
     reading: &Reading,
     chunk_tokens: usize,
     room: crate::Room,
-    emit: impl FnMut(Chunk) -> Result<()>,
+    emit: &mut dyn FnMut(Chunk) -> Result<()>,
 ) -> Result<Vec<String>> {
     let mut writer = ChunkWriter::new(chunk_tokens, reading.clone(), room, emit);
     let warnings = read(source, reading, &mut writer)?;
@@ -121,16 +95,4 @@ pub fn ingest_within(
         return Err(Error::input("the file has no tokens"));
     }
     Ok(warnings)
-}
-
-/// A token's form, lemma and tag, where it has them.
-fn fields(token: &str) -> (&str, Option<&str>, Option<&str>) {
-    // The fields are too short for a vectorised search to pay.
-    fn split(text: &str) -> (&str, &str) {
-        text.bytes().position(|byte| byte == b'\t').map_or((text, ""), |tab| (&text[..tab], &text[tab + 1..]))
-    }
-    let (form, rest) = split(token);
-    let (lemma, tag) = split(rest);
-    let given = |field: &&str| !matches!(*field, "" | "_" | "<unknown>");
-    (form, Some(lemma).filter(given), Some(tag).filter(given))
 }

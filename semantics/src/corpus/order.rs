@@ -2,7 +2,6 @@
 
 use itertools::Itertools;
 
-use super::detect::over;
 use super::tagsets::{self, has_lemma_suffix, is_known_tag, is_span_label};
 use super::{Column, Format};
 use crate::Tag;
@@ -175,4 +174,9 @@ impl<'a> Cells<'a> {
             self.rows.first()?.join(" | ").chars().take(100).collect::<String>()
         ))
     }
+}
+
+/// Whether more than this share of some items pass a test.
+pub(super) fn over<T>(share: f64, items: &[T], test: impl Fn(&T) -> bool) -> bool {
+    items.iter().filter(|item| test(item)).count() as f64 > share * items.len() as f64
 }

@@ -2,9 +2,10 @@
 
 use std::borrow::Cow;
 
+use super::Sink;
 use super::plain::is_blank;
+use super::sink::Annotated;
 use super::vertical::{starts_document, tag_name};
-use super::{Annotated, Sink};
 use crate::error::excerpt;
 use crate::text::{Lines, Text};
 use crate::{Error, Result, limits};

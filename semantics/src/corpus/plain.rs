@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use unicode_segmentation::UnicodeSegmentation;
 
+use super::sink::token_too_long;
 use super::{Sink, Tokenizer};
 use crate::text::Text;
 use crate::{Error, Result, limits};
@@ -84,8 +85,4 @@ pub(super) fn tokens(rest: &str, length: usize, tokenizer: Tokenizer, line: u64,
         return token(0, length);
     }
     run.unicode_word_indices().try_for_each(|(start, word)| token(start, word.len()))
-}
-
-pub(super) fn token_too_long(line: u64) -> Error {
-    Error::at(line, format!("a token is longer than the limit of {} MiB", limits::TOKEN_BYTES >> 20))
 }

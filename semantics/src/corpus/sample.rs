@@ -6,8 +6,9 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
+use super::sink::fields;
 use super::summary::{CUT_INTO_CHARACTERS, is_word_by_itself};
-use super::{Reading, Sink, Tokenizer, fields};
+use super::{Reading, Sink, Tokenizer};
 use crate::error::excerpt;
 use crate::{Error, Result, Tag, Word, normalise};
 
@@ -38,7 +39,11 @@ struct Sampler<'a> {
     ideographic: usize,
 }
 
-pub fn sample(source: impl Read, reading: &Reading) -> Result<Sample> {
+pub fn sample(mut source: impl Read, reading: &Reading) -> Result<Sample> {
+    sample_from(&mut source, reading)
+}
+
+fn sample_from(source: &mut dyn Read, reading: &Reading) -> Result<Sample> {
     let mut sampler = Sampler {
         reading,
         sample: Sample::default(),

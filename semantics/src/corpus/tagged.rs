@@ -3,8 +3,9 @@
 use std::borrow::Cow;
 
 use super::plain::runs;
+use super::sink::Annotated;
 use super::vertical::{starts_document, tag_name};
-use super::{Annotated, Column, Reading, Sink};
+use super::{Column, Reading, Sink};
 use crate::error::excerpt;
 use crate::text::{Lines, Text};
 use crate::{Error, Result, limits};

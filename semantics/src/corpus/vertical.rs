@@ -7,7 +7,8 @@ use std::ops::Range;
 use itertools::Itertools;
 
 use super::dependencies::{Dependencies, whole_number};
-use super::plain::{runs, token_too_long};
+use super::plain::runs;
+use super::sink::token_too_long;
 use super::tabbed::{LineParser, Window, parse, take_places};
 use super::tagsets::has_lemma_suffix;
 use super::{Column, Format, Reading, Sink};

@@ -2,7 +2,8 @@ use std::mem::take;
 
 use super::chunk::Triple;
 use super::interner::Interner;
-use super::{Chunk, Lexicon, Reading, Sink, Tokens, fields};
+use super::sink::fields;
+use super::{Chunk, Lexicon, Reading, Sink, Tokens};
 use crate::{Result, Room, Tag, limits};
 
 /// A chunk also ends when its distinct tokens take this much, so that very long ones cannot exhaust memory.

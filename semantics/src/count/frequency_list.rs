@@ -60,7 +60,7 @@ impl FrequencyList {
     /// The list of two parts of a corpus together.
     pub fn merge(&self, other: &Self) -> Result<Self> {
         if self.terms != other.terms || self.tokens().checked_add(other.tokens()).is_none() {
-            return Err(mismatch("tallies"));
+            return Err(mismatch("frequency lists"));
         }
         let (mut list, mut places) = (TermList::default(), [Vec::new(), Vec::new()]);
         for found in self.list.iter().merge_join_by(other.list.iter(), |a, b| a.0.cmp(&b.0)) {

@@ -3,8 +3,8 @@
 use itertools::Itertools;
 
 use super::Settings;
-use super::header::Sheet;
 use super::raters::is_mean_name;
+use super::sheet::Sheet;
 use crate::error::excerpt;
 use crate::table::{number, plain_name};
 use crate::{Error, Result, Tag};

@@ -3,9 +3,9 @@
 use indexmap::IndexMap;
 
 use super::columns::parse_tag;
-use super::header::Sheet;
 use super::layout::Layout;
 use super::raters::{mean, rating};
+use super::sheet::Sheet;
 use super::{Dataset, Item, Judgements, Metric, Missing, Relevant, Settings};
 use crate::error::excerpt;
 use crate::table::{Numbers, Row, without_guard};

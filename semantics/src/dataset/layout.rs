@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::Role::{self, Adjective, Noun, Object, Subject, Verb};
 use super::Settings;
-use super::header::Sheet;
+use super::sheet::Sheet;
 use crate::table::plain_name;
 use crate::{Error, Result};
 

@@ -1,6 +1,6 @@
 //! Files that have each rater's own rating: in a column a rater, or at the end of each row.
 
-use super::header::Sheet;
+use super::sheet::Sheet;
 use crate::table::{Numbers, Row, Separator, Table, number, plain_name};
 use crate::{Error, Result};
 

@@ -1,4 +1,4 @@
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 
 use foldhash::HashSet;
 use rayon::prelude::*;
@@ -17,6 +17,12 @@ const BATCH_ROWS: usize = 2048;
 impl Model {
     /// Writes word2vec's layout, and gives warnings about the words that it cannot hold as they are.
     pub fn write_word2vec(&self, layout: Layout, out: &mut impl Write) -> io::Result<Vec<String>> {
+        let mut out = BufWriter::new(out as &mut dyn Write);
+        let warnings = self.word2vec_to(layout, &mut out)?;
+        out.flush().map(|()| warnings)
+    }
+
+    fn word2vec_to(&self, layout: Layout, out: &mut BufWriter<&mut dyn Write>) -> io::Result<Vec<String>> {
         let rows = self.basis.rows();
         let width = rows.width(&self.space);
         // Each row's word as it is written, or nothing if an earlier row has that spelling.
@@ -59,6 +65,12 @@ impl Model {
 
     /// Writes the non-zero cells in Matrix Market's coordinate layout.
     pub fn write_matrix_market(&self, out: &mut impl Write) -> io::Result<()> {
+        let mut out = BufWriter::new(out as &mut dyn Write);
+        self.matrix_market_to(&mut out)?;
+        out.flush()
+    }
+
+    fn matrix_market_to(&self, out: &mut BufWriter<&mut dyn Write>) -> io::Result<()> {
         let rows = self.basis.rows();
         let weigher = rows.weigher(&self.space, SimdLevel::default()).map_err(io::Error::other)?;
         let sizes = (0..rows.len() as u32).into_par_iter().map(|row| weigher.row(row).map(|row| row.values.len()));

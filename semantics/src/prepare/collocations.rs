@@ -2,8 +2,9 @@ use std::hash::BuildHasher;
 
 use foldhash::fast::FixedState;
 use foldhash::{HashMap, HashSet};
+use serde::{Deserialize, Serialize};
 
-use super::{Collocations, Event, Filtered};
+use super::source::{Event, Filtered};
 use crate::{Result, Room, normalise};
 
 /// Taken off a pair's frequency, so that no rare pair is joined.
@@ -114,4 +115,15 @@ fn scored_above(threshold: f64, corpus: &Filtered, room: &Room) -> Result<HashSe
     let frequency = |term: u32| corpus.source.vocabulary.list.frequencies[term as usize] as f64;
     let score = |[a, b]: [u32; 2], count| (count - DISCOUNT) as f64 * distinct as f64 / (frequency(a) * frequency(b));
     Ok(frequent.into_iter().filter(|&(pair, count)| score(pair, count) > threshold).map(|(pair, _)| pair).collect())
+}
+
+/// Which neighbours in a sentence become one token.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Collocations {
+    /// Those whose score is above this threshold, which is not negative.
+    Above(f64),
+    /// These words, whatever their tags.
+    Phrases(Vec<[String; 2]>),
 }

@@ -1,13 +1,17 @@
 //! Removing stop words and joining collocations. Both turn a corpus's chunks into other chunks.
 
 mod collocations;
+mod source;
 
+pub use collocations::Collocations;
 use collocations::Joiner;
 use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
+pub use source::Source;
+use source::{Event, Filtered};
 
 use crate::corpus::{Chunk, ChunkWriter, Format, Reading, Sink};
-use crate::count::{Boundary, Extent, Index, Vocabulary};
+use crate::count::{Boundary, Index};
 use crate::{Error, Result, Room, Tag, normalise};
 
 /// What is done to a corpus before it is counted or trained on.
@@ -18,72 +22,10 @@ pub struct Preparation {
     pub collocations: Option<Collocations>,
 }
 
-/// Which neighbours in a sentence become one token.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Collocations {
-    /// Those whose score is above this threshold, which is not negative.
-    Above(f64),
-    /// These words, whatever their tags.
-    Phrases(Vec<[String; 2]>),
-}
-
-/// A corpus that can be read more than once.
-pub struct Source<'a> {
-    pub vocabulary: &'a Vocabulary,
-    /// As the vocabulary's builder gave them, one for each chunk.
-    pub extents: &'a [Extent],
-    /// Gives the chunk at a place.
-    pub chunk: &'a dyn Fn(usize) -> Result<Chunk>,
-}
-
-/// A source without its stop words.
-struct Filtered<'a> {
-    source: &'a Source<'a>,
-    index: Index<'a>,
-    is_kept: Vec<bool>,
-}
-
-enum Event {
-    Start(Boundary),
-    Term(u32),
-    Triple([u32; 3]),
-}
-
-impl Filtered<'_> {
-    fn walk(&self, mut take: impl FnMut(Event) -> Result<()>) -> Result<()> {
-        let is_kept = |term: &u32| self.is_kept.get(*term as usize) == Some(&true);
-        for (place, &extent) in self.source.extents.iter().enumerate() {
-            let chunk = (self.source.chunk)(place)?;
-            let (entries, terms) = (self.index.of_entries(&chunk.lexicon), self.index.of_tokens(&chunk, extent)?);
-            let lead_in = chunk.tokens.lead_in as usize;
-            let triples =
-                chunk.lexicon.triples.iter().filter(|triple| lead_in + (triple.position as usize) < terms.len());
-            for triple in triples.map(|triple| triple.verb_subject_object.map(|entry| entries[entry as usize])) {
-                if triple.iter().all(is_kept) {
-                    take(Event::Triple(triple))?;
-                }
-            }
-            let mut starts = vec![None; terms.len()];
-            for boundary in [Boundary::Sentence, Boundary::Document] {
-                chunk.starts(boundary, extent).into_iter().for_each(|start| starts[start] = Some(boundary));
-            }
-            for (term, start) in terms.into_iter().zip(starts).skip(lead_in) {
-                start.map_or(Ok(()), |boundary| take(Event::Start(boundary)))?;
-                if is_kept(&term) {
-                    take(Event::Term(term))?;
-                }
-            }
-        }
-        take(Event::Start(Boundary::Sentence))
-    }
-}
-
 impl Preparation {
     /// Emits chunks of about `chunk_tokens` tokens, whose forms and lemmas are both the vocabulary's words.
-    pub fn apply(&self, source: &Source, chunk_tokens: usize, emit: impl FnMut(Chunk) -> Result<()>) -> Result<()> {
-        self.apply_within(source, chunk_tokens, &Room::default(), emit)
+    pub fn apply(&self, source: &Source, chunk_tokens: usize, mut emit: impl FnMut(Chunk) -> Result<()>) -> Result<()> {
+        self.apply_within(source, chunk_tokens, &Room::default(), &mut emit)
     }
 
     /// As [`apply`](Self::apply). `room` is for what it takes beyond the vocabulary and one of the source's chunks.
@@ -93,7 +35,7 @@ impl Preparation {
         source: &Source,
         chunk_tokens: usize,
         room: &Room,
-        emit: impl FnMut(Chunk) -> Result<()>,
+        emit: &mut dyn FnMut(Chunk) -> Result<()>,
     ) -> Result<()> {
         let (vocabulary, list) = (source.vocabulary, &source.vocabulary.list);
         let stopwords: HashSet<String> = self.stopwords.iter().map(|word| normalise(word)).collect();

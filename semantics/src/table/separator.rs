@@ -1,6 +1,6 @@
 use csv_core::ReadFieldResult;
 
-use super::{Row, number};
+use super::row::{Row, number};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Separator {

@@ -167,7 +167,7 @@ proptest! {
         let parts = chunks(text.as_bytes(), Format::Conllu, chunk_tokens).unwrap().into_iter().map(|chunk| {
             let mut builder = VocabularyBuilder::new(TAGGED, None);
             builder.add(&chunk.lexicon, || unreachable!()).unwrap();
-            stored(builder.into_tally())
+            stored(builder.into_frequency_list())
         });
         let merged = parts.tree_reduce(|a, b| a.merge(&b).unwrap()).unwrap().into_vocabulary();
         prop_assert_eq!(merged.to_bytes().unwrap(), Corpus::conllu(&text).vocabulary.to_bytes().unwrap());
@@ -191,6 +191,6 @@ fn frequencies_stay_exact_past_32_bits_of_tokens() {
     bytes.splice(frequency..=frequency, [0xff, 0xff, 0xff, 0xff, 0x0f]);
     let (lexicon, mut builder) = (Lexicon::from_bytes(&bytes).unwrap(), VocabularyBuilder::new(FORMS, None));
     (0..3).for_each(|_| assert!(builder.add(&lexicon, || unreachable!()).is_ok()));
-    let tally = stored(builder.into_tally());
+    let tally = stored(builder.into_frequency_list());
     assert_eq!(stored(tally.merge(&tally).unwrap().into_vocabulary()).tokens(), 6 * u64::from(u32::MAX));
 }

@@ -176,7 +176,7 @@ fn a_byte_order_mark_is_dropped_and_changes_the_key_only_where_it_was_in_a_word(
     ];
     for (file, reading, was_misread) in cases {
         assert_eq!(
-            (terms(&file, reading).as_str(), has_mark_in_word(file.as_bytes(), reading)),
+            (terms(&file, reading).as_str(), has_mark_in_word(&mut file.as_bytes(), reading)),
             ("owl", was_misread),
             "{file:.40}"
         );

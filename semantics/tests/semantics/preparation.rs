@@ -104,7 +104,7 @@ fn little_room_takes_more_passes_and_joins_the_same_pairs() {
     let terms = Terms { unit: semsweep_semantics::count::Unit::Form, pos: false };
     let mut builder = semsweep_semantics::count::VocabularyBuilder::new(terms, None);
     let extents = [builder.add(&source_chunks[0].lexicon, || Ok(source_chunks[0].tokens.clone())).unwrap()];
-    let (vocabulary, reads) = (builder.into_tally().into_vocabulary(), std::cell::Cell::new(0));
+    let (vocabulary, reads) = (builder.into_frequency_list().into_vocabulary(), std::cell::Cell::new(0));
     let chunk = |place: usize| {
         reads.set(reads.get() + 1);
         Ok(source_chunks[place].clone())

@@ -1,7 +1,7 @@
 use proptest::test_runner::{Config, RngSeed};
 use semsweep_semantics::corpus::{self, Chunk, Format, Reading};
 use semsweep_semantics::count::{
-    Axes, Boundary, Counts, Extent, Shard, Terms, Unit, Vocabulary, VocabularyBuilder, Window,
+    Boundary, Counts, Extent, Labels, Shard, Terms, Unit, Vocabulary, VocabularyBuilder, Window,
 };
 use semsweep_semantics::dataset::{Dataset, Settings};
 use semsweep_semantics::{Artifact, Result, Stop, Word};
@@ -76,21 +76,21 @@ impl Corpus {
     }
 
     /// Counts each chunk apart and merges them. Every word is also taken for a verb.
-    pub fn count(&self, words: &[&Word], window: Window) -> (Axes, Counts) {
-        let axes = stored(Axes::new(&self.vocabulary, 1000, words, words));
+    pub fn count(&self, words: &[&Word], window: Window) -> (Labels, Counts) {
+        let labels = stored(Labels::new(&self.vocabulary, 1000, words, words));
         let count = |(chunk, extent): &(Chunk, Extent)| {
-            let mut shard = Shard::new(&axes, window).unwrap();
+            let mut shard = Shard::new(&labels, window).unwrap();
             shard.add(chunk, *extent).unwrap();
             stored(shard.count(&Stop::default()).unwrap())
         };
         let counts = Counts::sum(&self.chunks.iter().map(count).collect::<Vec<_>>()).unwrap();
-        (axes, counts)
+        (labels, counts)
     }
 
     /// A word's non-zero counts by column, or `None` if the corpus lacks it.
     pub fn row(&self, word: &str, window: Window) -> Option<Vec<(u32, u64)>> {
         let word = Word::parse(word);
-        let (axes, counts) = self.count(&[&word], window);
-        axes.find([&word])[0].map(|row| counts.row(row).unwrap())
+        let (labels, counts) = self.count(&[&word], window);
+        labels.find([&word])[0].map(|row| counts.row(row).unwrap())
     }
 }

@@ -21,7 +21,7 @@ fn an_endless_table_meets_a_limit() {
     for (row, limit) in
         [("\n", "20000000 rows"), ("a,b,1\r\n", "20000000 rows"), ("\r", "64 MiB"), (&wide, "cells"), ("a", "4 MiB")]
     {
-        let message = Table::check_size(endless(row.as_bytes())).unwrap_err().to_string();
+        let message = Table::check_size(&mut endless(row.as_bytes())).unwrap_err().to_string();
         assert!(message.contains(limit), "{message}");
     }
     assert!(Table::read(endless(b"\n"), 3).err().unwrap().to_string().starts_with("line 20000001:"));

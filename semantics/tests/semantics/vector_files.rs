@@ -1,7 +1,7 @@
 use itertools::Itertools;
 use semsweep_semantics::dataset::{Dataset, Missing};
 use semsweep_semantics::dense::{Layout, Vectors};
-use semsweep_semantics::model::{Basis, Model};
+use semsweep_semantics::model::{Model, StoredRows};
 use semsweep_semantics::operator::Composition;
 use semsweep_semantics::score::{Measure, Scorer, Similarity, Space};
 use semsweep_semantics::{Stop, Word};
@@ -108,7 +108,7 @@ fn scores_are_those_worked_out_by_hand() {
     let (vectors, pairs) = (read(V), dataset("a c 4\na b 3\na zzz 2\na d 1\n"));
     let score = |dataset: &Dataset, missing| {
         let scorer = Scorer::dense(&Dataset { missing, ..dataset.clone() }, &vectors).unwrap();
-        (scorer.scores(&[Space::Dense], &[by(Similarity::Cos)], &Stop::default()).unwrap()[0], scorer.trial().covered())
+        (scorer.scores(&[Space::Dense], &[by(Similarity::Cos)], &Stop::default()).unwrap()[0], scorer.items().covered())
     };
     assert!(matches!(score(&pairs, Missing::Zero), (Some(score), 3) if (score - 0.9487).abs() < 5e-5));
     assert_eq!(score(&pairs, Missing::Skip), (Some(1.0), 3));
@@ -117,7 +117,7 @@ fn scores_are_those_worked_out_by_hand() {
         [(None, 0); 2]
     );
 
-    let model = Model { basis: Basis::Dense(read("u 4096 1 4096\nv 4096 1 -4096\n")), space: Space::Dense };
+    let model = Model { basis: StoredRows::Dense(read("u 4096 1 4096\nv 4096 1 -4096\n")), space: Space::Dense };
     let found =
         model.similarity([&[Word::parse("u")], &[Word::parse("v")]], &pairs.roles, &by(Similarity::InnerProduct));
     assert_eq!(found.unwrap().similarity, 1.0);
@@ -125,7 +125,8 @@ fn scores_are_those_worked_out_by_hand() {
 
 #[test]
 fn what_is_exported_reads_back() {
-    let model = Model { basis: Basis::Dense(read("route 66_NOUN 0.1 1e-9\nrun_VERB 3 -4\n")), space: Space::Dense };
+    let model =
+        Model { basis: StoredRows::Dense(read("route 66_NOUN 0.1 1e-9\nrun_VERB 3 -4\n")), space: Space::Dense };
     for layout in [Layout::Text, Layout::Binary] {
         let mut file = Vec::new();
         assert!(model.write_word2vec(layout, &mut file).unwrap()[0].contains("route 66"));

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
+use semsweep_client::filter::Condition;
 use semsweep_proto::Revision;
-use semsweep_study::filter::Condition;
 
 use super::fault::Fault;
 

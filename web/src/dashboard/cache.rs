@@ -6,9 +6,9 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use foldhash::HashMap;
 use lru::LruCache;
+use semsweep_client::Study;
 use semsweep_proto::progress::State;
 use semsweep_proto::{Client, Progress};
-use semsweep_study::Study;
 
 use super::compute::compute;
 
@@ -67,7 +67,7 @@ impl Studies {
     }
 
     pub async fn warm_up(self: &Arc<Self>) {
-        let sweeps = semsweep_study::status(&self.client, None).await.into_iter().flat_map(|status| status.sweeps);
+        let sweeps = semsweep_client::status(&self.client, None).await.into_iter().flat_map(|status| status.sweeps);
         if let Some(newest) = sweeps.max_by_key(id) {
             let _a_page_will_say_why = self.get(&newest).await;
         }

@@ -39,7 +39,7 @@ impl<E: Into<anyhow::Error>> From<E> for Fault {
             Some(Code::Unavailable) => StatusCode::SERVICE_UNAVAILABLE,
             Some(_) => StatusCode::INTERNAL_SERVER_ERROR,
         };
-        Self { status, message: semsweep_study::describe(&error) }
+        Self { status, message: semsweep_client::describe(&error) }
     }
 }
 

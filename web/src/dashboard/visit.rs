@@ -54,7 +54,7 @@ impl FromRequestParts<Arc<Shared>> for Visit {
 impl Visit {
     /// Of the sweep that the URL names.
     pub async fn progress(&self) -> Result<Progress, Fault> {
-        Ok(semsweep_study::status(&self.client, Some(self.address.require("sweep")?))
+        Ok(semsweep_client::status(&self.client, Some(self.address.require("sweep")?))
             .await?
             .sweeps
             .pop()

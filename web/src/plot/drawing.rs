@@ -39,7 +39,7 @@ impl Pen {
 
 /// XML has no way to write a control character.
 pub(super) fn clean(text: &str) -> String {
-    semsweep_study::output::printable(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
+    semsweep_client::output::printable(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
 }
 
 /// A user's value, short enough for a plot.

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 use semsweep_semantics::dense::Layout;
 
-use super::Named;
+use super::arguments::Named;
 use crate::files::write_file;
 use crate::logging;
 use crate::session::Session;

@@ -1,8 +1,9 @@
 use anyhow::Result;
 
-use super::{Composing, Named};
+use super::arguments::{Composing, Named};
+use crate::printing;
 use crate::session::Session;
-use semsweep_study::output::{Format, Table};
+use semsweep_client::output::Format;
 
 /// List the words that a model finds most similar to a word or a phrase
 #[derive(clap::Args)]
@@ -18,17 +19,17 @@ pub struct Neighbours {
     composing: Composing,
     #[arg(short = 'n', long, value_name = "N", default_value_t = 10)]
     top: usize,
-    #[arg(long, default_value = "table")]
+    #[arg(long, default_value = "table", value_parser = printing::formats())]
     format: Format,
 }
 
 impl Neighbours {
     pub async fn run(self, session: &Session) -> Result<()> {
-        let chosen = self.named.load(session).await?;
-        let phrase = chosen.phrase(&self.phrase, &self.composing);
-        let (roles, measure) = chosen.composition(&phrase, &self.composing)?;
-        let neighbours = chosen.model.neighbours(&phrase, &roles, &measure, self.top)?;
-        let mut table = Table::new(self.format, ["rank", "word", "tag", "similarity"])?;
+        let (chosen, composing) = (self.named.load(session).await?, self.composing.into());
+        let phrase = chosen.phrase(&self.phrase, &composing);
+        let (roles, comparator) = chosen.composition(&phrase, &composing)?;
+        let neighbours = chosen.model.neighbours(&phrase, &roles, &comparator, self.top)?;
+        let mut table = printing::table(self.format, ["rank", "word", "tag", "similarity"])?;
         for (rank, (word, similarity)) in (1u64..).zip(neighbours) {
             table.row(&[
                 rank.into(),

@@ -1,9 +1,10 @@
 use anyhow::Result;
 use itertools::Itertools;
 
-use super::{Composing, Named};
+use super::arguments::{Composing, Named};
+use crate::printing;
 use crate::session::Session;
-use semsweep_study::output::{Format, Table};
+use semsweep_client::output::Format;
 
 /// Show a model's similarity of two words or phrases: the value that a dataset with that pair is scored on
 #[derive(clap::Args)]
@@ -18,20 +19,26 @@ pub struct Similarity {
     right: String,
     #[command(flatten)]
     composing: Composing,
-    #[arg(long, default_value = "table")]
+    #[arg(long, default_value = "table", value_parser = printing::formats())]
     format: Format,
 }
 
 impl Similarity {
     pub async fn run(self, session: &Session) -> Result<()> {
-        let chosen = self.named.load(session).await?;
-        let [left, right] = [&self.left, &self.right].map(|text| chosen.phrase(text, &self.composing));
-        let (roles, measure) = chosen.composition(&left, &self.composing)?;
-        let found = chosen.model.similarity([&left, &right], &roles, &measure)?;
+        let (chosen, composing) = (self.named.load(session).await?, self.composing.into());
+        let [left, right] = [&self.left, &self.right].map(|text| chosen.phrase(text, &composing));
+        let (roles, comparator) = chosen.composition(&left, &composing)?;
+        let found = chosen.model.similarity([&left, &right], &roles, &comparator)?;
         let [left, right] = found.terms.map(|terms| terms.iter().join(" ").into());
-        let operator = (roles.len() > 1).then(|| measure.composition.operator.to_string());
-        let mut table = Table::new(self.format, ["left", "right", "operator", "measure", "similarity"])?;
-        table.row(&[left, right, operator.into(), measure.similarity.to_string().into(), found.similarity.into()])?;
+        let operator = (roles.len() > 1).then(|| comparator.composition.operator.to_string());
+        let mut table = printing::table(self.format, ["left", "right", "operator", "measure", "similarity"])?;
+        table.row(&[
+            left,
+            right,
+            operator.into(),
+            comparator.similarity.to_string().into(),
+            found.similarity.into(),
+        ])?;
         Ok(table.finish()?)
     }
 }

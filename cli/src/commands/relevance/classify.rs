@@ -1,13 +1,11 @@
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
-use indexmap::IndexMap;
+use anyhow::Result;
 use itertools::Itertools;
-use semsweep_semantics::relevance::{JUDGEMENTS, RELEVANT_DOCUMENTS, classify};
-use semsweep_semantics::table::{Numbers, Row, Table, number, plain_name, without_guard};
-use semsweep_semantics::{Error, normalise};
+use semsweep_client::relevance::{Classified, classify_sheets};
+use semsweep_semantics::relevance::classify;
 
-use super::{Destination, PAIR_COLUMNS, read_table};
+use super::destination::Destination;
 use crate::logging;
 
 /// Turn judged sheets into a dataset that a sweep reads as it is
@@ -26,130 +24,20 @@ pub struct Classify {
     destination: Destination,
 }
 
-/// For each query, each of its documents' judgements.
-type Judged = IndexMap<[String; 3], IndexMap<[String; 3], Vec<f64>>>;
-
 impl Classify {
     pub fn run(self) -> Result<()> {
-        let mut judged = Judged::default();
-        for path in &self.sheets {
-            read_table(path, |table| self.read_sheet(&table, &mut judged))?;
-        }
-        let (queries, pairs) = (judged.len(), judged.values().map(IndexMap::len).sum::<usize>());
-        let mut report = Vec::new();
-        judged.values_mut().for_each(|documents| documents.retain(|_, judgements| !judgements.is_empty()));
-        let unjudged = pairs - judged.values().map(IndexMap::len).sum::<usize>();
-        judged.retain(|query, documents| {
-            let relevant = documents.values().filter_map(|judgements| classify(judgements)).count();
-            let why = format!(
-                "{relevant} of its {} judged documents are relevant, and it takes {RELEVANT_DOCUMENTS}",
-                documents.len()
-            );
-            report.extend((relevant < RELEVANT_DOCUMENTS).then(|| format!("  dropped {}: {why}", query.join(" "))));
-            relevant >= RELEVANT_DOCUMENTS
-        });
-        report
-            .extend((unjudged > 0).then(|| format!("  left out {unjudged} of the {pairs} pairs, which nobody judged")));
-        let report = [format!("Kept {} of {queries} queries.", judged.len())].into_iter().chain(report).join("\n");
-        if judged.is_empty() {
-            bail!(report);
-        }
-
+        let Classified { kept, report } = classify_sheets(&self.sheets, &self.columns)?;
         let mut dataset = self.destination.table(["relevance_type", "relevance_mean"])?;
-        for (query, (document, judgements)) in
-            judged.iter().flat_map(|(query, documents)| std::iter::repeat(query).zip(documents))
-        {
-            let (class, mean) = (
-                classify(judgements).map(|class| class.to_string()),
-                judgements.iter().sum::<f64>() / judgements.len() as f64,
-            );
-            dataset.row(
-                &query
-                    .iter()
-                    .chain(document)
-                    .map(|word| word.as_str().into())
-                    .chain([class.into(), mean.into()])
-                    .collect_vec(),
-            )?;
+        for (query, documents) in &kept {
+            for (document, judgements) in documents {
+                let class = classify(judgements).map(|class| class.to_string());
+                let mean = judgements.iter().sum::<f64>() / judgements.len() as f64;
+                let words = query.iter().chain(document).map(|word| word.as_str().into());
+                dataset.row(&words.chain([class.into(), mean.into()]).collect_vec())?;
+            }
         }
         dataset.finish()?;
         logging::note(&report);
         Ok(())
-    }
-
-    fn read_sheet(&self, table: &Table, judged: &mut Judged) -> Result<(), Error> {
-        let place = |row: &Row, name: &str| row.cells().position(|cell| plain_name(cell) == plain_name(name));
-        let words_of = |row: &Row| PAIR_COLUMNS.iter().map(|name| place(row, name)).collect::<Option<Vec<_>>>();
-        let found = table.rows.iter().enumerate().find_map(|(number, row)| Some((number, row, words_of(row)?)));
-        let (first, header, words) =
-            found.ok_or_else(|| Error::input(format!("no row names the columns {}", PAIR_COLUMNS.join(", "))))?;
-        let rows = table.rows[first + 1..].iter().filter(|row| !row.cells().eq(header.cells())).collect_vec();
-        if let Some(row) = table.comments.iter().find(|row| row.line > header.line && row.width() > words.len()) {
-            return Err(Error::at(
-                row.line,
-                "this row begins with #, so it may be a comment or a pair. Remove it, or put its first cell in quotes",
-            ));
-        }
-        let named = |name: &String| {
-            place(header, name).ok_or_else(|| Error::at(header.line, format!("no column is named {name:?}")))
-        };
-        let columns = if self.columns.is_empty() {
-            judgement_columns(header, &rows, &words)?
-        } else {
-            self.columns.iter().map(named).try_collect()?
-        };
-
-        let mut numbers = Numbers::default();
-        for row in rows {
-            row.check_width(header.width())?;
-            if let Some(slot) = words.iter().position(|&column| row.cell(column).is_empty()) {
-                return Err(Error::at(row.line, format!("the word in {} is missing", PAIR_COLUMNS[slot])));
-            }
-            let [query, document] =
-                [0, 3].map(|start| [0, 1, 2].map(|slot| normalise(without_guard(row.cell(words[start + slot])))));
-            let judgements = judged.entry(query).or_default().entry(document).or_default();
-            for &column in columns.iter().filter(|&&column| !matches!(row.cell(column), "" | "NA")) {
-                let judgement = numbers.read(row, column, "judgement")?;
-                if !JUDGEMENTS.contains(&judgement) {
-                    return Err(Error::at(row.line, format!("a judgement is from -3 to 3, not {judgement}")));
-                }
-                judgements.push(judgement);
-            }
-        }
-        Ok(())
-    }
-}
-
-/// Another column of small numbers could hold judgements or a judge's number, so the user must say which.
-fn judgement_columns(header: &Row, rows: &[&Row], words: &[usize]) -> Result<Vec<usize>, Error> {
-    let names = header.cells().map(plain_name).collect_vec();
-    let is_numbered = |name: &str, stem| name.strip_prefix(stem).is_some_and(|rest| rest.parse::<u32>().is_ok());
-    let is_judgement = |name: &&String| {
-        ["judgement", "judgment", "rating", "score"].iter().any(|stem| name.starts_with(stem))
-            || ["judge", "annotator", "rater"].into_iter().any(|stem| is_numbered(name, stem))
-    };
-    let columns = names.iter().positions(|name| is_judgement(&name)).collect_vec();
-    let is_doubtful = |&column: &usize| {
-        let mut cells = rows.iter().map(|row| row.cell(column)).filter(|cell| !matches!(*cell, "" | "NA")).peekable();
-        let is_identifier = matches!(
-            names[column].trim_end_matches("id"),
-            "" | "judge" | "annotator" | "rater" | "participant" | "worker"
-        );
-        !columns.contains(&column)
-            && !words.contains(&column)
-            && !is_identifier
-            && cells.peek().is_some()
-            && cells.all(|cell| number(cell).is_some_and(|number| JUDGEMENTS.contains(&number)))
-    };
-    let doubtful = (0..names.len()).filter(is_doubtful).map(|column| header.cell(column)).join(",");
-    match (columns.is_empty(), doubtful.is_empty()) {
-        (false, true) => Ok(columns),
-        (true, true) => {
-            Err(Error::at(header.line, "no column is named judgement; name those that hold judgements with --columns"))
-        }
-        (_, false) => Err(Error::at(
-            header.line,
-            format!("it is not clear whether {doubtful} holds judgements. Name all columns that do with --columns"),
-        )),
     }
 }

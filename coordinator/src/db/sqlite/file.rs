@@ -10,7 +10,7 @@ use sqlx::sqlite::SqliteConnectOptions;
 use sqlx::{ConnectOptions, Connection, SqliteConnection};
 use tempfile::TempDir;
 
-use super::hosts::Presence;
+use super::hosts::{Presence, sibling};
 use crate::db::fault;
 use crate::{Error, Result};
 
@@ -38,12 +38,6 @@ enum Mode {
 
 /// The state of a file that is read without locks. A connection is good for as long as that stays the same.
 pub(in crate::db) type Stamp = Option<(SystemTime, u64)>;
-
-pub(super) fn sibling(database: &Path, suffix: &str) -> PathBuf {
-    let mut name = database.as_os_str().to_owned();
-    name.push(suffix);
-    name.into()
-}
 
 #[cfg(target_os = "linux")]
 fn is_on_network(folder: &Path) -> bool {

@@ -2,7 +2,9 @@
 //!
 //! Each process that may write keeps a note in the folder `DATABASE-hosts`, and renews it while it lives.
 
+use std::fs::Permissions;
 use std::io;
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
@@ -42,22 +44,33 @@ pub(super) struct Presence {
 }
 
 fn write_note(note: &Path, text: &str) -> io::Result<()> {
+    let folder = note.parent().unwrap_or(note);
     let write = || {
-        std::fs::create_dir_all(note.parent().unwrap_or(note))?;
-        std::fs::write(note, text)
+        // Whoever may write beside the database must be able to add a note, and to read the others.
+        if std::fs::create_dir(folder).is_ok() {
+            let _where_modes_are_kept = std::fs::set_permissions(folder, folder.join("..").metadata()?.permissions());
+        }
+        std::fs::write(note, text)?;
+        let _where_modes_are_kept = std::fs::set_permissions(note, Permissions::from_mode(0o644));
+        Ok(())
     };
     // A process that leaves removes the folder if that is empty, perhaps between these two steps.
-    write().or_else(|_| write()).or_else(|_| write())
+    write().or_else(|_: io::Error| write()).or_else(|_| write())
 }
 
 impl Presence {
     /// The note is written before the others are read, so of two hosts that start together, at most one gets in.
     pub fn announce(database: &Path, is_over_network: bool) -> Result<Self> {
-        let (host, folder) = (Host::this(is_over_network), super::file::sibling(database, "-hosts"));
+        let (host, folder) = (Host::this(is_over_network), sibling(database, "-hosts"));
         let note = folder.join(format!("{:016x}", rand::random::<u64>()));
         let (path, text) = (note.clone(), serde_json::to_string(&host).unwrap_or_default());
         let setup = |error| Error::Setup(format!("{}: {error}", folder.display()));
-        write_note(&path, &text).map_err(setup)?;
+        match write_note(&path, &text) {
+            Ok(()) => {}
+            // On a full disk of its own host, a store can still be read.
+            Err(_) if !is_over_network => {}
+            Err(error) => return Err(setup(error)),
+        }
         let renewing = tokio::spawn(async move {
             loop {
                 tokio::time::sleep(RENEWAL).await;
@@ -67,7 +80,7 @@ impl Presence {
         });
         let presence = Self { note, renewing };
         // Both times are then the file server's, however the hosts' clocks are set.
-        let now = presence.note.metadata().and_then(|about| about.modified()).map_err(setup)?;
+        let now = presence.note.metadata().and_then(|about| about.modified()).unwrap_or_else(|_| SystemTime::now());
         match live_hosts(&folder, now).into_iter().find(|other| !host.shares_locks_with(other)) {
             None => Ok(presence),
             Some(Host { name, .. }) => Err(Error::Setup(format!(
@@ -106,4 +119,10 @@ fn live_hosts(folder: &Path, now: SystemTime) -> Vec<Host> {
         }
     }
     hosts
+}
+
+pub(super) fn sibling(database: &Path, suffix: &str) -> PathBuf {
+    let mut name = database.as_os_str().to_owned();
+    name.push(suffix);
+    name.into()
 }

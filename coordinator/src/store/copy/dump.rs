@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
-use semsweep_jobs::key::{JobKey, EvaluationKey, SpaceKey};
 use semsweep_jobs::json::to_json;
+use semsweep_jobs::key::{EvaluationKey, JobKey, SpaceKey};
 use semsweep_proto::{DumpPart, Revision, SweepName};
 
 use super::parts::{CopiedJob, CopiedRevision, CopiedSpace, Done, Part, Value};
@@ -16,7 +16,7 @@ use crate::{Error, Result};
 const JOBS_A_PART: usize = 64;
 const SPACES_A_PART: usize = 2_000;
 
-pub struct Survey {
+pub struct DumpPlan {
     id: RevisionId,
     revision: CopiedRevision,
     /// Each after its inputs.
@@ -25,7 +25,7 @@ pub struct Survey {
     inputs: HashMap<JobId, Vec<JobId>>,
 }
 
-impl Survey {
+impl DumpPlan {
     pub fn parts(&self) -> usize {
         self.order.len().div_ceil(JOBS_A_PART) + self.revision.spaces.div_ceil(SPACES_A_PART) + 1
     }
@@ -44,7 +44,7 @@ fn after_inputs(job: JobId, inputs: &HashMap<JobId, Vec<JobId>>, seen: &mut Hash
 }
 
 impl Store {
-    pub(crate) async fn survey(&self, sweep: Option<&SweepName>) -> Result<Survey> {
+    pub(crate) async fn plan_dump(&self, sweep: Option<&SweepName>) -> Result<DumpPlan> {
         let mut sql = self.db.snapshot().await?;
         let stored = revision::find_one(&mut sql, sweep).await?;
         let about = "SELECT parameters, manifest, inputs, release,
@@ -91,37 +91,37 @@ impl Store {
             jobs: held,
         };
         let jobs = jobs.into_iter().map(|(id, key, state, _)| (id, (key, state))).collect();
-        Ok(Survey { id: stored.id, revision, order, jobs, inputs: edges })
+        Ok(DumpPlan { id: stored.id, revision, order, jobs, inputs: edges })
     }
 
-    pub(crate) async fn dump(&self, survey: &Survey, number: usize) -> Result<DumpPart> {
+    pub(crate) async fn dump(&self, plan: &DumpPlan, number: usize) -> Result<DumpPart> {
         let mut sql = self.db.snapshot().await?;
-        if let Some(ids) = survey.order.chunks(JOBS_A_PART).nth(number) {
+        if let Some(ids) = plan.order.chunks(JOBS_A_PART).nth(number) {
             let pieces =
                 "SELECT hash FROM pieces WHERE hash IN (SELECT hash FROM job_pieces WHERE job_id IN $1 AND made <> $2)";
             let pieces = sql.rows(pieces, args![ids, PieceRole::Checkpoint]).await?;
             return Ok(DumpPart {
-                content: to_json(&Part::Jobs(jobs(&mut sql, survey, ids).await?)),
+                content: to_json(&Part::Jobs(jobs(&mut sql, plan, ids).await?)),
                 has_jobs: true,
                 pieces,
             });
         }
-        let first = (number - survey.order.len().div_ceil(JOBS_A_PART)) * SPACES_A_PART;
-        let part = match first..survey.revision.spaces.min(first + SPACES_A_PART) {
-            places if places.is_empty() => Part::Revision(Box::new(survey.revision.clone())),
-            places => Part::Spaces(spaces(&mut sql, survey, places).await?),
+        let first = (number - plan.order.len().div_ceil(JOBS_A_PART)) * SPACES_A_PART;
+        let part = match first..plan.revision.spaces.min(first + SPACES_A_PART) {
+            places if places.is_empty() => Part::Revision(Box::new(plan.revision.clone())),
+            places => Part::Spaces(spaces(&mut sql, plan, places).await?),
         };
         Ok(DumpPart { content: to_json(&part), ..DumpPart::default() })
     }
 }
 
-async fn jobs(sql: &mut Sql<'_>, survey: &Survey, ids: &[JobId]) -> Result<Vec<CopiedJob>> {
+async fn jobs(sql: &mut Sql<'_>, plan: &DumpPlan, ids: &[JobId]) -> Result<Vec<CopiedJob>> {
     const JOB: &str = "SELECT task, label, work, output, warnings, summary, milliseconds FROM jobs JOIN job_texts ON job_id = id WHERE id = $1";
     const SCORES: &str = "SELECT score, items, covered FROM job_spaces s JOIN job_measures m ON m.job_id = s.job_id
         JOIN scores c ON c.space_id = s.space_id AND c.measure_id = m.measure_id WHERE s.job_id = $1 ORDER BY s.place, m.place";
     let mut jobs = Vec::new();
     for id in ids {
-        let &(key, state) = survey.jobs.get(id).ok_or_else(deleted)?;
+        let &(key, state) = plan.jobs.get(id).ok_or_else(deleted)?;
         let (Json(definition), label, work, output, warnings, summary, milliseconds): (
             _,
             _,
@@ -143,21 +143,21 @@ async fn jobs(sql: &mut Sql<'_>, survey: &Survey, ids: &[JobId]) -> Result<Vec<C
             }),
             _ => None,
         };
-        let inputs = survey.inputs.get(id).into_iter().flatten().filter_map(|input| Some(survey.jobs.get(input)?.0));
+        let inputs = plan.inputs.get(id).into_iter().flatten().filter_map(|input| Some(plan.jobs.get(input)?.0));
         jobs.push(CopiedJob { key, definition, label, inputs: inputs.collect(), done });
     }
     Ok(jobs)
 }
 
-async fn spaces(sql: &mut Sql<'_>, survey: &Survey, places: Range<usize>) -> Result<Vec<CopiedSpace>> {
+async fn spaces(sql: &mut Sql<'_>, plan: &DumpPlan, places: Range<usize>) -> Result<Vec<CopiedSpace>> {
     let spaces = "SELECT space_id, panel, (SELECT key FROM spaces WHERE id = space_id), parameters FROM revision_spaces
         WHERE revision_id = $1 AND place >= $2 AND place < $3 ORDER BY place";
     let spaces: Vec<(SpaceId, usize, SpaceKey, Json<_>)> =
-        sql.rows(spaces, args![survey.id, places.start, places.end]).await?;
+        sql.rows(spaces, args![plan.id, places.start, places.end]).await?;
     if spaces.len() != places.len() {
         return Err(deleted());
     }
-    let ids = spaces.iter().map(|space| space.0).filter(|_| survey.order.is_empty()).collect_vec();
+    let ids = spaces.iter().map(|space| space.0).filter(|_| plan.order.is_empty()).collect_vec();
     let scores =
         "SELECT space_id, key, score, items, covered FROM scores JOIN measures ON id = measure_id WHERE space_id IN $1";
     let score = |(space, evaluation, score, items, covered)| -> (SpaceId, (EvaluationKey, Value)) {

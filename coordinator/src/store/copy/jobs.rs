@@ -8,7 +8,7 @@ use semsweep_jobs::{Cells, Gives, Job, Output};
 use super::parts::{CopiedJob, Done, Value};
 use crate::db::{JobId, JobState, Json, Sql, args};
 use crate::store::revision::{Ids, ids_for, look_up};
-use crate::store::{advance, overlaps, graph};
+use crate::store::{advance, graph, overlaps};
 use crate::{Error, Result};
 
 type Scores = HashMap<(SpaceKey, EvaluationKey), Value>;
@@ -17,7 +17,7 @@ pub(super) async fn restore(sql: &mut Sql<'_>, jobs: Vec<CopiedJob>) -> Result<(
     let mut unsettled = Vec::new();
     for CopiedJob { key, definition, label, inputs, done } in jobs {
         let job = graph::stored_job(sql, key, &label, definition.get())?;
-        if done.is_none() && sql.planner.catalogue().job(definition.get(), "")?.key != key {
+        if done.is_none() && !job.has_current_key() {
             return Err(Error::Invalid(
                 "the sweep has unfinished jobs of another release; finish it there first".into(),
             ));
@@ -75,8 +75,7 @@ async fn mark_done(sql: &mut Sql<'_>, id: JobId, work: Option<String>, done: &Do
     {
         return Ok(false);
     }
-    sql.execute("UPDATE job_texts SET work = COALESCE($2, work) WHERE job_id = $1", args![id, work])
-        .await?;
+    sql.execute("UPDATE job_texts SET work = COALESCE($2, work) WHERE job_id = $1", args![id, work]).await?;
     Ok(true)
 }
 
@@ -91,7 +90,9 @@ async fn restore_scores(sql: &mut Sql<'_>, job: &Job, cells: &Cells, done: Optio
     // An unfinished job that also gives other scores would keep these waiting for work that they do not need.
     overlaps.retain(|(_, overlap)| match &overlap.unfinished {
         None => evaluations.iter().any(|evaluation| overlap.evaluations.contains(evaluation)),
-        Some(job) => job.spaces == overlap.spaces.len() && overlap.evaluations.iter().all(|key| evaluations.contains(key)),
+        Some(job) => {
+            job.spaces == overlap.spaces.len() && overlap.evaluations.iter().all(|key| evaluations.contains(key))
+        }
     });
     let covered: HashSet<_> = overlaps
         .iter()
@@ -103,9 +104,12 @@ async fn restore_scores(sql: &mut Sql<'_>, job: &Job, cells: &Cells, done: Optio
 
     let mut touched = overlaps.iter().map(|(id, _)| *id).collect_vec();
     for (evaluations, spaces) in spaces.iter().copied().into_group_map_by(lacking) {
+        if evaluations.is_empty() {
+            continue;
+        }
         let rest = Cells { spaces, evaluations };
         let part = if rest == *cells { Some(job.clone()) } else { job.narrowed(&rest) };
-        if let Some(part) = part.filter(|_| !rest.evaluations.is_empty()) {
+        if let Some(part) = part {
             touched.extend(graph::add_jobs(sql, &[(&part, 0)], None, Some(&ids)).await?.iter().map(|added| added.id));
         }
     }
@@ -121,17 +125,17 @@ async fn restore_scores(sql: &mut Sql<'_>, job: &Job, cells: &Cells, done: Optio
 
 /// Finishes a job if the scores hold all of its own.
 async fn fill(sql: &mut Sql<'_>, id: JobId, scores: &Scores, ids: &Ids, done: &Done) -> Result<()> {
-    let definition: Option<String> = sql.row("SELECT task FROM job_texts WHERE job_id = $1", args![id]).await?;
-    let (catalogue, Some(definition), Some(work)) = (sql.planner.catalogue(), definition, &done.work) else {
-        return Ok(());
-    };
-    let Some(cells) = catalogue.job(&definition, "")?.cells() else { return Ok(()) };
+    let stored = sql.row("SELECT key, task FROM jobs JOIN job_texts ON job_id = id WHERE id = $1", args![id]).await?;
+    let (Some::<(JobKey, String)>((key, definition)), Some(work)) = (stored, &done.work) else { return Ok(()) };
+    let Some(cells) = graph::stored_job(sql, key, "", &definition)?.cells() else { return Ok(()) };
     let row = |(space, evaluation): (&SpaceKey, &EvaluationKey)| {
         let &(score, items, covered) = scores.get(&(*space, *evaluation))?;
         Some(args![*ids.spaces.get(space)?, *ids.evaluations.get(evaluation)?, score, items, covered])
     };
-    let Some(rows) = cells.spaces.iter().cartesian_product(&cells.evaluations).map(row).collect() else { return Ok(()) };
-    let work = catalogue.work(work.get())?.narrowed(&cells).map(|work| work.json());
+    let Some(rows) = cells.spaces.iter().cartesian_product(&cells.evaluations).map(row).collect() else {
+        return Ok(());
+    };
+    let work = sql.planner.catalogue().work(work.get())?.narrowed(&cells).map(|work| work.json());
     let was_unfinished = mark_done(sql, id, work, done).await?;
     if was_unfinished {
         sql.insert("scores (space_id, measure_id, score, items, covered)", rows, "ON CONFLICT DO NOTHING").await?;

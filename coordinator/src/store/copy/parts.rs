@@ -1,7 +1,7 @@
 //! A revision as it travels between stores: rows named by their keys, and never by their ids.
 
-use semsweep_jobs::key::{JobKey, EvaluationKey, RevisionKey, SpaceKey};
 use semsweep_jobs::Output;
+use semsweep_jobs::key::{EvaluationKey, JobKey, RevisionKey, SpaceKey};
 use semsweep_jobs::planner::Parameters;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;

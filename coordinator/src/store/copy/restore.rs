@@ -12,7 +12,7 @@ use crate::db::{JobId, Lock, RevisionState, Sql, args};
 use crate::store::draft::Draft;
 use crate::store::revision::{self, Ids, Stored, look_up};
 use crate::store::steps::ROWS_A_STEP;
-use crate::store::{Store, overlaps, graph, manage};
+use crate::store::{Store, graph, manage, overlaps};
 use crate::{Error, RELEASE, Result};
 
 impl Store {
@@ -104,13 +104,8 @@ async fn earlier_copy(sql: &mut Sql<'_>, copied: &CopiedRevision) -> Result<(Opt
 }
 
 fn outline<'a>(copied: &'a CopiedRevision, spaces: &'a [CopiedSpace]) -> Outline<'a> {
-    let evaluations = copied.evaluations.iter().map(|(set, place, key, dataset, metric, parameters)| OutlineEvaluation {
-        set: *set,
-        place: *place,
-        key: *key,
-        dataset,
-        metric: metric.clone(),
-        parameters,
+    let evaluations = copied.evaluations.iter().map(|(set, place, key, dataset, metric, parameters)| {
+        OutlineEvaluation { set: *set, place: *place, key: *key, dataset, metric: metric.clone(), parameters }
     });
     Outline {
         key: copied.key,
@@ -118,7 +113,10 @@ fn outline<'a>(copied: &'a CopiedRevision, spaces: &'a [CopiedSpace]) -> Outline
         parameters: copied.parameters.iter().map(String::as_str).collect(),
         manifest: copied.manifest.clone(),
         inputs: copied.inputs.clone(),
-        spaces: spaces.iter().map(|space| OutlineSpace { set: space.set, key: space.key, parameters: &space.parameters }).collect(),
+        spaces: spaces
+            .iter()
+            .map(|space| OutlineSpace { set: space.set, key: space.key, parameters: &space.parameters })
+            .collect(),
         evaluations: evaluations.collect(),
     }
 }

@@ -6,23 +6,16 @@
 mod rows;
 mod survey;
 
-use std::time::Duration;
-
 use bytesize::ByteSize;
 use foldhash::HashSet;
 use itertools::Itertools;
 use semsweep_jobs::key::PieceHash;
 use semsweep_proto::{GcReply, GcRequest};
-use survey::Survey;
+use survey::{DAY, GRACE, SET_ASIDE, Survey};
 
 use super::Store;
 use crate::Result;
 use crate::artifacts::Listed;
-
-const DAY: Duration = Duration::from_secs(24 * 60 * 60);
-/// A piece that no job names yet may belong to an upload or a job that is still going on.
-const GRACE: Duration = DAY;
-const SET_ASIDE: Duration = DAY.saturating_mul(7);
 
 /// What becomes of the files that this database owns.
 #[derive(Default)]
@@ -81,8 +74,9 @@ impl Store {
         let (mut notes, days) = (Vec::new(), SET_ASIDE.as_secs() / DAY.as_secs());
         if is_copy {
             notes.push(format!(
-                "This database is a copy of the one that owns {}, so it deletes only the files that it has added. If \
-                 the original is gone for good, `semsweep gc --adopt` makes them all this one's",
+                "This database is a copy of the one that owns {}, or is from release 0.1.0, which named no owner. So \
+                 it deletes only the files that it has added. If no other database uses the rest, \
+                 `semsweep gc --adopt` makes them this one's",
                 artifacts.shown()
             ));
         }

@@ -59,10 +59,10 @@ pub(super) async fn delete(db: &Database, survey: &Survey) -> Result<()> {
         steps.sql.execute(&format!("DELETE FROM spaces WHERE id IN ({unused})"), args![spaces]).await?;
         steps = steps.breathe().await?;
     }
-    for measures in survey.measures.chunks(ROWS_A_STEP) {
+    for evaluations in survey.evaluations.chunks(ROWS_A_STEP) {
         steps
             .sql
-            .execute(&format!("DELETE FROM measures WHERE id IN ({})", unused("measure")), args![measures])
+            .execute(&format!("DELETE FROM measures WHERE id IN ({})", unused("measure")), args![evaluations])
             .await?;
         steps = steps.breathe().await?;
     }
@@ -73,7 +73,7 @@ pub(super) async fn delete(db: &Database, survey: &Survey) -> Result<()> {
     steps.sql.commit().await
 }
 
-/// Those of the spaces or measures `$1` that no revision and no job has.
+/// Those of the spaces or evaluations `$1` that no revision and no job has.
 fn unused(kind: &str) -> String {
     format!(
         "SELECT id FROM {kind}s WHERE id IN $1

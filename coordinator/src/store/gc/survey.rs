@@ -1,13 +1,19 @@
 //! What `gc` would remove, as of one moment. It only reads.
 
+use std::time::Duration;
+
 use foldhash::HashSet;
 use itertools::Itertools;
 use semsweep_jobs::key::PieceHash;
 use semsweep_proto::GcRequest;
 
-use super::{GRACE, SET_ASIDE};
 use crate::Result;
-use crate::db::{JobId, EvaluationId, PieceRole, SpaceId, Sql, args};
+use crate::db::{EvaluationId, JobId, PieceRole, SpaceId, Sql, args};
+
+pub(super) const DAY: Duration = Duration::from_secs(24 * 60 * 60);
+/// A piece that no job names yet may belong to an upload or a job that is still going on.
+pub(super) const GRACE: Duration = DAY;
+pub(super) const SET_ASIDE: Duration = DAY.saturating_mul(7);
 
 /// A condition on `jobs`.
 pub(super) const IS_UNHELD: &str = "NOT EXISTS (SELECT 1 FROM revision_jobs WHERE job_id = jobs.id)";
@@ -19,13 +25,13 @@ pub(super) struct Survey {
     pub set_aside_models: Vec<JobId>,
     pub scores: u64,
     pub spaces: Vec<SpaceId>,
-    pub measures: Vec<EvaluationId>,
+    pub evaluations: Vec<EvaluationId>,
     pub freed_pieces: HashSet<PieceHash>,
     /// Those that have a row or a job afterwards.
     pub kept_pieces: HashSet<PieceHash>,
 }
 
-/// The spaces or measures that no revision has, and no job that one holds.
+/// The spaces or evaluations that no revision has, and no job that one holds.
 fn unused(kind: &str) -> String {
     format!(
         "SELECT id FROM {kind}s EXCEPT SELECT {kind}_id FROM revision_{kind}s
@@ -59,7 +65,7 @@ impl Survey {
             set_aside_models,
             scores: scores(sql).await?,
             spaces: sql.rows(&unused("space"), []).await?,
-            measures: sql.rows(&unused("measure"), []).await?,
+            evaluations: sql.rows(&unused("measure"), []).await?,
             freed_pieces,
             kept_pieces,
         })

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::io::Read;
 
-use super::{Header, Rows, damaged};
+use super::rows::{Header, Rows, damaged};
 use crate::{Error, Result, limits};
 
 /// How far after its first space a word may go on.

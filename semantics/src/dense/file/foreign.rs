@@ -1,6 +1,6 @@
 //! Files that people take for vectors and that cannot be read as such.
 
-use super::archive::Archive;
+use crate::text::ZIP_START;
 
 const WRITE_TEXT: &str = "Write a text file with a word and its numbers on each line";
 
@@ -35,4 +35,19 @@ pub(super) fn refusal(start: &[u8]) -> Option<String> {
         _ => return None,
     };
     Some(format!("this is {kind}. {way_out}"))
+}
+
+#[derive(Clone, Copy, strum::Display)]
+#[strum(serialize_all = "lowercase")]
+pub(super) enum Archive {
+    Zip,
+    Tar,
+}
+
+impl Archive {
+    /// From a file's first bytes, once it is decompressed.
+    pub fn of(start: &[u8]) -> Option<Self> {
+        let is_tar = start.get(257..262) == Some(b"ustar") && start[..100].contains(&0);
+        if start.starts_with(ZIP_START) { Some(Self::Zip) } else { is_tar.then_some(Self::Tar) }
+    }
 }

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use itertools::Itertools;
 
-use super::{Header, Rows};
+use super::rows::{Header, Rows};
 use crate::error::excerpt;
 use crate::limits::LINE_BYTES;
 use crate::table::most_usual;

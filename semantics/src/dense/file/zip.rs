@@ -8,7 +8,7 @@ use std::io::{self, BufRead, Read};
 use flate2::CrcReader;
 use flate2::bufread::DeflateDecoder;
 
-use super::archive::{Members, SKIPPED_BYTES};
+use super::members::{Members, SKIPPED_BYTES};
 use crate::text::ZIP_START;
 
 const DIRECTORY_START: &[u8] = b"PK\x01\x02";

@@ -2,7 +2,7 @@ use std::borrow::Cow;
 
 use itertools::Itertools;
 use maud::{Markup, html};
-use semsweep_study::Study;
+use semsweep_client::Study;
 
 use super::{Page, filters, model_link, with_study};
 use crate::dashboard::address::Address;
@@ -51,7 +51,7 @@ fn content(address: &Address, whole: &Study) -> Result<Markup, Fault> {
             input type="hidden" name="sweep" value=(study.revision);
             div.controls {
                 label { "Target" input #on type="text" name="on" value=(target) list="targets" size="34"; }
-                datalist #targets { @for name in study.scores.datasets() { option value=(semsweep_study::as_target(name)) {} } }
+                datalist #targets { @for name in study.scores.datasets() { option value=(semsweep_client::as_target(name)) {} } }
                 (choice("On the x axis", "against", [""].into_iter().chain(menus.iter().map(|(name, _)| *name)), address.get("against").unwrap_or_default()))
                 (choice("Scatter beside", "beside", [""].into_iter().chain(study.scores.datasets()), address.get("beside").unwrap_or_default()))
             }

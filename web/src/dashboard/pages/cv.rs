@@ -2,9 +2,9 @@
 
 use axum::response::{IntoResponse, Redirect};
 use maud::html;
+use semsweep_client::items::Items;
+use semsweep_client::picks::{FOLDS, Picks};
 use semsweep_proto::Progress;
-use semsweep_study::items::Items;
-use semsweep_study::picks::{FOLDS, Picks};
 
 use super::analysis::narrowed;
 use super::{Page, model_link};
@@ -23,10 +23,10 @@ pub async fn start(visit: Visit) -> Page {
     let whole =
         visit.shared.studies.get(&progress).await?.ok_or_else(|| Fault::bad_request("There are no scores yet."))?;
     let (client, address) = (visit.client.clone(), visit.address.clone());
-    visit.shared.validations.start(question(&visit, &progress), async move |bar| {
+    visit.shared.validations.start(question(&visit, &progress), async move |meter| {
         let study = &*narrowed(&address, &whole)?;
         let ranking = study.ranking(&target)?;
-        let picks = Picks::by_cv(&Items::open(&client, study, "cv", bar).await?, &ranking, &ranking.default_groups(), FOLDS)?;
+        let picks = Picks::by_cv(&Items::open(&client, study, "cv", meter).await?, &ranking, &ranking.default_groups(), FOLDS)?;
         Ok(html! {
             @if let Some(warning) = &study.unfinished { (crate::html::advice(warning)) }
             (picks_table("cv-picks", study, &ranking.varying_keys(), &picks, &|id| model_link(&study.revision, id, &target)))
@@ -38,12 +38,12 @@ pub async fn start(visit: Visit) -> Page {
 pub async fn page(visit: Visit) -> Page {
     let (progress, target) = (visit.progress().await?, visit.address.require("on")?);
     let validation = visit.shared.validations.get(&question(&visit, &progress));
-    let outcome = validation.as_ref().map(|validation| (validation.outcome.get(), &validation.progress));
+    let outcome = validation.as_ref().map(|validation| (validation.outcome.get(), validation.percent()));
     let state = html! {
         @match outcome {
             Some((Some(Ok(picks)), _)) => (picks),
             Some((Some(Err(why)), _)) => p.fault { (why) },
-            Some((None, bar)) => p { "Working out each item's similarity: " progress value=(bar.position()) max=(bar.length().unwrap_or(1).max(1)) aria-label="models" {} },
+            Some((None, percent)) => p { "Working out each item's similarity: " progress value=(percent) max="100" aria-label="models" {} },
             None => form method="post" action=(visit.address) { button { "Cross-validate" } },
         }
     };

@@ -1,8 +1,8 @@
 //! The menus that narrow a page to some values of each key.
 
 use maud::{Markup, html};
-use semsweep_grid::parameter;
-use semsweep_study::Study;
+use semsweep_client::Study;
+use semsweep_grid::parameter_named;
 
 use crate::dashboard::address::{Address, is_filter};
 
@@ -12,7 +12,7 @@ const MOST_BOXES: usize = 60;
 /// The parameters that have more than one value, counting "off" as one.
 pub fn parameters(study: &Study) -> Vec<(&str, Vec<&str>)> {
     let domains = study.scores.keys().map(|key| (study.scores.name(key), study.scores.domain(key)));
-    let is_optional = |name| parameter::named(name).is_some_and(|known| known.may_be_off());
+    let is_optional = |name| parameter_named(name).is_some_and(|known| known.may_be_off());
     domains.filter(|(name, domain)| domain.len() > 2 || domain.len() == 2 && is_optional(name)).collect()
 }
 

@@ -21,7 +21,7 @@ pub async fn activity(visit: &Visit, sweep: Option<SweepName>) -> Result<Activit
 }
 
 pub async fn workers(visit: Visit) -> Page {
-    let (status, activity) = (semsweep_study::status(&visit.client, None).await?, activity(&visit, None).await?);
+    let (status, activity) = (semsweep_client::status(&visit.client, None).await?, activity(&visit, None).await?);
     let rows = html! {
         @for (worker, info) in status.workers.iter().filter_map(|worker| Some((worker, worker.info.as_ref()?))) {
             tr {

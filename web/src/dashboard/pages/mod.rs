@@ -14,9 +14,9 @@ use std::sync::Arc;
 
 use axum::response::Response;
 use maud::{Markup, html};
+use semsweep_client::Study;
 use semsweep_proto::progress::State;
 use semsweep_proto::{Progress, Revision};
-use semsweep_study::Study;
 
 use super::address::Address;
 use super::compute::compute;

@@ -1,16 +1,16 @@
 //! One model: its parameters, its scores, its items, and a test against another.
 
-use indicatif::ProgressBar;
 use itertools::Itertools;
 use maud::{Markup, html};
 use semsweep_analysis::significance::LEVEL;
 use semsweep_analysis::{Model, RowId};
+use semsweep_client::Meter;
+use semsweep_client::Study;
+use semsweep_client::comparison::{Verdict, verdicts};
+use semsweep_client::items::Items;
+use semsweep_client::lines::{self, sort_worst_first};
 use semsweep_semantics::dataset::Dataset;
 use semsweep_semantics::task::{self, ItemLine, ItemView, Scatter, Value};
-use semsweep_study::Study;
-use semsweep_study::comparison::{Verdict, verdicts};
-use semsweep_study::items::Items;
-use semsweep_study::lines::{self, sort_worst_first};
 
 use super::{Page, model_link, with_study};
 use crate::dashboard::fault::Fault;
@@ -74,12 +74,12 @@ async fn content(visit: &Visit, study: &Study) -> Result<Markup, Fault> {
         h3 { "Scores" }
         (html::table("scores", ["dataset", "metric", "score", "covered"].into_iter().chain(study.names(&open)).chain(["id"]), scores))
         @if study.revision.imported { (advice("An imported sweep has only scores. Run its models with semsweep to see their items and to test differences.")) }
-        @else { (details(visit, study, shown).await.unwrap_or_else(|why| advice(&semsweep_study::describe(&why)))) }
+        @else { (details(visit, study, shown).await.unwrap_or_else(|why| advice(&semsweep_client::describe(&why)))) }
     })
 }
 
 async fn details(visit: &Visit, study: &Study, shown: Scored<'_>) -> anyhow::Result<Markup> {
-    let items = Items::open(&visit.client, study, "this page", ProgressBar::hidden()).await?;
+    let items = Items::open(&visit.client, study, "this page", Meter::unseen()).await?;
     let (dataset, mut found) = (items.dataset(shown.dataset)?, Vec::new());
     items.outcomes(&[shown.row], &mut |_, dataset, items, outcomes| {
         found = items.lines(dataset, outcomes)?;
@@ -103,7 +103,7 @@ async fn details(visit: &Visit, study: &Study, shown: Scored<'_>) -> anyhow::Res
             button.primary #compare { "Compare" }
         }
         @if let Some(other) = other {
-            (comparison(study, &items, &dataset, shown, other).unwrap_or_else(|why| advice(&semsweep_study::describe(&why))))
+            (comparison(study, &items, &dataset, shown, other).unwrap_or_else(|why| advice(&semsweep_client::describe(&why))))
         }
     })
 }

@@ -6,10 +6,10 @@ use foldhash::HashMap;
 use itertools::Itertools;
 use maud::{Markup, html};
 use semsweep_analysis::{Key, Model, RowId};
-use semsweep_study::Study;
-use semsweep_study::filter::{Condition, DATASET, ID, METRIC};
-use semsweep_study::output::{Cell, Format, Table};
-use semsweep_study::rows::MEASURED;
+use semsweep_client::Study;
+use semsweep_client::filter::{Condition, DATASET, ID, METRIC};
+use semsweep_client::output::{Cell, Format, Table};
+use semsweep_client::rows::MEASURED;
 
 use super::{Page, filters, model_link, with_study};
 use crate::dashboard::address::Address;

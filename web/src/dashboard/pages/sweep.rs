@@ -2,10 +2,10 @@
 
 use axum::response::{IntoResponse, Redirect};
 use maud::{Markup, html};
+use semsweep_client::sweep_name;
 use semsweep_proto::manage_request::Action;
 use semsweep_proto::progress::State;
 use semsweep_proto::{ManageRequest, Progress, ProvenanceRequest, Revision, RevisionsRequest, StageProgress};
-use semsweep_study::sweep_name;
 
 use super::sweeps::{best_scores, time_left};
 use super::{Page, jobs, next_step};

@@ -44,7 +44,7 @@ pub fn best_scores(revision: &Revision, (best, is_current): &(Best, bool)) -> Ma
 }
 
 pub async fn page(visit: Visit) -> Page {
-    let mut sweeps = semsweep_study::status(&visit.client, None).await?.sweeps;
+    let mut sweeps = semsweep_client::status(&visit.client, None).await?.sweeps;
     sweeps.sort_by_key(|progress| Reverse(progress.revision.as_ref().map(|revision| revision.id)));
     let best = visit.shared.studies.best(&sweeps).await;
     let rows = html! {

@@ -1,0 +1,46 @@
+//! Saying how a sweep ended.
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use semsweep_proto::progress::State;
+use semsweep_proto::{Progress, Revision};
+
+use super::best;
+use crate::session::{Place, Session};
+use crate::{logging, shell};
+
+/// Shows the best models and what went wrong. Success means that every job succeeded.
+pub async fn conclude(session: &Session, place: &Place, revision: &Revision, progress: &Progress) -> Result<ExitCode> {
+    progress.summaries.iter().for_each(|summary| logging::note(&format!("corpus {}", summary.replace('\n', "\n  "))));
+    progress.warnings.iter().for_each(|warning| logging::warn(warning));
+    let shown = if progress.scores_done > 0 { show_best(session, place, revision).await } else { Ok(()) };
+    if progress.state() == State::Done {
+        return shown.map(|()| ExitCode::SUCCESS);
+    }
+    progress.failures.iter().for_each(|failure| logging::fatal(&format!("{}: {}", failure.stage, failure.error)));
+    let failed: u64 = progress.stages.iter().map(|stage| stage.failed).sum();
+    let blocked: u64 = progress.stages.iter().map(|stage| stage.blocked).sum();
+    let why = match progress.state() {
+        State::Cancelled => "it was cancelled".into(),
+        State::Failed => format!("jobs failed: {failed}; jobs that depend on those: {blocked}"),
+        _ => progress.waiting.join("; "),
+    };
+    logging::fatal(&format!(
+        "{revision} has {} of its {} scores ({why}). All that is finished is kept",
+        progress.scores_done, revision.scores
+    ));
+    Ok(ExitCode::FAILURE)
+}
+
+async fn show_best(session: &Session, place: &Place, revision: &Revision) -> Result<()> {
+    let (datasets, store) = (best::show(session, revision).await?, place.flag(session.is_in_process()));
+    let mut out = std::io::stdout().lock();
+    writeln!(out, "\nGo on with:\n  {}", shell::command("results", &revision.name, &format!("{store} --format csv")))?;
+    if let Some(dataset) = datasets.first() {
+        let target = shell::flag("on", &semsweep_client::as_target(dataset));
+        writeln!(out, "  {}", shell::command("select", &revision.name, &format!("{store}{target}")))?;
+    }
+    Ok(())
+}

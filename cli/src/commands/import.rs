@@ -1,0 +1,43 @@
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use semsweep_client::import::ScoreFile;
+use semsweep_client::output::printable;
+use semsweep_jobs::names::check_sweep_name;
+
+use crate::session::{Place, with_session};
+
+/// Store scores from a CSV file as a sweep, for select, ablate and transfer
+#[derive(clap::Args)]
+#[command(
+    after_help = "The file needs the columns dataset and score. id, metric, items and covered are not parameters.
+Every other column is one, and an empty cell means that it does not apply.
+
+Example:
+  semsweep import scores.csv.gz --name baseline"
+)]
+pub struct Import {
+    #[arg(value_name = "FILE.csv")]
+    file: PathBuf,
+    /// The sweep's name. If it exists, this becomes its next revision
+    #[arg(long, value_name = "SWEEP")]
+    name: String,
+}
+
+impl Import {
+    pub async fn run(self, place: &Place) -> Result<()> {
+        check_sweep_name(&self.name)?;
+        let scores = ScoreFile::read(&self.file)?;
+        let revision = with_session!(place.open_or_create(), |session| scores.send(&session.client, &self.name))?;
+        let header = &scores.header;
+        let datasets: Vec<_> = header.measures.iter().map(|measure| measure.dataset.as_str()).collect();
+        let line = format!(
+            "Imported {revision}: {} scores on {}; parameters: {}",
+            revision.scores,
+            datasets.join(", "),
+            header.parameters.join(", ")
+        );
+        Ok(writeln!(std::io::stdout(), "{}", printable(&line))?)
+    }
+}

@@ -1,0 +1,42 @@
+//! Tables on standard output.
+
+use std::io::{self, IsTerminal, Write};
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use semsweep_client::output::{Format, Table, printable};
+use strum::VariantNames;
+
+/// For `--format`.
+pub fn formats() -> impl TypedValueParser<Value = Format> {
+    PossibleValuesParser::new(Format::VARIANTS).try_map(|name| name.parse::<Format>())
+}
+
+pub fn table<S: Into<String>>(format: Format, columns: impl IntoIterator<Item = S>) -> io::Result<Table<'static>> {
+    if io::stdout().is_terminal() {
+        return Table::to(Screen::default(), format, columns);
+    }
+    Table::to(io::stdout(), format, columns)
+}
+
+/// Shows lines that are meant for programs on a terminal. A file or a pipe gets them as they are.
+#[derive(Default)]
+struct Screen {
+    unfinished_line: Vec<u8>,
+}
+
+impl Write for Screen {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        for part in bytes.split_inclusive(|&byte| byte == b'\n') {
+            self.unfinished_line.extend_from_slice(part);
+            if let Some(line) = self.unfinished_line.strip_suffix(b"\n") {
+                writeln!(io::stdout(), "{}", printable(&String::from_utf8_lossy(line)))?;
+                self.unfinished_line.clear();
+            }
+        }
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        io::stdout().flush()
+    }
+}

@@ -1,0 +1,74 @@
+//! `KEY=VALUE` conditions, from `--where` and from the names of models.
+
+use anyhow::{Result, anyhow, bail};
+use itertools::Itertools;
+use semsweep_grid::parameter_named;
+use semsweep_grid::settings::OFF;
+use semsweep_grid::unknown;
+use semsweep_proto::ResultsPage;
+
+pub const ID: &str = "id";
+pub const DATASET: &str = "dataset";
+pub const METRIC: &str = "metric";
+
+#[derive(Clone)]
+pub struct Condition {
+    pub key: String,
+    /// An empty one stands for "does not apply".
+    pub values: Vec<String>,
+}
+
+/// Reads `a=1,2` or `a=1,b=2`, and checks it against the sweep that `header` describes.
+pub fn conditions(texts: &[String], header: &ResultsPage) -> Result<Vec<Condition>> {
+    let keys = || header.parameters.iter().map(String::as_str).chain([ID, DATASET, METRIC]);
+    let mut conditions: Vec<Condition> = Vec::new();
+    for text in texts {
+        let (key, _) =
+            text.split_once('=').ok_or_else(|| anyhow!("{text:?} is not KEY=VALUE, as in window=5 or freq=n,logn"))?;
+        if !keys().contains(&key.trim()) {
+            bail!(unknown("key", key, keys()));
+        }
+        for piece in text.split(',') {
+            let new_key = piece.split_once('=').filter(|(key, _)| keys().contains(&key.trim()));
+            if let Some((key, value)) = new_key {
+                conditions.push(Condition { key: key.trim().into(), values: vec![value.trim().into()] });
+            } else if let Some(last) = conditions.last_mut() {
+                last.values.push(piece.trim().into());
+            }
+        }
+    }
+    for Condition { key, values } in &mut conditions {
+        for value in values.iter_mut().filter(|value| !value.is_empty()) {
+            *value = canonical(key, value, header)?;
+        }
+    }
+    Ok(conditions)
+}
+
+fn canonical(key: &str, value: &str, header: &ResultsPage) -> Result<String> {
+    let datasets = || header.measures.iter().map(|measure| measure.dataset.as_str()).unique();
+    if key == DATASET && !datasets().contains(&value) {
+        bail!(unknown(DATASET, value, datasets()));
+    }
+    match parameter_named(key).map(|parameter| (parameter.canonical(value), parameter.may_be_off())) {
+        Some((Ok(value), true)) if value == OFF => Ok(String::new()),
+        Some((Ok(value), _)) => Ok(value),
+        // An imported sweep may use a known key in a way of its own.
+        Some((Err(fault), _)) if !header.revision.as_ref().is_some_and(|revision| revision.imported) => {
+            Err(fault.into())
+        }
+        _ => Ok(value.into()),
+    }
+}
+
+impl Condition {
+    pub fn is_about_a_parameter(&self) -> bool {
+        ![ID, DATASET, METRIC].contains(&self.key.as_str())
+    }
+
+    pub fn admits(&self, value: &str) -> bool {
+        self.values
+            .iter()
+            .any(|wanted| wanted == value || wanted.parse::<f64>().is_ok_and(|number| value.parse() == Ok(number)))
+    }
+}

@@ -1,0 +1,50 @@
+//! Storing scores from elsewhere as a sweep.
+
+mod sheet;
+
+use std::path::Path;
+
+use anyhow::Result;
+use semsweep_jobs::{Error, planner};
+use semsweep_proto::{Client, ImportRequest, Input, Link, ResultsPage, Revision, Space};
+use semsweep_semantics::table::Table;
+use semsweep_sweepfile::{fingerprint, open_regular};
+
+use crate::caller::login_name;
+
+const SPACES_A_MESSAGE: usize = 2_000;
+
+pub struct ScoreFile {
+    /// Its parameters and datasets.
+    pub header: ResultsPage,
+    spaces: Vec<Space>,
+    file: Input,
+}
+
+impl ScoreFile {
+    pub fn read(path: &Path) -> Result<Self> {
+        let within = |fault: &dyn std::fmt::Display| Error::within(path.display(), fault);
+        let open = || open_regular(path).map_err(|fault| within(&fault));
+        Table::check_size(&mut open()?).map_err(|fault| within(&fault))?;
+        let mut header = sheet::read(open()?).map_err(|fault| within(&fault))?;
+        let (_, planner::Input { purpose, name, size, blake3 }) = fingerprint(path, "scores")?;
+        Ok(Self { spaces: std::mem::take(&mut header.spaces), header, file: Input { purpose, name, size, blake3 } })
+    }
+
+    /// If the sweep exists, this becomes its next revision.
+    pub async fn send(&self, client: &Client, sweep: &str) -> Result<Revision> {
+        let page = |spaces: &[Space]| ResultsPage { spaces: spaces.to_vec(), ..ResultsPage::default() };
+        let message = |page| ImportRequest {
+            owner: login_name(),
+            name: sweep.into(),
+            page: Some(page),
+            file: Some(self.file.clone()),
+        };
+        let send = |link: Link| {
+            let pages = [self.header.clone()].into_iter().chain(self.spaces.chunks(SPACES_A_MESSAGE).map(page));
+            let messages: Vec<_> = pages.map(message).collect();
+            async move { link.sweeps().import(futures::stream::iter(messages)).await }
+        };
+        Ok(client.call(send).await?.into_inner().revision.unwrap_or_default())
+    }
+}

@@ -1,0 +1,178 @@
+//! Finding the model that a user names, by its id or by `KEY=VALUE` pairs.
+
+use anyhow::{Context, Result, bail};
+use foldhash::HashMap;
+use itertools::Itertools;
+use semsweep_analysis::{Model, Ranking, RowId, Target};
+use semsweep_grid::key::{model_id, model_id_part};
+use semsweep_grid::parameter_named;
+use semsweep_grid::settings::Applies;
+use semsweep_grid::settings::Settings;
+
+use crate::filter::{self, Condition};
+use crate::{Study, as_target};
+
+/// Whether a key says how items are compared in a space, as `operator` and `similarity` do.
+fn is_about_comparing(key: &str) -> bool {
+    parameter_named(key).is_some_and(|known| matches!(known.applies, Applies::ToEvaluation(_)))
+}
+
+impl Study {
+    /// The one score of a dataset, among those that a ranking has, that a name stands for.
+    pub fn named_row(&self, name: &str, dataset: &str, ranking: &Ranking) -> Result<(RowId, &Model)> {
+        let (ranked, found) = (ranking.rows(), self.named_rows(name, dataset)?);
+        let is_undefined = !found.is_empty();
+        let found = found.into_iter().filter(|(row, _)| ranked.binary_search(row).is_ok()).collect_vec();
+        match found[..] {
+            [only] => Ok(only),
+            [] if is_undefined => bail!("the model {name} has no defined score on this target"),
+            [] => bail!("no model {name} has a score on {dataset}; `semsweep results` lists them"),
+            _ => bail!(
+                "{name} fits {} models on {dataset}. Add a value for: {}",
+                found.len(),
+                self.open_keys(&found, |_| true)
+            ),
+        }
+    }
+
+    /// A key that does not apply to the model or the dataset is ignored, so one name serves for words and phrases.
+    pub fn named_rows(&self, name: &str, dataset: &str) -> Result<Vec<(RowId, &Model)>> {
+        self.rows_meeting(self.conditions_in(name)?, dataset)
+    }
+
+    /// [`named_rows`](Self::named_rows) for each dataset.
+    pub fn named_everywhere(&self, name: &str) -> Result<Vec<Vec<(RowId, &Model)>>> {
+        let conditions = self.conditions_in(name)?;
+        self.scores.datasets().map(|dataset| self.rows_meeting(conditions.clone(), dataset)).collect()
+    }
+
+    /// A score of the one space that a name stands for, and the way to compare items that it gives.
+    ///
+    /// That way need not be in the sweep. What the name leaves open is the sweep's only value, or else the default.
+    pub fn named_space(&self, name: &str) -> Result<(RowId, Settings)> {
+        let (of_comparator, of_space): (Vec<_>, Vec<_>) =
+            self.conditions_in(name)?.into_iter().partition(|condition| is_about_comparing(&condition.key));
+        let rows = self.scores.datasets().map(|dataset| self.rows_meeting(of_space.clone(), dataset));
+        let found: Vec<_> = rows.flatten_ok().try_collect()?;
+        let spaces = found.iter().map(|&(row, _)| self.space_key(row)).unique().count();
+        if spaces > 1 {
+            bail!(
+                "{name:?} fits {spaces} spaces. Add a value for: {}",
+                self.open_keys(&found, |key| !is_about_comparing(key))
+            );
+        }
+        let &(row, _) =
+            found.first().with_context(|| format!("no model {name} has a score; `semsweep results` lists them"))?;
+        let only = |key| {
+            found
+                .iter()
+                .map(|(_, model)| self.scores.value(model, key))
+                .filter(|value| !value.is_empty())
+                .all_equal_value()
+                .ok()
+        };
+        let keys = self.scores.keys().filter(|&key| is_about_comparing(self.scores.name(key)));
+        let mut settings =
+            Settings(keys.filter_map(|key| Some((self.scores.name(key).into(), only(key)?.into()))).collect());
+        for Condition { key, values } in of_comparator {
+            let value =
+                values.into_iter().exactly_one().ok().with_context(|| format!("a model has one value of {key}"))?;
+            settings.0.insert(key, value);
+        }
+        Ok((row, settings))
+    }
+
+    /// The keys in which some models differ, each with its values.
+    fn open_keys(&self, found: &[(RowId, &Model)], counts: impl Fn(&str) -> bool) -> String {
+        let values = |key| found.iter().map(|(_, model)| self.scores.value(model, key)).unique().collect_vec();
+        let open = self.scores.keys().filter(|&key| counts(self.scores.name(key)) && values(key).len() > 1);
+        open.map(|key| format!("{} ({})", self.scores.name(key), values(key).iter().take(12).join(", "))).join("; ")
+    }
+
+    fn conditions_in(&self, name: &str) -> Result<Vec<Condition>> {
+        let (first, rest) = name.split_once(',').unwrap_or((name, ""));
+        let (id, pairs) = match first.strip_prefix("id=") {
+            Some(id) => (Some(id), rest),
+            None if first.is_empty() || first.contains('=') => (None, name),
+            None => (Some(first), rest),
+        };
+        let pairs = (!pairs.is_empty()).then(|| pairs.to_owned());
+        let mut conditions = filter::conditions(pairs.as_slice(), &self.header)?;
+        // Pairs after an id change that model, as in `m3k9x0a2c7,freq=n`.
+        for of_id in id.map(|id| self.conditions_of(id.trim())).transpose()?.unwrap_or_default() {
+            if conditions.iter().all(|condition| condition.key != of_id.key) {
+                conditions.push(of_id);
+            }
+        }
+        Ok(conditions)
+    }
+
+    fn rows_meeting(&self, conditions: Vec<Condition>, dataset: &str) -> Result<Vec<(RowId, &Model)>> {
+        let mut found = self.scores.rows(dataset)?.map(|(row, model, _)| (row, model)).collect_vec();
+        let keys: Vec<_> = conditions.iter().map(|condition| self.scores.key(&condition.key)).try_collect()?;
+        // Whether a key applies follows from those before it.
+        for (key, condition) in keys.into_iter().zip(conditions).sorted_by_key(|(key, _)| *key) {
+            let may_be_off = parameter_named(&condition.key).is_some_and(|known| known.may_be_off());
+            if may_be_off || found.iter().any(|(_, model)| !self.scores.value(model, key).is_empty()) {
+                found.retain(|(_, model)| condition.admits(self.scores.value(model, key)));
+            }
+        }
+        Ok(found)
+    }
+
+    /// Each pair of a dataset's operators, and each pair of datasets.
+    fn targets_of_two_parts(&self) -> Vec<String> {
+        let sums = |parts: Vec<String>| parts.into_iter().array_combinations::<2>().map(|pair| pair.join("+"));
+        let mut targets = Vec::new();
+        if let Ok(key) = self.scores.key(semsweep_grid::parameter::OPERATOR.name) {
+            for name in self.scores.datasets() {
+                let rows = self.scores.rows(name).into_iter().flatten();
+                let operators = rows.map(|(_, model, _)| self.scores.value(model, key)).unique();
+                let given = operators.filter(|operator| !operator.is_empty());
+                targets.extend(sums(
+                    given.map(|operator| format!("{}:{}", as_target(name), as_target(operator))).collect(),
+                ));
+            }
+        }
+        targets.extend(sums(self.scores.datasets().map(as_target).collect()));
+        targets
+    }
+
+    /// Besides each score's id there are those of picks: models without an operator, or joined from two datasets.
+    fn conditions_of(&self, id: &str) -> Result<Vec<Condition>> {
+        let mut parts = HashMap::default();
+        let mut is_it = |model: &Model| {
+            let part = |key| {
+                let (name, value) = (self.scores.name(key), self.scores.value(model, key));
+                *parts.entry((key, value)).or_insert_with(|| model_id_part(name, value))
+            };
+            model_id(self.scores.keys().map(part)) == id
+        };
+
+        let mut rows = self.scores.datasets().flat_map(|name| self.scores.rows(name).into_iter().flatten());
+        let stored = rows.find(|(row, ..)| self.row_id(*row) == id);
+        let joined = || {
+            self.targets_of_two_parts().iter().find_map(|target| {
+                let ranking = Ranking::new(&self.scores, &Target::parse(target, &self.scores).ok()?).ok()?;
+                ranking.models().find(|(model, _)| is_it(model)).map(|(model, _)| model.clone())
+            })
+        };
+        let model = stored.map(|(_, model, _)| model.clone()).or_else(joined);
+        let model = model.with_context(|| {
+            format!(
+                "no model of {} has the id {id:?}; name one by an id from `results`, or as KEY=VALUE,…",
+                self.revision
+            )
+        })?;
+        let given = self
+            .scores
+            .keys()
+            .filter(|&key| !(self.scores.value(&model, key).is_empty() && is_about_comparing(self.scores.name(key))));
+        Ok(given
+            .map(|key| Condition {
+                key: self.scores.name(key).into(),
+                values: vec![self.scores.value(&model, key).into()],
+            })
+            .collect())
+    }
+}

@@ -1,0 +1,88 @@
+//! One value of a table.
+
+use std::borrow::Cow;
+
+use semsweep_grid::parameter_named;
+
+#[derive(Clone)]
+pub enum Cell<'a> {
+    Empty,
+    Text(Cow<'a, str>),
+    /// A number or a switch, spelt as JSON would have it.
+    Bare(Cow<'a, str>),
+    Number(f64),
+    /// A probability, which may be too small for a few decimals.
+    Chance(f64),
+}
+
+impl<'a> Cell<'a> {
+    pub fn parameter(name: &str, value: &'a str) -> Self {
+        let is_number = || value.parse::<f64>().is_ok_and(|number| number.is_finite() && number.to_string() == value);
+        match parameter_named(name).map_or_else(is_number, |parameter| parameter.is_bare(value)) {
+            true => Self::Bare(value.into()),
+            false => value.into(),
+        }
+    }
+
+    pub fn is_numeric(&self) -> bool {
+        match self {
+            Self::Empty | Self::Text(_) => false,
+            Self::Bare(text) => !text.starts_with(['t', 'f']),
+            Self::Number(_) | Self::Chance(_) => true,
+        }
+    }
+
+    pub fn rounded(&self) -> Cow<'_, str> {
+        match self {
+            Self::Empty => "".into(),
+            Self::Text(text) | Self::Bare(text) => text.as_ref().into(),
+            Self::Chance(chance) if *chance > 0.0 && *chance < 1e-4 => format!("{chance:.1e}").into(),
+            Self::Number(number) if number.abs() >= 1e9 => format!("{number:.4e}").into(),
+            Self::Number(number) | Self::Chance(number) => format!("{number:.4}").into(),
+        }
+    }
+
+    /// Numbers with as many digits as give the same number back.
+    pub(super) fn exact(&self) -> Cow<'_, str> {
+        match self {
+            Self::Number(number) | Self::Chance(number) => format!("{number:?}").into(),
+            _ => self.rounded(),
+        }
+    }
+}
+
+impl<'a> From<&'a str> for Cell<'a> {
+    fn from(text: &'a str) -> Self {
+        if text.is_empty() { Self::Empty } else { Self::Text(text.into()) }
+    }
+}
+
+impl From<String> for Cell<'_> {
+    fn from(text: String) -> Self {
+        if text.is_empty() { Self::Empty } else { Self::Text(text.into()) }
+    }
+}
+
+impl From<f64> for Cell<'_> {
+    fn from(number: f64) -> Self {
+        if number.is_finite() { Self::Number(number + 0.0) } else { Self::Empty }
+    }
+}
+
+impl From<u64> for Cell<'_> {
+    fn from(whole: u64) -> Self {
+        Self::Bare(whole.to_string().into())
+    }
+}
+
+impl From<bool> for Cell<'_> {
+    fn from(switch: bool) -> Self {
+        Self::Bare(switch.to_string().into())
+    }
+}
+
+impl<'a, T: Into<Cell<'a>>> From<Option<T>> for Cell<'a> {
+    fn from(value: Option<T>) -> Self {
+        value.map_or(Self::Empty, Into::into)
+    }
+}

@@ -1,0 +1,73 @@
+//! Tables, a row at a time, in each format.
+
+mod aligned;
+mod cell;
+mod csv;
+mod json;
+mod latex;
+mod renderer;
+mod terminal;
+
+use std::io::{self, BufWriter, Write};
+
+pub use cell::Cell;
+use renderer::Renderer;
+pub use terminal::{in_order, printable};
+
+#[derive(Clone, Copy, PartialEq, strum::EnumString, strum::VariantNames)]
+#[strum(serialize_all = "lowercase")]
+pub enum Format {
+    Table,
+    Csv,
+    Json,
+    Latex,
+}
+
+impl Format {
+    /// People get rounded numbers and only the columns that tell rows apart. Programs get everything.
+    pub fn is_for_people(self) -> bool {
+        matches!(self, Self::Table | Self::Latex)
+    }
+}
+
+pub struct Table<'w>(Box<dyn Renderer + 'w>);
+
+impl<'w> Table<'w> {
+    pub fn to<S: Into<String>>(
+        out: impl Write + 'w,
+        format: Format,
+        columns: impl IntoIterator<Item = S>,
+    ) -> io::Result<Self> {
+        Self::start(Box::new(out), format, columns.into_iter().map(Into::into).collect())
+    }
+
+    fn start(out: Box<dyn Write + 'w>, format: Format, columns: Vec<String>) -> io::Result<Self> {
+        let (out, columns) = (BufWriter::with_capacity(1 << 16, out), distinct(columns.into_iter()));
+        Ok(Self(match format {
+            Format::Table => Box::new(aligned::Aligned::new(out, &columns)),
+            Format::Csv => Box::new(csv::Csv::new(out, &columns)?),
+            Format::Json => Box::new(json::Json::new(out, &columns)),
+            Format::Latex => Box::new(latex::Latex::new(out, columns)),
+        }))
+    }
+
+    pub fn row(&mut self, cells: &[Cell]) -> io::Result<()> {
+        self.0.row(cells)
+    }
+
+    pub fn finish(self) -> io::Result<()> {
+        self.0.finish()
+    }
+}
+
+/// A dataset or an imported parameter may have a column's name. Readers go by name, so the later one gets a `_`.
+fn distinct(columns: impl Iterator<Item = String>) -> Vec<String> {
+    let mut names = indexmap::IndexSet::<String>::default();
+    for mut name in columns {
+        while names.contains(&name) {
+            name.push('_');
+        }
+        names.insert(name);
+    }
+    names.into_iter().collect()
+}

@@ -1,0 +1,89 @@
+//! The three ways to choose a model, with their picks in one form.
+
+use anyhow::{Result, bail};
+use itertools::Itertools;
+use semsweep_analysis::{Ablation, Fold, Key, Model, Pick, Ranking};
+use semsweep_semantics::score::{Judge, ScoredItems};
+
+use crate::items::Items;
+
+pub const FOLDS: u32 = 5;
+
+pub struct Picks {
+    pub rows: Vec<Picked>,
+    /// For heuristics: the parameters as they were fixed.
+    pub order: Vec<Key>,
+}
+
+pub struct Picked {
+    pub model: Model,
+    /// For cv, on the held-out fold.
+    pub score: Option<f64>,
+    /// For max and heuristics: the group's highest score.
+    pub best: Option<f64>,
+    /// For cv: the fold, and the mean over the group's folds.
+    pub fold: Option<(usize, Option<f64>)>,
+}
+
+impl From<Pick> for Picked {
+    fn from(pick: Pick) -> Self {
+        Self { model: pick.model, score: Some(pick.score), best: Some(pick.best), fold: None }
+    }
+}
+
+impl Picks {
+    pub fn by_max(ranking: &Ranking, groups: &[Key]) -> Self {
+        Self { rows: ranking.by_max(groups).into_iter().map(Picked::from).collect(), order: Vec::new() }
+    }
+
+    pub fn by_heuristics(ranking: &Ranking, groups: &[Key], ablation: &Ablation) -> Self {
+        let order = ablation.partial_r2.iter().map(|(key, _)| *key).collect_vec();
+        Self { rows: ranking.by_heuristics(groups, &order).into_iter().map(Picked::from).collect(), order }
+    }
+
+    pub fn by_cv(items: &Items<'_>, ranking: &Ranking<'_>, groups: &[Key], folds: u32) -> Result<Self> {
+        Ok(Self { rows: cross_validate(items, ranking, groups, folds as usize)?, order: Vec::new() })
+    }
+}
+
+/// The judges of the items outside a fold, and of those in it.
+struct FoldJudges {
+    training: Judge,
+    held_out: Judge,
+}
+
+impl FoldJudges {
+    /// The dataset's task says which items form a group.
+    fn new(items: &ScoredItems, fold: usize, folds: usize) -> Self {
+        Self {
+            training: items.judge_groups(|group| group % folds != fold),
+            held_out: items.judge_groups(|group| group % folds == fold),
+        }
+    }
+
+    fn score(&self, outcomes: &[f64]) -> Fold {
+        Fold { training: self.training.score(outcomes), held_out: self.held_out.score(outcomes) }
+    }
+}
+
+fn cross_validate(items: &Items<'_>, ranking: &Ranking<'_>, groups: &[Key], folds: usize) -> Result<Vec<Picked>> {
+    let splits = items.summarise(
+        &ranking.rows(),
+        |items| (0..folds).map(|fold| FoldJudges::new(items, fold, folds)).collect_vec(),
+        |judges, outcomes| judges.iter().map(|judges| judges.score(outcomes)).collect_vec(),
+    )?;
+    let validated = ranking.by_cross_validation(groups, folds, |row, fold| {
+        splits.get(&row).map_or_else(Fold::default, |folds| folds[fold])
+    });
+    if validated.iter().all(|group| group.mean.is_none()) {
+        bail!("with {folds} folds, no fold has enough items for a score; use fewer --folds or a larger dataset");
+    }
+    let mut picks = Vec::new();
+    for group in validated {
+        for pick in group.picks {
+            let fold = Some((pick.fold, group.mean));
+            picks.push(Picked { model: pick.model, score: pick.held_out, best: None, fold });
+        }
+    }
+    Ok(picks)
+}

@@ -1,0 +1,133 @@
+//! A sweep's scores as flat rows, in the order in which they arrive.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+use foldhash::HashMap;
+use itertools::Itertools;
+use semsweep_grid::key::{model_id, model_id_part};
+use semsweep_proto::{Client, Evaluation, ResultsPage, ResultsRequest, Revision, Score, Space};
+use tonic::Streaming;
+
+use crate::filter::{Condition, DATASET, ID, METRIC};
+use crate::sweep_name;
+
+/// The columns that say what was measured. All others are parameters.
+pub const MEASURED: [&str; 6] = ["id", "dataset", "metric", "score", "items", "covered"];
+
+pub struct Rows {
+    /// The first page.
+    pub header: ResultsPage,
+    pages: Streaming<ResultsPage>,
+}
+
+pub struct Row<'a> {
+    pub space: &'a Space,
+    pub evaluation: &'a Evaluation,
+    pub score: &'a Score,
+    names: &'a [String],
+    sides: [&'a Side<'a>; 2],
+}
+
+/// A space's or an evaluation's value for each parameter, and its part in the ids of its models.
+struct Side<'a> {
+    values: Vec<&'a str>,
+    id_part: u64,
+}
+
+/// Spares a hash for each parameter of each space.
+#[derive(Default)]
+struct IdParts(HashMap<String, HashMap<String, u64>>);
+
+impl IdParts {
+    fn get(&mut self, name: &str, value: &str) -> u64 {
+        let known = self.0.get(name).and_then(|values| values.get(value)).copied();
+        known.unwrap_or_else(|| {
+            *self.0.entry(name.into()).or_default().entry(value.into()).or_insert(model_id_part(name, value))
+        })
+    }
+}
+
+impl<'a> Side<'a> {
+    fn new(names: &[String], parameters: &'a BTreeMap<String, String>, parts: &mut IdParts) -> Self {
+        let values = names.iter().map(|name| parameters.get(name).map_or("", String::as_str)).collect();
+        Self {
+            values,
+            id_part: parameters.iter().map(|(name, value)| parts.get(name, value)).fold(0, u64::wrapping_add),
+        }
+    }
+}
+
+impl<'a> Row<'a> {
+    pub fn id(&self) -> String {
+        model_id([self.id_part()])
+    }
+
+    pub(crate) fn id_part(&self) -> u64 {
+        self.sides[0].id_part.wrapping_add(self.sides[1].id_part)
+    }
+
+    /// One for each of the sweep's parameters.
+    pub fn values(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        let [space, evaluation] = self.sides;
+        space
+            .values
+            .iter()
+            .zip(&evaluation.values)
+            .map(|(&space, &evaluation)| if space.is_empty() { evaluation } else { space })
+    }
+
+    pub fn meets(&self, condition: &Condition) -> bool {
+        match condition.key.as_str() {
+            ID => condition.admits(&self.id()),
+            DATASET => condition.admits(&self.evaluation.dataset),
+            METRIC => condition.admits(&self.evaluation.metric),
+            key => self.names.iter().zip(self.values()).any(|(name, value)| name == key && condition.admits(value)),
+        }
+    }
+}
+
+impl Rows {
+    pub async fn open(client: &Client, sweep: &str) -> Result<Self> {
+        let open = |link: semsweep_proto::Link| async move {
+            let mut pages =
+                link.sweeps().results(ResultsRequest { sweep: Some(sweep_name(sweep)) }).await?.into_inner();
+            Ok(Self { header: pages.message().await?.unwrap_or_default(), pages })
+        };
+        Ok(client.call(open).await?)
+    }
+
+    pub fn revision(&self) -> Revision {
+        self.header.revision.clone().unwrap_or_default()
+    }
+
+    pub fn datasets(&self) -> impl Iterator<Item = &str> {
+        self.header.measures.iter().map(|evaluation| evaluation.dataset.as_str()).unique()
+    }
+
+    /// Holds one page at a time. Gives a warning if the sweep is unfinished.
+    pub async fn for_each(&mut self, mut take: impl FnMut(Row) -> Result<()>) -> Result<Option<String>> {
+        let (revision, names, mut seen) = (self.revision(), &self.header.parameters, 0);
+        let parts = &mut IdParts::default();
+        let evaluations = self
+            .header
+            .measures
+            .iter()
+            .map(|evaluation| (evaluation, Side::new(names, &evaluation.parameters, parts)))
+            .collect_vec();
+        while let Some(page) = self.pages.message().await? {
+            for space in &page.spaces {
+                let space_side = Side::new(names, &space.parameters, parts);
+                for score in &space.scores {
+                    let Some((evaluation, side)) = evaluations.get(score.measure as usize) else { continue };
+                    take(Row { space, evaluation, score, names, sides: [&space_side, side] })?;
+                    seen += 1;
+                }
+            }
+        }
+        Ok((seen < revision.scores).then(|| {
+            let percent = 100 * seen / revision.scores;
+            format!("{revision} is unfinished: this is from {seen} of its {} scores ({percent}%)", revision.scores)
+        }))
+    }
+}

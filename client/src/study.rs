@@ -1,0 +1,172 @@
+//! A sweep's results, read into the form that `analysis` takes.
+
+use std::sync::Arc;
+
+use anyhow::{Result, bail};
+use itertools::Itertools;
+
+use semsweep_analysis::{Key, Model, Ranking, RowId, Scores, Target};
+use semsweep_grid::key::{model_id, model_id_part};
+use semsweep_grid::parameters;
+use semsweep_proto::{Client, ResultsPage, Revision};
+use semsweep_semantics::dataset::Metric;
+
+use crate::filter::{self, Condition};
+use crate::output::{Cell, Format};
+use crate::rows::{self, Rows};
+
+/// A dataset's name as a target has it.
+pub fn as_target(name: &str) -> String {
+    if name.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '-') {
+        name.into()
+    } else {
+        format!("\"{}\"", name.replace('"', "\"\""))
+    }
+}
+
+#[derive(Clone)]
+pub struct Study {
+    pub revision: Revision,
+    pub header: ResultsPage,
+    pub scores: Scores,
+    /// A warning, if it is.
+    pub unfinished: Option<String>,
+    pub(crate) space_keys: Arc<[String]>,
+    /// For each of the scores.
+    facts: Arc<[Facts]>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Facts {
+    /// Its space's place among the study's.
+    pub(crate) space: usize,
+    /// The place of its dataset and comparator among the header's.
+    pub(crate) comparator: usize,
+    id_part: u64,
+    pub score: Option<f64>,
+    pub items: Option<u32>,
+    pub covered: Option<u32>,
+}
+
+impl Study {
+    pub async fn load(client: &Client, sweep: &str, conditions: &[String]) -> Result<Self> {
+        let mut rows = Rows::open(client, sweep).await?;
+        let conditions = filter::conditions(conditions, &rows.header)?;
+        let (about_parameters, about_rows): (Vec<_>, Vec<_>) =
+            conditions.into_iter().partition(filter::Condition::is_about_a_parameter);
+        let mut scores = Scores::new(&rows.header.parameters);
+        for parameter in parameters().iter().filter(|parameter| parameter.may_be_off()) {
+            if let Ok(key) = scores.key(parameter.name) {
+                scores.treat_empty_as_off(key);
+            }
+        }
+        for dataset in rows.datasets() {
+            if about_rows.iter().all(|condition| condition.key != filter::DATASET || condition.admits(dataset)) {
+                scores.add_dataset(dataset);
+            }
+        }
+        let (mut space_keys, mut facts) = (Vec::<String>::new(), Vec::new());
+        let take = |row: rows::Row| {
+            if about_rows.iter().all(|condition| row.meets(condition)) {
+                if space_keys.last() != Some(&row.space.key) {
+                    space_keys.push(row.space.key.clone());
+                }
+                scores.push(&row.evaluation.dataset, row.values(), row.score.score);
+                facts.push(Facts {
+                    space: space_keys.len() - 1,
+                    comparator: row.score.measure as usize,
+                    id_part: row.id_part(),
+                    score: row.score.score,
+                    items: row.score.items,
+                    covered: row.score.covered,
+                });
+            }
+            Ok(())
+        };
+        let unfinished = rows.for_each(take).await?;
+        if facts.is_empty() {
+            bail!(
+                "{} has no scores {}",
+                rows.revision(),
+                if about_rows.is_empty() { "yet; see `semsweep status`" } else { "that meet --where" }
+            );
+        }
+        let (space_keys, facts) = (space_keys.into(), facts.into());
+        Self { revision: rows.revision(), header: rows.header, scores, unfinished, space_keys, facts }
+            .only(&about_parameters)
+    }
+
+    /// As if the sweep had only the models that meet some conditions on parameters.
+    pub fn only(mut self, conditions: &[Condition]) -> Result<Self> {
+        for condition in conditions {
+            self.scores.retain(self.scores.key(&condition.key)?, &condition.values)?;
+        }
+        Ok(self)
+    }
+
+    pub fn score_count(&self) -> usize {
+        self.facts.len()
+    }
+
+    /// The same as [`id`](Self::id) of the row's model.
+    pub fn row_id(&self, row: RowId) -> String {
+        model_id([self.facts(row).id_part])
+    }
+
+    pub fn facts(&self, row: RowId) -> Facts {
+        self.facts[row.0]
+    }
+
+    pub fn space_key(&self, row: RowId) -> &str {
+        &self.space_keys[self.facts(row).space]
+    }
+
+    pub fn metric(&self, dataset: &str) -> &str {
+        self.header.measures.iter().find(|measure| measure.dataset == dataset).map_or("", |measure| &measure.metric)
+    }
+
+    /// An imported sweep may have a metric that is none of semsweep's.
+    pub fn known_metric(&self, dataset: &str) -> Option<Metric> {
+        self.metric(dataset).parse().ok()
+    }
+
+    /// A dataset's bare name needs no quotes, whatever it holds.
+    pub fn target(&self, text: &str) -> Result<Target> {
+        Ok(Target::parse(text, &self.scores).or_else(|error| Target::dataset(text, &self.scores).map_err(|_| error))?)
+    }
+
+    pub fn ranking(&self, target: &str) -> Result<Ranking<'_>> {
+        Ok(Ranking::new(&self.scores, &self.target(target)?)?)
+    }
+
+    pub fn dataset_ranking(&self, name: &str) -> Result<Ranking<'_>> {
+        Ok(Ranking::new(&self.scores, &Target::dataset(name, &self.scores)?)?)
+    }
+
+    pub fn keys(&self, names: &[String]) -> Result<Vec<Key>> {
+        Ok(names
+            .iter()
+            .map(|name| name.trim())
+            .filter(|name| !name.is_empty())
+            .unique()
+            .map(|name| self.scores.key(name))
+            .try_collect()?)
+    }
+
+    pub fn id(&self, model: &Model) -> String {
+        model_id(self.scores.keys().map(|key| model_id_part(self.scores.name(key), self.scores.value(model, key))))
+    }
+
+    /// The parameters that get a column in a table of this ranking's models.
+    pub fn shown_keys(ranking: &Ranking, format: Format) -> Vec<Key> {
+        if format.is_for_people() { ranking.varying_keys() } else { ranking.used_keys() }
+    }
+
+    pub fn names<'a>(&'a self, keys: &'a [Key]) -> impl Iterator<Item = &'a str> {
+        keys.iter().map(|&key| self.scores.name(key))
+    }
+
+    pub fn cells<'a>(&'a self, model: &'a Model, keys: &'a [Key]) -> impl Iterator<Item = Cell<'a>> {
+        keys.iter().map(|&key| Cell::parameter(self.scores.name(key), self.scores.value(model, key)))
+    }
+}

@@ -1,0 +1,61 @@
+//! The pages for Prometheus and for health checks.
+
+use std::sync::Arc;
+
+use axum::http::{HeaderMap, StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use axum::routing::get;
+use prometheus_client::metrics::gauge::ConstGauge;
+use prometheus_client::registry::Registry;
+use semsweep_proto::Role;
+
+use crate::access::{STALENESS, presented};
+use crate::{Error, Store};
+
+pub fn metrics_router(store: Arc<Store>) -> axum::Router {
+    let probed = store.clone();
+    let health = async move || {
+        if probed.id().await.is_ok() {
+            (StatusCode::OK, "ok\n")
+        } else {
+            (StatusCode::SERVICE_UNAVAILABLE, "no database\n")
+        }
+    };
+    axum::Router::new()
+        .route("/healthz", get(health))
+        .route("/metrics", get(move |headers| page(store.clone(), headers)))
+}
+
+async fn page(store: Arc<Store>, headers: HeaderMap) -> Response {
+    match store
+        .identify(presented(&headers), STALENESS)
+        .await
+        .and_then(|caller| caller.require(&[Role::Member, Role::Viewer], "read metrics"))
+    {
+        Ok(()) => {}
+        Err(Error::Denied(why)) => return (StatusCode::FORBIDDEN, why).into_response(),
+        Err(error) => return (StatusCode::UNAUTHORIZED, error.to_string()).into_response(),
+    }
+    let (mut registry, metrics) = (Registry::with_prefix("semsweep"), &store.metrics);
+    registry.register("attempts_started", "Jobs handed to workers", metrics.claimed.clone());
+    registry.register("attempts_ended", "Attempts that ended, by outcome", metrics.ended.clone());
+    registry.register("artifact_received_bytes", "Bytes of pieces stored", metrics.received_bytes.clone());
+    registry.register("artifact_sent_bytes", "Bytes of pieces read", metrics.sent_bytes.clone());
+    let load = store.load().await.ok();
+    registry.register("database_up", "Whether the database answered", ConstGauge::new(i64::from(load.is_some())));
+    let gauges = [
+        ("jobs_ready", "Jobs that wait for a worker"),
+        ("jobs_running", "Jobs that a worker holds"),
+        ("jobs_failed", "Jobs with no tries left"),
+        ("workers", "Workers with a lease"),
+    ];
+    for ((name, help), value) in gauges.into_iter().zip(load.into_iter().flatten()) {
+        registry.register(name, help, ConstGauge::new(value as i64));
+    }
+    let mut text = String::new();
+    match prometheus_client::encoding::text::encode(&mut text, &registry) {
+        Ok(()) => ([(header::CONTENT_TYPE, "application/openmetrics-text; version=1.0.0; charset=utf-8")], text)
+            .into_response(),
+        Err(_) => StatusCode::INTERNAL_SERVER_ERROR.into_response(),
+    }
+}

@@ -1,0 +1,55 @@
+//! What a kind of model states.
+
+use semsweep_jobs::Reader;
+use semsweep_jobs::key::JobKey;
+use semsweep_kinds::artifacts::Fault;
+use semsweep_kinds::score::RowSource;
+use semsweep_semantics::model::StoredRows;
+use semsweep_semantics::score::Space;
+
+use crate::Result;
+use crate::full_model::FullModel;
+use crate::inputs::Inputs;
+use crate::settings::{Parameter, Settings};
+use crate::space::GridSpace;
+
+pub(crate) trait Model: Sync {
+    /// The value of `model`.
+    fn name(&self) -> &'static str;
+
+    fn has_corpus(&self) -> bool {
+        true
+    }
+
+    /// The grid keys of its spaces, each after those that decide whether it applies.
+    fn parameters(&self) -> Vec<Parameter>;
+
+    /// Those among them that the scorer applies by itself. Spaces that differ only in these share their stored rows.
+    fn applied_by_scorer(&self, _settings: &Settings) -> &'static [Parameter] {
+        &[]
+    }
+
+    /// How the scorer makes a word's vector from its stored row.
+    fn space(&self, _settings: &Settings) -> Result<Space> {
+        Ok(Space::Dense)
+    }
+
+    /// How many contexts it needs counted for the datasets' words.
+    fn width(&self, _settings: &Settings) -> Result<Option<u32>> {
+        Ok(None)
+    }
+
+    /// Adds the job that would not give the same vectors a second time, if it has one. Its scores belong to that job.
+    fn add_training(&self, _inputs: &mut Inputs, _space: &GridSpace) -> Result<Option<JobKey>> {
+        Ok(None)
+    }
+
+    /// Adds the jobs that make the rows of the datasets' words.
+    fn add_rows(&self, inputs: &mut Inputs, space: &GridSpace) -> Result<RowSource<JobKey>>;
+
+    /// Adds the jobs that it takes to have a vector for every word, and gives those whose outputs are its parts.
+    fn add_parts(&self, inputs: &mut Inputs, space: &GridSpace) -> Result<Vec<JobKey>>;
+
+    /// The rows of every word. `None` if the parts are another model's.
+    fn assemble(&self, model: &FullModel, input: &Reader) -> Result<Option<StoredRows>, Fault>;
+}

@@ -1,0 +1,134 @@
+//! What a dataset holds, and what a user may say about its file.
+
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+use crate::{Artifact, Tag, Word, choice};
+
+choice! {
+    /// What a word does in its phrase.
+    Role { Word = "word", Subject = "subject", Verb = "verb", Object = "object", Adjective = "adjective", Noun = "noun" }
+}
+
+impl Role {
+    pub fn tag(self) -> Option<Tag> {
+        match self {
+            Self::Word => None,
+            Self::Subject | Self::Object | Self::Noun => Some(Tag::N),
+            Self::Verb => Some(Tag::V),
+            Self::Adjective => Some(Tag::J),
+        }
+    }
+}
+
+choice! {
+    /// Whether rows with the same pair of phrases are one item.
+    Judgements { Mean = "mean", Each = "each" }
+}
+
+choice! {
+    /// The weakest `relevance_type` that counts as relevant.
+    Relevant { Loose = "loose", Strict = "strict" }
+}
+
+choice! {
+    /// What becomes of an item with a word that the model lacks.
+    Missing { Zero = "zero", Skip = "skip" }
+}
+
+choice! {
+    /// How similarities are held against the judgements.
+    Metric { Spearman = "spearman", RelevantAt3 = "relevant@3" }
+}
+
+/// A column, by its name in the header or its place from 1.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Column {
+    Named(String),
+    Numbered(usize),
+}
+
+/// How to read a dataset file. The default suits a file that its header or shape explains.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Settings {
+    /// Keeps the rows with this `type`.
+    pub part: Option<String>,
+    /// Keeps the rows that have one of these values in each of these columns.
+    pub only: BTreeMap<String, Vec<String>>,
+    /// A name for each column in turn, in place of the header's.
+    pub names: Vec<String>,
+    /// A name, such as `word1` or `rating`, for single columns.
+    pub renames: Vec<(String, Column)>,
+    /// For phrases that are written in one cell.
+    pub roles: Vec<Role>,
+    pub judgements: Option<Judgements>,
+    pub relevant: Option<Relevant>,
+    pub missing: Option<Missing>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Item {
+    pub left: Vec<Word>,
+    pub right: Vec<Word>,
+    pub rating: f64,
+    /// Only in a relevance dataset, where `left` is the query.
+    pub relevant: bool,
+}
+
+impl Item {
+    pub fn words(&self) -> impl Iterator<Item = &Word> {
+        self.left.iter().chain(&self.right)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Dataset {
+    /// A role for each word of a side: one for word pairs.
+    pub roles: Vec<Role>,
+    pub metric: Metric,
+    pub missing: Missing,
+    pub items: Vec<Item>,
+}
+
+/// What the reader made of a file.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Understood {
+    pub layout: &'static str,
+    pub columns: String,
+    pub warnings: Vec<String>,
+    /// Why results that release 0.1.0 has for this file do not hold, if they do not.
+    #[doc(hidden)]
+    pub correction: Option<&'static str>,
+}
+
+impl Dataset {
+    pub fn words(&self) -> impl Iterator<Item = &Word> {
+        self.items.iter().flat_map(Item::words)
+    }
+
+    /// With each phrase as one untagged word, spelt as a joined collocation is.
+    pub fn joined(&self) -> Self {
+        let join = |words: &[Word]| vec![Word { text: words.iter().map(|word| &word.text).join("_"), tag: None }];
+        let items = self.items.iter().map(|item| Item { left: join(&item.left), right: join(&item.right), ..*item });
+        Self { roles: vec![Role::Word], items: items.collect(), ..*self }
+    }
+
+    /// Whether this is a dataset of word pairs that are all verbs.
+    pub fn is_verb_pairs(&self) -> bool {
+        self.roles.len() == 1 && self.words().all(|word| word.tag == Some(Tag::V))
+    }
+}
+
+impl Artifact for Dataset {
+    const KIND: &str = "dataset";
+
+    fn is_consistent(&self) -> bool {
+        let fits =
+            |item: &Item| [item.left.len(), item.right.len()] == [self.roles.len(); 2] && item.rating.is_finite();
+        !self.roles.is_empty() && self.items.iter().all(fits)
+    }
+}

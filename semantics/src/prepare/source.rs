@@ -1,0 +1,56 @@
+//! A corpus as preparing it sees it.
+
+use crate::Result;
+use crate::corpus::Chunk;
+use crate::count::{Boundary, Extent, Index, Vocabulary};
+
+/// A corpus that can be read more than once.
+pub struct Source<'a> {
+    pub vocabulary: &'a Vocabulary,
+    /// As the vocabulary's builder gave them, one for each chunk.
+    pub extents: &'a [Extent],
+    /// Gives the chunk at a place.
+    pub chunk: &'a dyn Fn(usize) -> Result<Chunk>,
+}
+
+/// A source without its stop words.
+pub(super) struct Filtered<'a> {
+    pub source: &'a Source<'a>,
+    pub index: Index<'a>,
+    pub is_kept: Vec<bool>,
+}
+
+pub(super) enum Event {
+    Start(Boundary),
+    Term(u32),
+    Triple([u32; 3]),
+}
+
+impl Filtered<'_> {
+    pub fn walk(&self, mut take: impl FnMut(Event) -> Result<()>) -> Result<()> {
+        let is_kept = |term: &u32| self.is_kept.get(*term as usize) == Some(&true);
+        for (place, &extent) in self.source.extents.iter().enumerate() {
+            let chunk = (self.source.chunk)(place)?;
+            let (entries, terms) = (self.index.of_entries(&chunk.lexicon), self.index.of_tokens(&chunk, extent)?);
+            let lead_in = chunk.tokens.lead_in as usize;
+            let triples =
+                chunk.lexicon.triples.iter().filter(|triple| lead_in + (triple.position as usize) < terms.len());
+            for triple in triples.map(|triple| triple.verb_subject_object.map(|entry| entries[entry as usize])) {
+                if triple.iter().all(is_kept) {
+                    take(Event::Triple(triple))?;
+                }
+            }
+            let mut starts = vec![None; terms.len()];
+            for boundary in [Boundary::Sentence, Boundary::Document] {
+                chunk.starts(boundary, extent).into_iter().for_each(|start| starts[start] = Some(boundary));
+            }
+            for (term, start) in terms.into_iter().zip(starts).skip(lead_in) {
+                start.map_or(Ok(()), |boundary| take(Event::Start(boundary)))?;
+                if is_kept(&term) {
+                    take(Event::Term(term))?;
+                }
+            }
+        }
+        take(Event::Start(Boundary::Sentence))
+    }
+}

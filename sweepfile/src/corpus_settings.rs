@@ -1,0 +1,137 @@
+//! What a sweep file says about how to read some corpus files.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use semsweep_semantics::Tag;
+use semsweep_semantics::corpus::{Column, Format, Invalid, Reading, Relation, Start, Tokenizer};
+use strum::VariantNames;
+
+use crate::node::Node;
+use crate::paths::open_regular;
+use semsweep_jobs::{Error, Result, unknown};
+
+#[derive(Clone, Default)]
+pub struct CorpusSettings {
+    pub format: Option<Format>,
+    pub tokenizer: Option<Tokenizer>,
+    pub encoding: Option<String>,
+    pub invalid: Option<Invalid>,
+    pub columns: Option<Vec<Column>>,
+    pub separator: Option<char>,
+    pub field: Option<String>,
+    pub tags: BTreeMap<String, Tag>,
+    pub relations: BTreeMap<String, Relation>,
+}
+
+fn columns(node: Node) -> Result<Vec<Column>> {
+    let names = node
+        .texts()?
+        .iter()
+        .flat_map(|text| text.split([',', ' ']).map(str::to_lowercase).collect::<Vec<_>>())
+        .filter(|name| !name.is_empty())
+        .collect::<Vec<_>>();
+    if let Some((_, columns)) = Column::LAYOUTS.iter().find(|(layout, _)| names == [*layout]) {
+        return Ok(columns.to_vec());
+    }
+    let column = |name: &String| match name.as_str() {
+        "form" | "token" => Ok(Column::Word),
+        "pos" => Ok(Column::Tag),
+        "deprel" => Ok(Column::Relation),
+        "lempos" => Ok(Column::Lemma),
+        name => name.parse().map_err(|_| {
+            node.fault(unknown(
+                "column",
+                name,
+                Column::VARIANTS.iter().copied().chain(Column::LAYOUTS.map(|(layout, _)| layout)),
+            ))
+        }),
+    };
+    names.iter().map(column).collect()
+}
+
+fn sign(node: Node) -> Result<char> {
+    let sign = node.text()?.parse().ok().filter(char::is_ascii_punctuation);
+    sign.ok_or_else(|| node.fault("separator is one sign, such as \"/\", \"_\" or \"|\""))
+}
+
+fn mapping<T: std::str::FromStr + VariantNames>(node: Option<Node>, map: &mut BTreeMap<String, T>) -> Result<()> {
+    for entry in node.map(Node::entries).transpose()?.unwrap_or_default() {
+        map.insert(entry.name.into(), entry.choice()?);
+    }
+    Ok(())
+}
+
+impl CorpusSettings {
+    /// With a table's settings in the place of these. Also gives the table's `files`.
+    pub(crate) fn changed_by<'a>(&self, table: Node<'a>) -> Result<(Self, Vec<Node<'a>>)> {
+        let [files, format, encoding, invalid, tokenizer, order, separator, field, tags, relations] =
+            table.fields([
+                "files",
+                "format",
+                "encoding",
+                "invalid",
+                "tokenizer",
+                "columns",
+                "separator",
+                "field",
+                "tags",
+                "relations",
+            ])?;
+        let mut own = self.clone();
+        own.format = format.map(Node::choice).transpose()?.or(own.format);
+        own.encoding = encoding.map(Node::text).transpose()?.or(own.encoding);
+        own.invalid = invalid.map(Node::choice).transpose()?.or(own.invalid);
+        own.tokenizer = tokenizer.map(Node::choice).transpose()?.or(own.tokenizer);
+        own.columns = order.map(columns).transpose()?.or(own.columns);
+        own.separator = separator.map(sign).transpose()?.or(own.separator);
+        own.field = field.map(Node::text).transpose()?.or(own.field);
+        mapping(tags, &mut own.tags)?;
+        mapping(relations, &mut own.relations)?;
+        let files = files.map(Node::list).filter(|files| !files.is_empty());
+        Ok((own, files.ok_or_else(|| table.fault(format!("the corpus {} has no files", table.name)))?))
+    }
+
+    /// Fills in what the file's start shows. Defaults and what does not apply are left out, so they change no key.
+    /// Gives a warning if the stated columns do not fit.
+    pub(crate) fn reading(&self, path: &Path) -> Result<(Reading, Option<String>)> {
+        let (input, mut reading) =
+            (|fault: semsweep_semantics::Error| Error(fault.to_string()), Reading::new(Format::Text));
+        reading.encoding = self
+            .encoding
+            .as_ref()
+            .map(|label| label.to_lowercase().replace("latin-1", "latin1"))
+            .filter(|label| !matches!(label.as_str(), "utf-8" | "utf8"));
+        reading.invalid = self.invalid.filter(|&invalid| invalid != Invalid::Error);
+        let start = Start::read(open_regular(path)?, &reading).map_err(input)?;
+        reading.format = self.format(&start, path).map_err(input)?;
+        if reading.format.is_untokenised() {
+            let has_fields = matches!(reading.format, Format::Jsonl | Format::Csv);
+            reading.tokenizer = self.tokenizer.filter(|&tokenizer| tokenizer != Tokenizer::Unicode);
+            reading.field = self.field.clone().filter(|field| field != "text" && has_fields);
+        } else {
+            (reading.tags, reading.relations) = (self.tags.clone(), self.relations.clone());
+        }
+        let mut warning = None;
+        if reading.format.has_columns() {
+            reading.columns = self.columns.clone().unwrap_or_default();
+            reading.separator = self.separator.filter(|_| reading.format == Format::Tagged);
+            warning = start.complete(&mut reading).map_err(input)?;
+        }
+        Ok((reading, warning))
+    }
+
+    /// The stated one, or the one that the file shows. Where that is in doubt, the other settings decide.
+    fn format(&self, start: &Start, path: &Path) -> semsweep_semantics::Result<Format> {
+        use Format::{Columns, Csv, Leipzig, Tagged, Text, Vertical, Wikiextractor};
+        match (self.format, &self.columns, start.format(&path.to_string_lossy())) {
+            (Some(format), ..) => Ok(format),
+            (_, _, Ok(Text) | Err(_)) if self.separator.is_some() => Ok(Tagged),
+            (_, Some(columns), Ok(Text | Csv | Leipzig | Wikiextractor) | Err(_)) => {
+                Ok(if columns.len() > 1 { start.format_with_columns() } else { Vertical })
+            }
+            (_, None, Ok(Text | Vertical | Leipzig | Columns | Tagged) | Err(_)) if self.field.is_some() => Ok(Csv),
+            (.., found) => found,
+        }
+    }
+}

@@ -1,0 +1,23 @@
+//! Reads a sweep file and the files that it names.
+//!
+//! This crate is a part of the `semsweep` program and has no stable interface of its own.
+#![doc(hidden)]
+
+mod candidates;
+mod corpus;
+mod corpus_settings;
+mod dataset;
+mod fingerprint;
+mod node;
+mod paths;
+mod stopwords;
+mod sweep;
+mod vectors;
+
+pub use corpus::{LoadedFile, load_corpus};
+pub use corpus_settings::CorpusSettings;
+pub use dataset::{LoadedDataset, read_dataset};
+pub use fingerprint::fingerprint;
+pub use paths::open_regular;
+pub use sweep::Sweep;
+pub use vectors::LoadedVectors;

@@ -1,0 +1,159 @@
+//! The sweep file's top level.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
+use semsweep_grid::expand::Expansion;
+use semsweep_grid::manifest::{Block, CHUNK_TOKENS, Corpus, MOST_SOURCE_BYTES, Manifest, Values};
+use semsweep_grid::parameter::{COLLOCATIONS, OF_DATASETS, STOPWORDS, VECTORS};
+use semsweep_grid::settings::{OFF, Parameter};
+use semsweep_grid::{parameter_named, parameters};
+use semsweep_jobs::names::check_sweep_name;
+use semsweep_jobs::{Error, LentFiles, Result, unknown};
+use semsweep_semantics::{Word, normalise, read_text};
+
+use crate::corpus::{self, LoadedFile};
+use crate::dataset::{self, LoadedDataset};
+use crate::node::{Document, Node};
+use crate::paths::open;
+use crate::stopwords;
+use crate::vectors::{self, LoadedVectors};
+
+/// A sweep that has passed every check that needs no computing.
+pub struct Sweep {
+    pub manifest: Manifest,
+    pub expansion: Expansion,
+    /// For each of the manifest's corpora, its files.
+    pub files: Vec<Vec<LoadedFile>>,
+    pub datasets: Vec<LoadedDataset>,
+    pub vectors: BTreeMap<String, LoadedVectors>,
+    pub warnings: Vec<String>,
+}
+
+impl Sweep {
+    pub fn load(path: &Path) -> Result<Self> {
+        Self::read(path).map_err(|fault| Error::within(path.display(), fault))
+    }
+
+    /// Its corpora and vectors, for reading where they lie.
+    pub fn large_files(&self) -> LentFiles {
+        let mut files = LentFiles::default();
+        for (loaded, file) in self.files.iter().flatten().zip(self.manifest.corpus_files()) {
+            files.add(loaded.path.clone(), &file.blob);
+        }
+        for file in self.vectors.values() {
+            files.add(file.path.clone(), &file.blob);
+        }
+        files
+    }
+
+    /// Says of the files that release 0.1.0 misread why a store's results for them are not used again.
+    pub fn corrections(&self) -> Vec<String> {
+        let corpora = self.files.iter().flat_map(|files| {
+            let corrected = files.iter().filter_map(|file| Some((&file.path, file.reading.correction()?)));
+            corrected.unique_by(|(_, why)| why.clone())
+        });
+        let datasets = self.datasets.iter().filter_map(|file| Some((&file.path, file.understood.correction?.into())));
+        let vectors = self.vectors.values().filter_map(|file| Some((&file.path, file.sample.correction?.into())));
+        let say = |(path, why): (&PathBuf, String)| {
+            format!("{}: {why}, so any results of that release are made anew", path.display())
+        };
+        corpora.chain(datasets).chain(vectors).map(say).collect()
+    }
+
+    fn read(path: &Path) -> Result<Self> {
+        let source = read_text(open(path)?, MOST_SOURCE_BYTES).map_err(|fault| Error(fault.to_string()))?;
+        let document = Document::parse(&source)?;
+        let [name, corpora, datasets, grid] = document.root().fields(["name", "corpora", "datasets", "grid"])?;
+        let name = match name {
+            Some(node) => node
+                .text()
+                .and_then(|name| check_sweep_name(&name).map(|()| name).map_err(|fault| node.fault(fault)))?,
+            None => path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
+        };
+        check_sweep_name(&name)?;
+        let blocks: Vec<Block> = match grid {
+            Some(grid) => grid.list().into_iter().map(block).collect::<Result<_>>()?,
+            None => vec![Block::default()],
+        };
+
+        let folder = path.parent().unwrap_or(Path::new(""));
+        let datasets =
+            datasets.map(Node::entries).transpose()?.filter(|entries| !entries.is_empty()).ok_or_else(|| {
+                Error(
+                    "the sweep has no dataset. Add one like this:\n    [datasets]\n    simlex = \"SimLex-999.txt\""
+                        .into(),
+                )
+            })?;
+        let (entries, datasets): (_, Vec<_>) =
+            datasets.into_iter().map(|node| dataset::load(node, folder)).collect::<Result<_>>()?;
+        let corpora = corpora.map(Node::entries).transpose()?.unwrap_or_default();
+        let (corpora, files, inputs): (Vec<_>, Vec<Vec<_>>, Vec<_>) =
+            corpora.into_iter().map(|node| corpus::load(node, folder)).collect::<Result<_>>()?;
+        let vectors = contents(&blocks, &VECTORS, |name| vectors::load(name, folder))?;
+        let joins_phrases = contents(&blocks, &COLLOCATIONS, |_| Ok(()))?.contains_key(OF_DATASETS);
+        let others = datasets.iter().map(|dataset| &dataset.input).chain(vectors.values().map(|file| &file.input));
+        let manifest = Manifest {
+            inputs: inputs.iter().flatten().chain(others).cloned().collect(),
+            stopwords: contents(&blocks, &STOPWORDS, |name| stopwords::load(name, folder))?,
+            vectors: vectors.iter().map(|(name, file)| (name.clone(), file.blob.clone())).collect(),
+            phrases: if joins_phrases { phrases(&datasets) } else { Vec::new() },
+            corrected: corrected(&corpora, &vectors),
+            name,
+            source: source.clone(),
+            corpora,
+            datasets: entries,
+            blocks,
+            chunk_tokens: CHUNK_TOKENS,
+            ..Manifest::default()
+        };
+        let expansion = Expansion::new(&manifest)?;
+        let about_datasets = datasets.iter().flat_map(|dataset| {
+            dataset.understood.warnings.iter().map(|warning| Error::within(dataset.path.display(), warning).0)
+        });
+        let about_grid = expansion.warnings.iter().map(|warning| Error::within(path.display(), warning).0);
+        let warnings =
+            files.iter().flat_map(|files| corpus::warnings(files)).chain(about_datasets).chain(about_grid).collect();
+        Ok(Self { manifest, expansion, files, datasets, vectors, warnings })
+    }
+}
+
+/// What each value that the blocks give a parameter stands for.
+fn contents<T>(
+    blocks: &[Block],
+    parameter: &Parameter,
+    load: impl Fn(&str) -> Result<T>,
+) -> Result<BTreeMap<String, T>> {
+    let keys = blocks.iter().filter_map(|block| block.keys.get(parameter.name));
+    let values =
+        keys.flat_map(|key| key.values.iter().map(|value| (value, key.line))).filter(|(value, _)| *value != OFF);
+    let content =
+        |(value, line): (&String, u64)| Ok((value.clone(), load(value).map_err(|fault| Error::at(line, fault))?));
+    values.unique_by(|(value, _)| *value).map(content).collect()
+}
+
+fn phrases(datasets: &[LoadedDataset]) -> Vec<[String; 2]> {
+    let sides =
+        datasets.iter().flat_map(|loaded| &loaded.dataset.items).flat_map(|item| [&item.left[..], &item.right[..]]);
+    let pairs = sides.filter_map(|words| <&[Word; 2]>::try_from(words).ok());
+    pairs.map(|words| words.each_ref().map(|word| normalise(&word.text))).sorted().dedup().collect()
+}
+
+fn block(node: Node) -> Result<Block> {
+    let key = |entry: Node| {
+        let names = parameters().iter().map(|parameter| parameter.name);
+        let parameter = parameter_named(entry.name).ok_or_else(|| entry.fault(unknown("key", entry.name, names)))?;
+        let value = |node: Node| parameter.canonical(&node.text()?).map_err(|fault| node.fault(fault));
+        let values = entry.list().into_iter().map(value).collect::<Result<_>>()?;
+        Ok((entry.name.to_owned(), Values { line: entry.line(), values }))
+    };
+    Ok(Block { line: node.line(), keys: node.entries()?.into_iter().map(key).collect::<Result<_>>()? })
+}
+
+pub(crate) fn corrected(corpora: &[Corpus], vectors: &BTreeMap<String, LoadedVectors>) -> BTreeSet<String> {
+    let files = corpora.iter().flat_map(|corpus| &corpus.files).filter(|file| !file.reading.is_from_first_release());
+    let vectors = vectors.iter().filter(|(_, file)| file.sample.correction.is_some());
+    // One file is enough for an older coordinator to refuse, and a corpus may have thousands.
+    files.take(1).map(|file| &file.name).chain(vectors.map(|(name, _)| name)).cloned().collect()
+}

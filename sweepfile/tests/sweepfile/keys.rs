@@ -1,0 +1,149 @@
+//! Changes each parameter and each version in turn, and sees exactly the keys change that are made from it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use itertools::Itertools;
+use semsweep_grid::parameter::DIMENSIONALITY;
+use semsweep_grid::parameters;
+use semsweep_grid::plan::plan;
+use semsweep_grid::settings::Settings;
+use semsweep_jobs::drills::RAISED_STAGE;
+use semsweep_kinds::catalogue;
+use semsweep_sweepfile::Sweep;
+
+const COUNT: &str = "collocations = true\nverb_as = 'matrix'";
+const REDUCED: &str = "svd = 2\noperator = 'weighted-add'";
+const TRAINED: &str = "model = 'sgns'";
+const DOWNLOADED: &str = "model = 'vectors'\nvectors = 'a.vec'";
+
+fn load(grid: &str) -> Sweep {
+    let folder = tempfile::tempdir().unwrap();
+    let sentence =
+        |noun| format!("1\t{noun}s\t{noun}\tNOUN\t_\t_\t2\tnsubj\t_\t_\n2\tsee\tsee\tVERB\t_\t_\t0\troot\t_\t_\n");
+    let corpus = if grid.contains("corpus") || grid.contains("vectors") { "" } else { "corpus = 'a'" };
+    let sweep = format!(
+        "corpora = {{ a.files = 'a.conllu', b.files = 'b.conllu' }}
+        datasets = {{ verbs = 'verbs.csv', phrases = 'phrases.csv' }}\n[[grid]]\n{corpus}\n{grid}"
+    );
+    let files = [
+        ("a.conllu", sentence("cat")),
+        ("b.conllu", sentence("dog")),
+        ("a.vec", "see 1 0\neat 0 1\n".into()),
+        ("b.vec", "see 1 1\neat 0 1\n".into()),
+        ("verbs.csv", "chase-v,see-v,3\nchase-v,eat-v,1\n".into()),
+        ("phrases.csv", "noun,verb,landmark,input\ncats,chase,see,3\ndogs,chase,eat,1\n".into()),
+        ("sweep.toml", sweep),
+    ];
+    files.iter().for_each(|(name, text)| std::fs::write(folder.path().join(name), text).unwrap());
+    Sweep::load(&folder.path().join("sweep.toml")).unwrap()
+}
+
+/// The keys of a sweep's spaces, of its evaluations, and of its jobs by their kinds' names.
+fn keys(grid: &str) -> BTreeMap<String, BTreeSet<String>> {
+    let (sweep, mut keys) = (load(grid), BTreeMap::<_, BTreeSet<_>>::new());
+    keys.insert("space".into(), sweep.expansion.spaces.iter().map(|space| space.key.to_string()).collect());
+    keys.insert("measure".into(), sweep.expansion.evaluations.iter().map(|measure| measure.key.to_string()).collect());
+    for (job, _) in plan(&sweep.manifest, &sweep.expansion, &[]).unwrap().jobs {
+        let name = job.json().split('"').nth(1).unwrap().to_owned();
+        keys.entry(name).or_default().insert(job.key.to_string());
+    }
+    keys
+}
+
+fn changed(before: &BTreeMap<String, BTreeSet<String>>, after: &BTreeMap<String, BTreeSet<String>>) -> String {
+    after.iter().filter(|(name, keys)| before.get(*name) != Some(keys)).map(|(name, _)| name).join(" ")
+}
+
+#[test]
+fn each_parameter_changes_the_keys_that_are_made_from_it() {
+    let (text, training) = ("axes prepare score space total vocabulary", "score space train vectors");
+    let cases = [
+        (COUNT, "corpus = 'b'", "axes ingest prepare score space total vocabulary"),
+        ("", "model = 'sgns'", "axes score space train vectors"),
+        (COUNT, "max_tokens = 9", text),
+        (COUNT, "unit = 'form'", text),
+        (COUNT, "pos = false", text),
+        (COUNT, "stopwords = 'english'", text),
+        (COUNT, "collocations = 'datasets'", text),
+        (COUNT, "collocation_threshold = 3", text),
+        (COUNT, "window = 2", "score space total"),
+        (TRAINED, "window = 2", training),
+        (REDUCED, "window = 2", "reduce score space stripes total vectors"),
+        (COUNT, "boundary = 'document'", "score space total"),
+        (TRAINED, "boundary = 'document'", training),
+        (COUNT, "dimensionality = 9", "axes score space total"),
+        (TRAINED, "dimensionality = 9", training),
+        (REDUCED, "dimensionality = 9", "axes reduce score space stripes total vectors"),
+        (COUNT, "discr = 'spmi'", "score space"),
+        (REDUCED, "discr = 'spmi'", "reduce score space vectors"),
+        (COUNT, "freq = 'n'", "score space"),
+        (COUNT, "neg = 2", "score space"),
+        (COUNT, "cds = 1", "score space"),
+        (REDUCED, "cds = 1", "reduce score space vectors"),
+        (REDUCED, "svd = 3", "reduce score space vectors"),
+        (REDUCED, "svd_power = 1", "score space"),
+        (REDUCED, "svd_rows = 9", "reduce score space stripes vectors"),
+        (TRAINED, "min_count = 1", training),
+        (TRAINED, "negative = 1", training),
+        (TRAINED, "epochs = 1", training),
+        (TRAINED, "sample = 0", training),
+        (TRAINED, "seed = 2", training),
+        (REDUCED, "seed = 2", "reduce score space vectors"),
+        (DOWNLOADED, "vectors = 'b.vec'", "score space vectors"),
+        (COUNT, "similarity = 'correlation'", "measure score"),
+        (COUNT, "operator = 'mult'", "measure score"),
+        (REDUCED, "alpha = 0.1", "measure score"),
+        (COUNT, "verb_as = 'vector'", "axes measure score total"),
+        (COUNT, "verb_min_count = 2", "measure score"),
+    ];
+    let name = |line: &str| line.split(' ').next().unwrap().to_owned();
+    for (grid, change, expected) in cases {
+        let other = grid.lines().filter(|line| name(line) != name(change)).chain([change]).join("\n");
+        assert_eq!(changed(&keys(grid), &keys(&other)), expected, "{change}");
+    }
+    for parameter in parameters() {
+        assert!(cases.iter().any(|(_, change, _)| name(change) == parameter.name), "{} has no case", parameter.name);
+    }
+}
+
+#[test]
+fn each_version_changes_the_keys_that_are_made_from_it() {
+    let grid = format!("{REDUCED}\nstopwords = 'english'\n[[grid]]\ncorpus = 'a'\n{TRAINED}");
+    let before = keys(&grid);
+    for &stage in catalogue().stages() {
+        let expected = match stage.name {
+            "ingest" => "axes ingest prepare reduce score space stripes total train vectors vocabulary",
+            "vocabulary" => "axes prepare reduce score space stripes total train vectors vocabulary",
+            "prepare" => "axes prepare reduce score stripes total vectors vocabulary",
+            "axes" => "axes reduce score stripes total vectors",
+            "count" | "merge" => "reduce score stripes total vectors",
+            "train" => "score space train vectors",
+            "reduce" => "reduce score vectors",
+            "vectors" => "score vectors",
+            "score" => "measure score space",
+            "drill" | "relevance" => "",
+            other => panic!("{other} has no case"),
+        };
+        RAISED_STAGE.set(Some(stage.name));
+        assert_eq!(changed(&before, &keys(&grid)), expected, "{}", stage.name);
+    }
+}
+
+#[test]
+fn a_value_that_cannot_be_read_is_not_taken_for_absent() {
+    let settings = Settings([("dimensionality".into(), "many".into())].into());
+    assert_eq!(settings.get::<u32>(&DIMENSIONALITY).unwrap_err().0, "dimensionality cannot be \"many\"");
+}
+
+#[test]
+fn a_field_from_a_later_release_is_refused_wherever_it_stands() {
+    let sweep = load(&format!("{REDUCED}\n[[grid]]\n{TRAINED}\nstopwords = 'english'"));
+    for (job, _) in plan(&sweep.manifest, &sweep.expansion, &[]).unwrap().jobs {
+        let json = job.json();
+        assert!(catalogue().job(job.key, &json, "").unwrap().has_current_key());
+        for (brace, _) in json.match_indices("{\"") {
+            let later = format!("{}\"later\":1,{}", &json[..=brace], &json[brace + 1..]);
+            assert!(catalogue().job(job.key, &later, "").is_err(), "{later}");
+        }
+    }
+}
