@@ -2,6 +2,7 @@
 
 import os
 import random
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -44,8 +45,9 @@ def holds(semsweep: Path, study: Path, name: str, mebibytes: int) -> bool:
         log = run.stderr.read()
         _, status, usage = os.wait4(run.pid, 0)
         run.returncode = os.waitstatus_to_exitcode(status)
-    assert run.returncode == 0 or "they need up to" in log, log
-    ending = "finished" if run.returncode == 0 else log[log.rindex("(", 0, log.rindex(" jobs (")) :].split(").")[0] + ")"
+    need = re.search(r"they need up to [^);]*", log)
+    assert run.returncode == 0 or need, log
+    ending = f"jobs were refused, as {need[0]}" if run.returncode and need else "finished"
     ratio = usage.ru_maxrss / 1024 / mebibytes
     return verdict(f"{name} under {mebibytes} MiB: {ratio:.2f} times that; {ending}", ratio <= MOST)
 

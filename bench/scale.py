@@ -76,7 +76,8 @@ def simulate(semsweep: Path, study: Path) -> list[float]:
     jobs = query(
         study,
         """SELECT work, milliseconds, output,
-        (SELECT COUNT(*) FROM job_spaces s WHERE s.job_id = id) * (SELECT COUNT(*) FROM job_measures m WHERE m.job_id = id)
+        (SELECT COUNT(*) FROM job_spaces s WHERE s.job_id = id)
+        * (SELECT COUNT(*) FROM job_measures m WHERE m.job_id = id)
         FROM jobs JOIN job_texts ON job_id = id WHERE attempt > 0""",
     )
     (study / "recording.json").write_text(

@@ -163,7 +163,12 @@ class Cluster:
         (self.study / "step").touch()
         command, quiet = [str(self.semsweep), "submit", f"{sweep}.toml", "--db", DATABASE], subprocess.DEVNULL
         process = subprocess.Popen(command, cwd=self.study, env=os.environ | drills, stdout=quiet, stderr=quiet)
-        return lambda: (process.kill(), process.wait())
+
+        def kill() -> None:
+            process.kill()
+            process.wait()
+
+        return kill
 
     def fill_disk(self) -> Heal:
         filler, room = self.artifacts / "filler", os.statvfs(self.artifacts)

@@ -38,7 +38,7 @@ impl Sweep {
         sheet::jobs(&manifest, &expansion).map_err(in_flag)?;
         // The same command goes on with the same sweep.
         manifest.name = format!("candidates-{:.8}", expansion.key(&manifest).to_string());
-        let warnings = corpus::warnings(&files).into_iter().collect();
+        let warnings = corpus::warnings(&files).collect();
         Ok(Self { manifest, expansion, files: vec![files], datasets: Vec::new(), vectors, warnings })
     }
 }

@@ -182,7 +182,7 @@ async fn the_scheduler_runs_kinds_of_job_that_it_has_never_heard_of() {
         let ending = follow(&client, &revision, Duration::ZERO, |_, _| ControlFlow::Continue(()));
         let ended = tokio::time::timeout(Duration::from_secs(120), ending).await.unwrap().unwrap();
         let stages: Vec<_> = ended.stages.iter().map(|stage| (stage.stage.as_str(), stage.done)).collect();
-        assert_eq!(stages, [("sum", sums), ("mean", 1)]);
+        assert_eq!(stages, [("sum", sums), ("mean", 1)], "{ended:?}");
         let study = Study::load(&client, "ada/mean", &[]).await.unwrap();
         assert_eq!(study.scores.rows("numbers").unwrap().map(|(.., score)| score).collect::<Vec<_>>(), [Some(mean)]);
     }

@@ -21,7 +21,8 @@ fn printed_commands_run_whatever_the_names() {
         printed_commands(&text).into_iter().for_each(|command| drop(lab.shell(command)));
     }
     let (_, errors) = lab.output("init --corpus corpus/a.conllu --dataset words.csv --output=-new.toml", true);
-    assert_eq!(printed_commands(&errors).into_iter().map(|command| lab.shell(command)).count(), 2);
+    assert_eq!(printed_commands(&errors).len(), 2);
+    printed_commands(&errors).into_iter().for_each(|command| drop(lab.shell(command)));
 }
 
 #[test]

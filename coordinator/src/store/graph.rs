@@ -1,6 +1,6 @@
 //! Adding jobs, and making them ready when their inputs are done. The caller holds the exclusive lock.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 use semsweep_jobs::json::to_json;
 use semsweep_jobs::key::JobKey;
@@ -27,6 +27,8 @@ fn taken_by_gc() -> Error {
 pub(super) struct Added {
     pub id: JobId,
     pub is_new: bool,
+    /// It is new, and needed nothing to become ready.
+    pub starts_ready: bool,
     pub inputs: Vec<JobId>,
 }
 
@@ -71,8 +73,12 @@ pub(super) async fn add_jobs(
     }
 
     let (mut texts, mut uploads, mut spaces, mut evaluations) = (vec![], vec![], vec![], vec![]);
+    let mut ready = HashSet::default();
     for ((job, _), work) in new.iter().zip(&works) {
         let id = known.get(&job.key).copied();
+        if work.is_some() {
+            ready.insert(job.key);
+        }
         texts.push(args![id, job.json(), work.as_ref().map(AnyWork::json)]);
         let pieces = job.uploads().into_iter().flat_map(|blob| &blob.0).unique();
         uploads.extend(pieces.map(|piece| args![id, piece.hash, PieceRole::Upload]));
@@ -98,7 +104,7 @@ pub(super) async fn add_jobs(
         if is_new || job.stage().gives == Gives::Unrepeatable {
             edges.extend(inputs.iter().map(|&input| args![id, input]));
         }
-        added.push(Added { id, is_new, inputs });
+        added.push(Added { id, is_new, starts_ready: ready.contains(&job.key), inputs });
     }
     sql.insert("job_inputs (job_id, input_id)", edges, "ON CONFLICT DO NOTHING").await?;
     Ok(added)
@@ -125,7 +131,7 @@ pub(super) async fn add_held_jobs(
     let inputs = added.iter().flat_map(|added| &added.inputs).map(|&input| (input, 0));
     let others = old.iter().map(|(added, scores)| (added.id, *scores)).chain(inputs).unique_by(|(id, _)| *id);
     let reused = hold(sql, revision, &others.collect_vec()).await?;
-    settle(sql, new.iter().filter(|(added, _)| !added.inputs.is_empty()).map(|(added, _)| added.id).collect()).await?;
+    settle(sql, new.iter().filter(|(added, _)| !added.starts_ready).map(|(added, _)| added.id).collect()).await?;
     Ok(reused)
 }
 

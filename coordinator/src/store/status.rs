@@ -37,15 +37,11 @@ impl JobGroup {
         Ready { stage: self.stage.clone(), version, needs: self.needs.clone(), jobs, most_memory }
     }
 
-    fn plus(self, other: &Self) -> Self {
-        let (jobs, scores) = (self.jobs + other.jobs, self.scores + other.scores);
-        Self {
-            jobs,
-            scores,
-            milliseconds: self.milliseconds + other.milliseconds,
-            most_memory: self.most_memory.max(other.most_memory),
-            ..self
-        }
+    fn add(&mut self, other: &Self) {
+        self.jobs += other.jobs;
+        self.scores += other.scores;
+        self.milliseconds += other.milliseconds;
+        self.most_memory = self.most_memory.max(other.most_memory);
     }
 }
 
@@ -135,14 +131,16 @@ async fn job_groups(sql: &mut Sql<'_>, stored: &Stored) -> Result<Vec<JobGroup>>
         milliseconds,
         most_memory,
     };
-    Ok(sql
-        .rows(&query, args![stored.id, first, last])
-        .await?
-        .into_iter()
-        .map(group)
-        .sorted_by_key(JobGroup::key)
-        .coalesce(|a, b| if a.key() == b.key() { Ok(a.plus(&b)) } else { Err((a, b)) })
-        .collect())
+    let rows = sql.rows(&query, args![stored.id, first, last]).await?;
+    // Each of the query's three parts can have a row for the same group.
+    let mut groups: Vec<JobGroup> = Vec::new();
+    for group in rows.into_iter().map(group).sorted_by_key(JobGroup::key) {
+        match groups.last_mut() {
+            Some(last) if last.key() == group.key() => last.add(&group),
+            _ => groups.push(group),
+        }
+    }
+    Ok(groups)
 }
 
 fn summarise(stored: &Stored, groups: &[JobGroup]) -> Progress {

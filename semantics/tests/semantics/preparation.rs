@@ -113,8 +113,11 @@ fn little_room_takes_more_passes_and_joins_the_same_pairs() {
     let preparation = with!(Preparation::default(), collocations: Some(Collocations::Above(0.5)));
     let [(ample, few_reads), (scant, more_reads)] = [true, false].map(|is_ample| {
         let mut bytes = Vec::new();
-        let mut keep = |chunk: semsweep_semantics::corpus::Chunk| chunk.lexicon.to_bytes().map(|more| bytes.extend(more));
-        preparation.apply_within(&source, 1 << 20, &semsweep_semantics::Room::new(move |_| is_ample), &mut keep).unwrap();
+        let mut keep =
+            |chunk: semsweep_semantics::corpus::Chunk| chunk.lexicon.to_bytes().map(|more| bytes.extend(more));
+        preparation
+            .apply_within(&source, 1 << 20, &semsweep_semantics::Room::new(move |_| is_ample), &mut keep)
+            .unwrap();
         (bytes, reads.replace(0))
     });
     assert!(ample == scant && ample.windows(9).any(|word| word == b"ice_cream") && more_reads > few_reads);
