@@ -5,7 +5,8 @@ use std::sync::{LazyLock, OnceLock};
 
 use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
 use semsweep_client::Meter;
-use tracing_subscriber::EnvFilter;
+use tracing_subscriber::filter::{LevelFilter, Targets};
+use tracing_subscriber::prelude::*;
 
 use semsweep_client::output::{in_order, printable};
 
@@ -44,12 +45,15 @@ pub fn has_bars() -> bool {
 
 pub fn start(format: Format, is_service: bool) {
     FORMAT.get_or_init(|| format);
-    let level = if has_bars() && !is_service { "error,semsweep=warn" } else { "error,semsweep=info" };
-    let filter = EnvFilter::try_from_env("SEMSWEEP_LOG").unwrap_or_else(|_| EnvFilter::new(level));
-    let logger = tracing_subscriber::fmt().with_env_filter(filter).with_target(false).with_writer(|| Stderr);
+    let level = if has_bars() && !is_service { LevelFilter::WARN } else { LevelFilter::INFO };
+    let asked = std::env::var("SEMSWEEP_LOG").ok().filter(|text| !text.is_empty()).and_then(|text| text.parse().ok());
+    let filter =
+        asked.unwrap_or_else(|| Targets::new().with_default(LevelFilter::ERROR).with_target("semsweep", level));
+    let lines = tracing_subscriber::fmt::layer().with_target(false).with_writer(|| Stderr);
+    let logger = tracing_subscriber::registry().with(filter);
     match format {
-        Format::Text => logger.with_ansi(has_bars()).init(),
-        Format::Json => logger.json().flatten_event(true).with_span_list(false).init(),
+        Format::Text => logger.with(lines.with_ansi(has_bars())).init(),
+        Format::Json => logger.with(lines.json().flatten_event(true).with_span_list(false)).init(),
     }
 }
 

@@ -32,14 +32,16 @@ impl VocabularyBuilder {
     pub fn add(&mut self, lexicon: &Lexicon, tokens: impl FnOnce() -> Result<Tokens>) -> Result<Extent> {
         let past_limit = |start: &u32| self.max_tokens.is_some_and(|most| self.tokens + u64::from(*start) >= most);
         let cut = lexicon.document_starts.iter().copied().find(past_limit);
-        let mut frequencies = lexicon.frequencies.clone();
-        if let Some(cut) = cut {
-            let tokens = tokens()?;
-            frequencies.fill(0);
-            for entry in tokens.entries().skip(tokens.lead_in as usize).take(cut as usize) {
-                *frequencies.get_mut(entry).ok_or_else(|| mismatch("chunk"))? += 1;
-            }
+        let Some(cut) = cut else { return Ok(self.add_counted(lexicon, &lexicon.frequencies, None)) };
+        let (tokens, mut frequencies) = (tokens()?, vec![0; lexicon.frequencies.len()]);
+        for entry in tokens.entries().skip(tokens.lead_in as usize).take(cut as usize) {
+            *frequencies.get_mut(entry).ok_or_else(|| mismatch("chunk"))? += 1;
         }
+        Ok(self.add_counted(lexicon, &frequencies, Some(cut)))
+    }
+
+    /// `frequencies` are those of the lexicon's entries before the cut.
+    fn add_counted(&mut self, lexicon: &Lexicon, frequencies: &[u32], cut: Option<u32>) -> Extent {
         // Looking is most of the work, and needs no order.
         let known: Vec<Option<u32>> =
             (0..lexicon.entries()).into_par_iter().map(|entry| self.find(lexicon.term(entry, self.terms))).collect();
@@ -58,7 +60,7 @@ impl VocabularyBuilder {
             let terms = triple.verb_subject_object.map(place);
             *self.triples.entry(terms).or_default() += 1;
         }
-        Ok(cut.map_or(Extent::Whole, Extent::First))
+        cut.map_or(Extent::Whole, Extent::First)
     }
 
     fn find(&self, term: (&str, Option<Tag>)) -> Option<u32> {
