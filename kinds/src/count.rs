@@ -60,6 +60,7 @@ impl Work for CountWork {
     fn run(&self, host: &Host) -> Result<Output> {
         let labels: Labels = host.input.read(&self.labels)?;
         let mut shard = Shard::new(&labels, self.window)?;
+        shard.reserve(&self.chunks.iter().map(|(chunk, _)| chunk.length).collect::<Vec<_>>());
         for (chunk, extent) in &self.chunks {
             shard.add(&chunk.read(&host.input)?, *extent)?;
         }

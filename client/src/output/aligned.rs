@@ -8,6 +8,12 @@ use super::terminal::printable;
 
 /// Widths follow from so many rows. Later ones are written as they come, and may widen a column.
 const MEASURED_ROWS: usize = 5_000;
+const GAP: usize = 2;
+
+/// Of printable text. Nearly every cell is ASCII, which needs no tables.
+fn width(text: &str) -> usize {
+    if text.is_ascii() { text.len() } else { text.width() }
+}
 
 pub(super) struct Aligned<W> {
     out: W,
@@ -20,18 +26,23 @@ pub(super) struct Aligned<W> {
 impl<W: Write> Aligned<W> {
     pub fn new(out: W, columns: &[String]) -> Self {
         let header: Vec<String> = columns.iter().map(|name| printable(name).into()).collect();
-        let widths = header.iter().map(|name| name.width()).collect();
+        let widths = header.iter().map(|name| width(name)).collect();
         Self { out, held: vec![header], is_streaming: false, widths, is_numeric: vec![true; columns.len()] }
     }
 
     fn write_held(&mut self) -> io::Result<()> {
+        let mut line = Vec::new();
         for row in self.held.drain(..) {
-            let mut line = String::new();
-            for ((text, width), &is_numeric) in row.iter().zip(&self.widths).zip(&self.is_numeric) {
-                let padding = " ".repeat(width - text.width());
-                line.extend(if is_numeric { [&padding, text.as_str(), "  "] } else { [text, padding.as_str(), "  "] });
+            line.clear();
+            for ((text, column), &is_numeric) in row.iter().zip(&self.widths).zip(&self.is_numeric) {
+                let padding = column - width(text);
+                let (before, after) = if is_numeric { (padding, 0) } else { (0, padding) };
+                line.resize(line.len() + before, b' ');
+                line.extend_from_slice(text.as_bytes());
+                line.resize(line.len() + after + GAP, b' ');
             }
-            writeln!(self.out, "{}", line.trim_end())?;
+            self.out.write_all(line.trim_ascii_end())?;
+            self.out.write_all(b"\n")?;
         }
         Ok(())
     }
@@ -40,10 +51,10 @@ impl<W: Write> Aligned<W> {
 impl<W: Write> Renderer for Aligned<W> {
     fn row(&mut self, cells: &[Cell]) -> io::Result<()> {
         let texts: Vec<String> = cells.iter().map(|cell| printable(&cell.rounded()).into()).collect();
-        for (((cell, text), width), is_numeric) in
+        for (((cell, text), column), is_numeric) in
             cells.iter().zip(&texts).zip(&mut self.widths).zip(&mut self.is_numeric)
         {
-            *width = text.width().max(*width);
+            *column = width(text).max(*column);
             *is_numeric &= self.is_streaming || text.is_empty() || cell.is_numeric();
         }
         self.held.push(texts);

@@ -25,6 +25,10 @@ impl Events {
         Self { row_count, features: Vec::new(), by_weight: Vec::new() }
     }
 
+    pub fn reserve(&mut self, features: usize) {
+        self.features.reserve(features);
+    }
+
     /// Makes room for so many features. Gives the place of the first in the list, and the room.
     pub fn add_features(&mut self, count: usize) -> Result<(usize, &mut [u32])> {
         let first = self.features.len();

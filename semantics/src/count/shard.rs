@@ -6,7 +6,7 @@ use super::row_sums::RowSums;
 use super::{Boundary, Counts, Extent, Labels};
 use crate::context::{ContextSpec, Events, Place, Text, Window};
 use crate::corpus::Chunk;
-use crate::{Result, Stop, Tag};
+use crate::{Result, Stop, Tag, limits};
 
 /// Some chunks, ready to be counted a row at a time.
 pub struct Shard<'a> {
@@ -40,6 +40,13 @@ impl<'a> Shard<'a> {
 
     fn place(&self, term: (&str, Option<Tag>)) -> Place {
         self.places.get(&term).copied().unwrap_or(self.nowhere)
+    }
+
+    /// Spares the copying as chunks of so many tokens are added.
+    #[doc(hidden)]
+    pub fn reserve(&mut self, chunk_lengths: &[u64]) {
+        let with_lead_in = |length: &u64| *length as usize + limits::WINDOW as usize;
+        self.events.reserve(chunk_lengths.iter().map(with_lead_in).sum());
     }
 
     pub fn add(&mut self, chunk: &Chunk, extent: Extent) -> Result<()> {

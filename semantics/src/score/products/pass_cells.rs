@@ -3,7 +3,7 @@
 use itertools::izip;
 use pulp::Simd;
 
-use crate::simd::{LANES, ln};
+use crate::simd::LANES;
 use crate::weighting::{AssociationMeasure, Cell, CellLoop, NEGLIGIBLE};
 
 /// Each array has an entry for each column, and is padded to whole vectors.
@@ -18,13 +18,13 @@ pub(super) struct PassCells<'a> {
     pub term_mass: f64,
     pub total_mass: f64,
     pub scale: f64,
+    pub log_scale: f64,
 }
 
 impl CellLoop for PassCells<'_> {
     #[inline(always)]
     fn run<S: Simd, Measure: AssociationMeasure>(self) {
-        let Self { term_mass, total_mass, scale, .. } = self;
-        let log_scale = ln::<S>(scale);
+        let Self { term_mass, total_mass, scale, log_scale, .. } = self;
         // In whole vectors, which spares short arrays the compiler's loop for leftovers.
         for (out, counts, ratios, log_ratios, inverse_masses) in izip!(
             self.values.as_chunks_mut::<LANES>().0,
@@ -82,6 +82,7 @@ mod tests {
             term_mass: 8.0,
             total_mass: 400.0,
             scale: 100.0,
+            log_scale: 100.0f64.ln(),
         };
         cells.run::<pulp::Scalar, TScore>();
         assert_eq!(values, [1.0; LANES]);

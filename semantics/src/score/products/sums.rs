@@ -67,7 +67,7 @@ struct Scratch {
     paddings: Vec<Range<usize>>,
     inverse_masses: Aligned,
     words: Vec<WordScratch>,
-    /// For each product, that of its words' counts and that of their logarithms.
+    /// For each product of several words, that of its words' counts and that of their logarithms.
     factors: Vec<[Aligned; 2]>,
 }
 
@@ -103,6 +103,7 @@ impl WithSimd for Work<'_> {
             if length == 0 {
                 continue;
             }
+            let log_scale = ln::<S>(pass.scale);
             for tiles in batch.tiles.chunk_by(|a, b| a.unshifted == b.unshifted) {
                 let Scratch { words, inverse_masses, paddings, .. } = &mut *self.scratch;
                 for (word, row) in words.iter_mut().zip(&self.words) {
@@ -116,19 +117,21 @@ impl WithSimd for Work<'_> {
                         term_mass: row.term_mass,
                         total_mass: batch.total_mass,
                         scale: pass.scale,
+                        log_scale,
                     });
                     for padding in paddings.iter() {
                         values.get_mut(padding.clone()).unwrap_or_default().fill(f64::NEG_INFINITY);
                     }
                 }
                 for product in 0..self.support.products.len() {
-                    match self.support.products[product].1[1..] {
-                        [] => self.sum(simd, pass, tiles, product, |_| []),
-                        [a] => self.sum(simd, pass, tiles, product, |word| [word(a)]),
-                        [a, b] => self.sum(simd, pass, tiles, product, |word| [word(a), word(b)]),
-                        [a, b, c] => self.sum(simd, pass, tiles, product, |word| [word(a), word(b), word(c)]),
-                        ref many => self
-                            .sum(simd, pass, tiles, product, |word| many.iter().map(|&a| word(a)).collect::<Vec<_>>()),
+                    // With a constant number of words, their arrays stay in registers.
+                    let none: &[S::f64s] = &[];
+                    match self.support.products[product].1.len() - 1 {
+                        0 => self.sum(simd, pass, tiles, product, &mut []),
+                        1 => self.sum(simd, pass, tiles, product, &mut [none; 1]),
+                        2 => self.sum(simd, pass, tiles, product, &mut [none; 2]),
+                        3 => self.sum(simd, pass, tiles, product, &mut [none; 3]),
+                        many => self.sum(simd, pass, tiles, product, &mut vec![none; many]),
                     }
                 }
             }
@@ -178,10 +181,12 @@ impl Work<'_> {
 
         factors.resize_with(factors.len().max(self.support.products.len()), Default::default);
         for ([counts, logs], (_, places)) in factors.iter_mut().zip(&self.support.products) {
+            // A word alone is its own product.
+            let &[first, second, ref rest @ ..] = &places[..] else { continue };
             let (counts, logs) = (counts.reuse(length), logs.reuse(length));
-            counts.copy_from_slice(words[places[0]].counts.get());
-            logs.copy_from_slice(words[places[0]].log_counts.get());
-            for &place in &places[1..] {
+            multiply(counts, words[first].counts.get(), words[second].counts.get());
+            multiply(logs, words[first].log_counts.get(), words[second].log_counts.get());
+            for &place in rest {
                 for (product, factors) in [(&mut *counts, &words[place].counts), (&mut *logs, &words[place].log_counts)]
                 {
                     for (product, factor) in product.iter_mut().zip(factors.get()) {
@@ -192,29 +197,32 @@ impl Work<'_> {
         }
     }
 
-    /// `others` picks the values of the product's words after the first.
+    /// `others` is room for the values of the product's words after the first.
     #[inline(always)]
-    fn sum<'s, S: Simd, Others: AsRef<[&'s [S::f64s]]>>(
+    fn sum<'s, S: Simd>(
         &'s mut self,
         simd: S,
         pass: &Pass,
         tiles: &[Tile],
         product: usize,
-        others: impl Fn(&dyn Fn(usize) -> &'s [S::f64s]) -> Others,
+        others: &mut [&'s [S::f64s]],
     ) {
-        let scratch = &*self.scratch;
+        let (scratch, places) = (&*self.scratch, &self.support.products[product].1);
         let members = self.sums.len() / self.support.products.len();
         let out = &mut self.sums[product * members..][..members];
+        let first = &scratch.words[places[0]];
+        let [counts, logs] =
+            if others.is_empty() { [&first.counts, &first.log_counts] } else { scratch.factors[product].each_ref() };
         for tile in tiles {
             let (mut sums, mut start) = ([[simd.splat_f64s(0.0); 3]; TILE], 0);
             for width in pass.widths.clone() {
                 let end = scratch.ends[width];
-                let part = |values: &'s Aligned| S::as_simd_f64s(&values.get()[start..end]).0;
-                let word = |place: usize| part(&scratch.words[place].values);
-                let [counts, logs] = &scratch.factors[product];
-                let factors = [part(counts), part(logs)];
-                let first = word(self.support.products[product].1[0]);
-                kernel::accumulate(simd, first, others(&word).as_ref(), factors, &tile.levels, &mut sums);
+                for (index, other) in others.iter_mut().enumerate() {
+                    *other = vectors::<S>(&scratch.words[places[index + 1]].values, start..end);
+                }
+                let factors = [vectors::<S>(counts, start..end), vectors::<S>(logs, start..end)];
+                let first = vectors::<S>(&first.values, start..end);
+                kernel::accumulate(simd, first, others, factors, &tile.levels, &mut sums);
                 for (member, sum) in tile.members[width].as_flattened().iter().zip(sums.as_flattened()) {
                     if let Some(member) = member {
                         out[*member as usize] = simd.reduce_sum_f64s(*sum);
@@ -223,6 +231,18 @@ impl Work<'_> {
                 start = end;
             }
         }
+    }
+}
+
+#[inline(always)]
+fn vectors<S: Simd>(values: &Aligned, columns: Range<usize>) -> &[S::f64s] {
+    S::as_simd_f64s(&values.get()[columns]).0
+}
+
+#[inline(always)]
+fn multiply(out: &mut [f64], left: &[f64], right: &[f64]) {
+    for ((out, left), right) in out.iter_mut().zip(left).zip(right) {
+        *out = left * right;
     }
 }
 

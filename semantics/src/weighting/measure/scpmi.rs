@@ -2,8 +2,8 @@
 
 use pulp::Simd;
 
-use super::{AssociationMeasure, Cell};
 use super::cpmi::Cpmi;
+use super::{AssociationMeasure, Cell};
 
 pub(super) struct Scpmi;
 

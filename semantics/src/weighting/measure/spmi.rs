@@ -2,8 +2,8 @@
 
 use pulp::Simd;
 
-use super::{AssociationMeasure, Cell};
 use super::pmi::Pmi;
+use super::{AssociationMeasure, Cell};
 
 pub(super) struct Spmi;
 
