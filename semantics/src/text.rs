@@ -10,7 +10,7 @@ use crate::{Error, Result, limits};
 
 const BLOCK_BYTES: usize = 128 << 10;
 /// How much of a compressed file is searched before any job runs. All of it would take as long as reading it.
-const SEARCHED_BYTES: u64 = 8 << 20;
+const SEARCHED_BYTES: u64 = 2 << 20;
 /// U+FEFF, the byte order mark. Files that were joined end to end have it inside.
 pub(crate) const MARK: &str = "\u{feff}";
 
