@@ -22,6 +22,14 @@ pub struct Caller {
     pub(crate) token: Option<(TokenId, String)>,
 }
 
+pub(crate) const REVOKED: &str = "this token has been revoked; ask an admin for a new one";
+
+/// The token that [`Caller::confine`] put in front of a worker's id.
+pub(crate) fn token_of_worker(worker: &str) -> Option<TokenId> {
+    let (token, _) = worker.split_once('/')?;
+    token.parse().ok().map(TokenId)
+}
+
 /// Every token that a store has had. A revoked one has no caller.
 pub(crate) type Known = HashMap<TokenHash, Option<Caller>>;
 

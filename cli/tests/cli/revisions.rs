@@ -41,16 +41,20 @@ fn a_smaller_grid_uses_the_counts_that_are_done_and_waits_for_no_running_job() {
     let lab = Lab::new();
     let coordinator = lab.coordinator("", "");
     lab.ok("submit s.toml");
-    let mut stuck = lab.worker(&coordinator.address, "SEMSWEEP_DRILL=slow=600000:score", "--threads 8");
+    // One for each score job, as the first jobs to be ready would take all the threads of a single worker.
+    let mut stuck =
+        [(); 4].map(|()| lab.worker(&coordinator.address, "SEMSWEEP_DRILL=slow=600000:score", "--threads 1"));
     lab.until_jobs(4, "state = 'running' AND stage = 'score'");
-    stuck.signal(Signal::SIGSTOP);
+    stuck.iter_mut().for_each(|worker| worker.signal(Signal::SIGSTOP));
     let jobs = lab.jobs("true");
     lab.write("s.toml", narrow());
     lab.ok("run s.toml");
     assert_eq!(lab.jobs("true"), jobs + 1);
-    stuck.signal(Signal::SIGCONT);
-    stuck.signal(Signal::SIGTERM);
-    stuck.end();
+    for mut worker in stuck {
+        worker.signal(Signal::SIGCONT);
+        worker.signal(Signal::SIGTERM);
+        worker.end();
+    }
     ends_with_both_revisions_whole(&lab);
 }
 

@@ -7,7 +7,7 @@ use futures::FutureExt;
 use semsweep_jobs::key::TokenHash;
 
 use super::Store;
-use crate::access::{Caller, Known, Reading};
+use crate::access::{Caller, Known, REVOKED, Reading};
 use crate::{Error, Result};
 
 /// How long a call waits for the database's tokens, if there are older ones to go by.
@@ -27,7 +27,7 @@ impl Store {
         let why = match token.map(|token| known.get(&token)) {
             _ if known.is_empty() => return Ok(Caller::UNRESTRICTED),
             Some(Some(Some(caller))) => return Ok(caller.clone()),
-            Some(Some(None)) => "this token has been revoked; ask an admin for a new one",
+            Some(Some(None)) => REVOKED,
             Some(None) => "this store does not know the token; check that it was copied whole",
             None => "this store needs a token. Set SEMSWEEP_TOKEN; an admin makes one with `semsweep token create`",
         };

@@ -5,7 +5,8 @@ use itertools::Itertools;
 use semsweep_proto::{Attempt, HeartbeatReply, HeartbeatRequest, Holding, WorkerInfo};
 
 use super::Store;
-use crate::db::{JobId, Json, Lock, Sql, args};
+use crate::access::{REVOKED, token_of_worker};
+use crate::db::{JobId, Json, Lock, Sql, TokenId, args};
 use crate::{Error, Result};
 
 pub(super) fn required<'a>(
@@ -20,6 +21,17 @@ pub(super) struct Renewed {
     /// The attempts that the worker wrongly thinks it has.
     revoked: Vec<Attempt>,
     pub reserved_for: Option<JobId>,
+}
+
+/// A coordinator learns of a revocation a moment late, and must not hand the worker back the jobs that it took away.
+/// The worker's row is locked by now, so a revocation that is not seen here takes its jobs after this transaction.
+async fn refuse_if_revoked(sql: &mut Sql<'_>, worker: &str) -> Result<()> {
+    let Some(token) = token_of_worker(worker) else { return Ok(()) };
+    let revoked = "SELECT id FROM tokens WHERE id = $1 AND revoked_at IS NOT NULL";
+    match sql.row::<TokenId, _>(revoked, args![token]).await? {
+        Some(_) => Err(Error::Unauthenticated(REVOKED.into())),
+        None => Ok(()),
+    }
 }
 
 impl Store {
@@ -46,6 +58,7 @@ impl Store {
         let (lease, in_use) = (self.lease_ms(), holding.threads_in_use);
         let values = args![id, name, release, *threads, *memory, Json(stages), Json(features), lease, in_use, trouble];
         let reserved_for = sql.row(renew, values).await?.flatten();
+        refuse_if_revoked(sql, id).await?;
 
         let running = "SELECT id, attempt, round FROM jobs WHERE state = 'running' AND worker = $1";
         let running: Vec<(i64, u32, u64)> = sql.rows(running, args![id]).await?;

@@ -99,7 +99,7 @@ impl Pretender {
         Self { info, round: 0, jobs: Vec::new(), cached: Vec::new() }
     }
 
-    fn holding(&self) -> Option<Holding> {
+    pub fn holding(&self) -> Option<Holding> {
         Some(Holding {
             round: self.round,
             attempts: self.jobs.iter().filter_map(|job| job.attempt).collect(),

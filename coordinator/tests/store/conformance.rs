@@ -6,7 +6,7 @@ use semsweep_grid::manifest::Manifest;
 use semsweep_jobs::AnyWork;
 use semsweep_jobs::json::to_json;
 use semsweep_kinds::count::CountWork;
-use semsweep_proto::{Assignment, SubmitRequest};
+use semsweep_proto::{Assignment, ClaimRequest, Role, SubmitRequest};
 
 use crate::bench::*;
 
@@ -243,4 +243,19 @@ pub async fn a_piece_is_not_stored_while_its_old_file_is_being_deleted(site: &Si
     assert!(matches!(bench.store.put_piece(hash, "x".into()).await, Err(semsweep_coordinator::Error::Unavailable(_))));
     bench.execute("UPDATE deletions SET expires_at = 0").await;
     bench.put("x").await;
+}
+
+pub async fn a_revoked_worker_cannot_claim_through_a_coordinator_that_has_not_heard(site: &Site) {
+    let bench = site.open("s").await;
+    bench.submit("a", 1, &[2], &[1]).await;
+    bench.store.create_token("node", Role::Worker).await.unwrap();
+    let mut dismissed = Pretender::new(&format!("{}/w", bench.count("SELECT id FROM tokens").await));
+    assert_eq!(bench.claim(&mut dismissed, 1).await.len(), 1);
+    bench.store.revoke_token("node").await.unwrap();
+
+    let (worker, holding) = (Some(dismissed.info.clone()), Pretender::new("").holding());
+    let request = ClaimRequest { worker, holding, most_jobs: 1, free_memory: 1 << 40, ..ClaimRequest::default() };
+    assert!(bench.store.claim(&request).await.unwrap_err().to_string().contains("revoked"));
+    assert_eq!(bench.count("SELECT COUNT(*) FROM workers").await, 0);
+    assert_eq!(bench.claim(&mut Pretender::new("other"), 1).await.len(), 1);
 }

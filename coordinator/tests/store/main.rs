@@ -38,5 +38,6 @@ on_both_databases! {
     conformance::a_newer_store_or_other_artifacts_are_refused,
     conformance::an_attempt_that_a_failover_forgot_is_not_given_to_its_worker_again,
     conformance::a_piece_is_not_stored_while_its_old_file_is_being_deleted,
+    conformance::a_revoked_worker_cannot_claim_through_a_coordinator_that_has_not_heard,
     random::invariants_hold_after_every_step,
 }
