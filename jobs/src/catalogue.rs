@@ -31,7 +31,11 @@ impl Catalogue {
         if !self.stages.contains(&K::STAGE) {
             self.stages.push(K::STAGE);
         }
-        self.features.extend(K::Work::FEATURES);
+        for feature in K::Work::FEATURES {
+            if !self.features.contains(feature) {
+                self.features.push(feature);
+            }
+        }
         self
     }
 

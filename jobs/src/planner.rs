@@ -57,6 +57,23 @@ pub trait Sweep: Send + Sync {
 pub struct Column {
     pub name: &'static str,
     pub kind: ColumnKind,
+    pub implied: Option<Implied>,
+}
+
+/// The value that a space had before its parameter was declared. It is in no key, id or stored row, so those stay as they
+/// were, and whoever shows a space fills it in.
+#[derive(Clone, Copy)]
+pub struct Implied {
+    pub value: &'static str,
+    /// It holds for the spaces whose `model` is one of these, and which have the parameter `beside`.
+    pub models: &'static [&'static str],
+    pub beside: &'static str,
+}
+
+impl Implied {
+    pub fn holds_for(&self, space: &Parameters) -> bool {
+        space.get("model").is_some_and(|model| self.models.contains(&model.as_str())) && space.contains_key(self.beside)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]

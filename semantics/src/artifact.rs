@@ -13,8 +13,21 @@ pub trait Artifact: Serialize + DeserializeOwned {
     /// Whether the indices inside the value are in range, so that using it cannot panic.
     fn is_consistent(&self) -> bool;
 
+    /// Appends the fields that the kind has gained since its format was released, if this value uses them. They follow
+    /// the body, so other values keep their bytes.
+    #[doc(hidden)]
+    fn write_additions(&self, bytes: Vec<u8>) -> Result<Vec<u8>> {
+        Ok(bytes)
+    }
+
+    /// `bytes` follow the body, and are not empty.
+    #[doc(hidden)]
+    fn read_additions(&mut self, _bytes: &[u8]) -> Result<()> {
+        Ok(())
+    }
+
     fn to_bytes(&self) -> Result<Vec<u8>> {
-        postcard::to_stdvec(&("semsweep", Self::KIND, Self::FORMAT, self)).map_err(unreadable)
+        self.write_additions(append(Vec::new(), &("semsweep", Self::KIND, Self::FORMAT, self))?)
     }
 
     fn from_bytes(bytes: &[u8]) -> Result<Self> {
@@ -27,9 +40,25 @@ pub trait Artifact: Serialize + DeserializeOwned {
             let known = Self::FORMAT;
             return Err(Error::Artifact(format!("its {kind} has format {format}, and this release reads {known}")));
         }
-        let value: Self = postcard::from_bytes(body).map_err(unreadable)?;
+        let (mut value, additions): (Self, _) = postcard::take_from_bytes(body).map_err(unreadable)?;
+        if !additions.is_empty() {
+            value.read_additions(additions)?;
+        }
         if value.is_consistent() { Ok(value) } else { Err(mismatch(kind)) }
     }
+}
+
+pub(crate) fn append(bytes: Vec<u8>, value: &impl Serialize) -> Result<Vec<u8>> {
+    postcard::to_extend(value, bytes).map_err(unreadable)
+}
+
+pub(crate) fn parse<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
+    postcard::from_bytes(bytes).map_err(unreadable)
+}
+
+/// For `skip_serializing_if`. Keys are hashes of JSON, so a new field must be left out where it has its old meaning.
+pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
 
 pub(crate) fn unreadable(error: postcard::Error) -> Error {

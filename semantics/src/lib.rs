@@ -66,13 +66,13 @@ pub use text::read_text;
 
 /// Declares a parameter's values, each with the one name that it has in sweep files, results and jobs.
 macro_rules! choice {
-    ($(#[$doc:meta])* $name:ident { $($variant:ident = $text:literal),+ $(,)? }) => {
+    ($(#[$doc:meta])* $name:ident { $($(#[$mark:meta])* $variant:ident = $text:literal),+ $(,)? }) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
         #[derive(strum::Display, strum::EnumString, strum::VariantNames, strum::VariantArray)]
         #[non_exhaustive]
         pub enum $name {
-            $(#[serde(rename = $text)] #[strum(serialize = $text)] $variant),+
+            $($(#[$mark])* #[serde(rename = $text)] #[strum(serialize = $text)] $variant),+
         }
     };
 }

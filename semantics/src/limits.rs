@@ -11,7 +11,11 @@ pub(crate) const BLANK_BYTES: usize = 64 << 20;
 /// A document in JSON Lines or CSV, or a line of a format that has a sentence a line.
 pub(crate) const RECORD_BYTES: usize = 64 << 20;
 pub(crate) const XML_DEPTH: usize = 1_000;
-/// A longer sentence still counts, but gives no triples.
+/// Of distinct dependency relations in one file.
+pub(crate) const RELATIONS: usize = 10_000;
+/// The characters of one of fastText's n-grams.
+pub const NGRAM_CHARACTERS: u32 = 100;
+/// A longer sentence still counts, but gives no triples or dependency contexts.
 pub(crate) const PARSED_SENTENCE_TOKENS: usize = 10_000;
 /// Subjects times objects in one sentence.
 pub(crate) const SENTENCE_PAIRS: usize = 10_000;

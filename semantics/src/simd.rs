@@ -96,11 +96,95 @@ pub(crate) fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
     })
 }
 
+/// In whole vectors, which spares short arrays the compiler's loop for leftovers.
+#[inline(always)]
+pub(crate) fn map(out: &mut [f64], values: &[f64], function: impl Fn(f64) -> f64) {
+    for (out, values) in out.as_chunks_mut::<LANES>().0.iter_mut().zip(values.as_chunks::<LANES>().0) {
+        let mut mapped = *values;
+        for value in &mut mapped {
+            *value = function(*value);
+        }
+        *out = mapped;
+        // Keeps the compiler from vectorising this outer loop too, which it would do with slow gathers.
+        std::hint::black_box(());
+    }
+}
+
+/// Sums of some terms over two arrays, with several running at once so that no addition waits for the last.
+#[inline(always)]
+pub(crate) fn sums_of<const N: usize>(x: &[f64], y: &[f64], terms: impl Fn(f64, f64) -> [f64; N]) -> [f64; N] {
+    let ((xs, x_rest), (ys, y_rest), mut sums) = (x.as_chunks::<LANES>(), y.as_chunks::<LANES>(), [[0.0; LANES]; N]);
+    for (x, y) in xs.iter().zip(ys) {
+        for (term, sums) in sums.iter_mut().enumerate() {
+            for lane in 0..LANES {
+                sums[lane] += terms(x[lane], y[lane])[term];
+            }
+        }
+    }
+    let mut totals = [0.0; N];
+    for (term, total) in totals.iter_mut().enumerate() {
+        let [a, b, c, d, e, f, g, h] = sums[term];
+        *total = ((a + e) + (c + g)) + ((b + f) + (d + h));
+        for (&x, &y) in x_rest.iter().zip(y_rest) {
+            *total += terms(x, y)[term];
+        }
+    }
+    totals
+}
+
+/// Without vectors there may be no fused multiply-add either, and emulating it is slow.
+#[inline(always)]
+fn fused<S: Simd>(a: f64, b: f64, c: f64) -> f64 {
+    if S::IS_SCALAR { a * b + c } else { a.mul_add(b, c) }
+}
+
+/// ln(1 + x), for an x that is not negative.
+#[inline(always)]
+pub(crate) fn ln_1p<S: Simd>(x: f64) -> f64 {
+    // The digits that a small x loses in the sum are added back.
+    let sum = 1.0 + x;
+    ln::<S>(sum) + if x < 1.0 { (x - (sum - 1.0)) * (2.0 - sum) } else { 0.0 }
+}
+
+/// The hyperbolic tangent of a number that is not negative, in steps that the compiler can vectorise.
+#[inline(always)]
+pub(crate) fn tanh<S: Simd>(x: f64) -> f64 {
+    /// Adding this rounds to a whole number, and leaves that in the low bits.
+    const ROUNDER: f64 = (3u64 << 51) as f64;
+    // From 20 on, the result is 1 to the last bit. 2x = k · ln 2 + r, with |r| < 0.35.
+    let twice = if x < 20.0 { 2.0 * x } else { 40.0 };
+    let rounded = fused::<S>(twice, std::f64::consts::LOG2_E, ROUNDER);
+    let r = fused::<S>(rounded - ROUNDER, -std::f64::consts::LN_2, twice);
+    let power = f64::from_bits(rounded.to_bits().wrapping_add(1023) << 52);
+
+    // e^r − 1 = r + r²/2! + … + r¹³/13!
+    const FACTORIALS: [f64; 13] = [
+        6227020800.0,
+        479001600.0,
+        39916800.0,
+        3628800.0,
+        362880.0,
+        40320.0,
+        5040.0,
+        720.0,
+        120.0,
+        24.0,
+        6.0,
+        2.0,
+        1.0,
+    ];
+    let mut series = 0.0;
+    for factorial in &FACTORIALS {
+        series = fused::<S>(series, r, 1.0 / factorial);
+    }
+    let exp_m1 = fused::<S>(power, series * r, power - 1.0);
+    exp_m1 / (exp_m1 + 2.0)
+}
+
 /// The natural logarithm of a positive, normal number, in steps that the compiler can vectorise.
 #[inline(always)]
 pub(crate) fn ln<S: Simd>(x: f64) -> f64 {
-    // Without vectors there may be no fused multiply-add either, and emulating it is slow.
-    let fused = |a: f64, b: f64, c: f64| if S::IS_SCALAR { a * b + c } else { a.mul_add(b, c) };
+    let fused = fused::<S>;
     const ONE: u64 = 1.0f64.to_bits();
     const ROOT_HALF: u64 = std::f64::consts::FRAC_1_SQRT_2.to_bits();
     const TWO_TO_52: f64 = (1u64 << 52) as f64;
@@ -126,6 +210,16 @@ mod tests {
         for step in -40_000..40_000 {
             let x = 1.001f64.powi(step);
             assert!((super::ln::<pulp::Scalar>(x) - x.ln()).abs() <= 1e-15 * x.ln().abs(), "{x}");
+        }
+    }
+
+    #[test]
+    fn the_transforms_agree_with_the_standard_ones() {
+        assert_eq!([super::ln_1p::<pulp::Scalar>(0.0), super::tanh::<pulp::Scalar>(0.0)], [0.0; 2]);
+        for step in -40_000..40_000 {
+            let x = 1.001f64.powi(step);
+            assert!((super::ln_1p::<pulp::Scalar>(x) - x.ln_1p()).abs() <= 2e-15 * x.ln_1p(), "{x}");
+            assert!((super::tanh::<pulp::Scalar>(x) - x.tanh()).abs() <= 2e-15 * x.tanh(), "{x}");
         }
     }
 }

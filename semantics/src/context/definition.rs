@@ -1,6 +1,6 @@
 //! What a context has to state, and what it is told.
 
-use super::Events;
+use super::{Events, Weights};
 use crate::Result;
 use crate::corpus::Chunk;
 use crate::count::{Boundary, Extent, Labels};
@@ -13,8 +13,24 @@ pub(crate) trait Context {
     /// Refuses settings that cannot be counted.
     fn check(&self) -> Result<()>;
 
-    /// Adds the (term, feature, weight) events of a chunk.
+    /// Adds the (term, feature) events of a chunk.
     fn add_events(&self, text: &Text, events: &mut Events) -> Result<()>;
+
+    /// Whole numbers, so that counts are the same in whichever order they are added up.
+    fn weights(&self) -> Weights;
+
+    /// The whole number that stands for a weight of 1.
+    fn count_unit(&self) -> u64 {
+        1
+    }
+
+    /// About how many events each token has.
+    fn events_a_token(&self) -> f64;
+
+    fn feature_count(&self, labels: &Labels) -> usize;
+
+    /// As an exported space names its column.
+    fn feature_name(&self, labels: &Labels, column: usize) -> String;
 
     /// What the three masses below are multiplied by.
     fn mass_unit(&self) -> f64;
@@ -22,8 +38,8 @@ pub(crate) trait Context {
     /// R of a row's term.
     fn term_mass(&self, labels: &Labels, row: usize) -> f64;
 
-    /// C of each of the first `width` features.
-    fn feature_masses(&self, labels: &Labels, width: usize) -> Vec<f64>;
+    /// C of a column's feature.
+    fn feature_mass(&self, labels: &Labels, column: usize) -> f64;
 
     /// T.
     fn total_mass(&self, labels: &Labels) -> f64;
@@ -34,15 +50,19 @@ pub(crate) struct Text<'a> {
     pub chunk: &'a Chunk,
     pub extent: Extent,
     pub boundary: Boundary,
+    pub labels: &'a Labels,
     /// For each entry of the chunk's lexicon.
     pub places: &'a [Place],
+    /// For the term of each of the labels' contexts.
+    pub context_places: &'a [Place],
 }
 
 /// Where a term stands in the count matrix.
 #[derive(Clone, Copy)]
 pub(crate) struct Place {
     pub row: u32,
-    /// Terms that are no feature share a spare column after the last, whose counts are dropped.
+    /// The last of the labels' contexts that has this term. All other terms share a spare column after the last, whose
+    /// counts are dropped.
     pub column: u32,
 }
 

@@ -4,9 +4,11 @@ mod definition;
 mod events;
 
 pub(crate) use definition::{Context, Place, Text};
-pub(crate) use events::Events;
+pub(crate) use events::{Events, Run, Weights};
 use serde::{Deserialize, Serialize};
-pub use window::Window;
+pub use window::{Decay, Direction, Window};
+
+use crate::count::Boundary;
 
 macro_rules! contexts {
     ($($variant:ident($settings:ident) in $module:ident,)+) => {
@@ -35,23 +37,44 @@ macro_rules! contexts {
 
 contexts! {
     Window(WindowContext) in window,
+    Dependency(DependencyContext) in dependency,
 }
 
 impl ContextSpec {
-    /// What one token adds to its term's mass, at most.
-    #[doc(hidden)]
-    pub fn mass_a_token(self) -> f64 {
-        self.get().mass_unit()
-    }
-
     /// So many positions on either side.
     pub const fn window(positions: u32) -> Self {
-        Self::Window(WindowContext::new(positions))
+        Self::Window(WindowContext { radius: positions, direction: Direction::Both, decay: Decay::None })
+    }
+
+    /// The positions on either side, if that is all there is to say of it. Release 0.1.0 has no other contexts.
+    pub fn plain_window(self) -> Option<u32> {
+        match self {
+            Self::Window(window) if self == Self::window(window.radius) => Some(window.radius),
+            _ => None,
+        }
+    }
+
+    pub fn events_a_token(self) -> f64 {
+        self.get().events_a_token()
+    }
+}
+
+/// A context, with what it does not cross.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Counting {
+    #[serde(flatten)]
+    pub context: ContextSpec,
+    pub boundary: Boundary,
+}
+
+impl From<Window> for Counting {
+    fn from(window: Window) -> Self {
+        Self { context: window.into(), boundary: window.boundary }
     }
 }
 
 impl From<Window> for ContextSpec {
     fn from(window: Window) -> Self {
-        Self::Window(window.into())
+        Self::window(window.radius)
     }
 }

@@ -1,8 +1,10 @@
 use serde::{Deserialize, Serialize};
 
+use super::arcs::{Arcs, DependencyArc};
+use crate::artifact::{append, parse};
 use crate::count::{Boundary, Extent, Terms, Unit};
 use crate::term::Strings;
-use crate::{Artifact, Tag};
+use crate::{Artifact, Result, Tag};
 
 /// A stretch of one file. It needs no other chunk to be counted.
 #[derive(Clone, Debug)]
@@ -18,6 +20,16 @@ impl Chunk {
             Extent::Whole => self.tokens.len(),
             Extent::First(own) => self.tokens.len().min(self.tokens.lead_in as usize + own as usize),
         }
+    }
+
+    /// Those within `extent`. A chunk has none unless it was read for them.
+    pub(crate) fn arcs(&self, extent: Extent) -> impl Iterator<Item = DependencyArc> {
+        let length = self.length(extent);
+        self.tokens.arcs.iter().filter(move |arc| arc.head.max(arc.dependent) < length)
+    }
+
+    pub(crate) fn relations(&self) -> &[String] {
+        &self.tokens.arcs.relations
     }
 
     /// Where its sentences or documents start, counting the lead-in.
@@ -92,13 +104,15 @@ pub struct Tokens {
     pub(crate) lead_in: u32,
     /// Positions that count the lead-in, in rising order.
     pub(crate) sentence_starts: Vec<u32>,
+    #[serde(skip)]
+    pub(super) arcs: Arcs,
 }
 
 impl Tokens {
     pub(crate) fn new(entries: &[u32], lead_in: u32, sentence_starts: Vec<u32>) -> Self {
         let frequent: Vec<[u8; 2]> = entries.iter().map(|&entry| (entry.min(RARE) as u16).to_le_bytes()).collect();
         let rare = entries.iter().copied().filter(|&entry| entry >= RARE).collect();
-        Self { frequent: frequent.into_flattened(), rare, lead_in, sentence_starts }
+        Self { frequent: frequent.into_flattened(), rare, lead_in, sentence_starts, arcs: Arcs::default() }
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -120,6 +134,14 @@ impl Artifact for Tokens {
     const KIND: &str = "tokens";
 
     fn is_consistent(&self) -> bool {
-        self.lead_in as usize <= self.len() && self.sentence_starts.is_sorted()
+        self.lead_in as usize <= self.len() && self.sentence_starts.is_sorted() && self.arcs.fit(self.len())
+    }
+
+    fn write_additions(&self, bytes: Vec<u8>) -> Result<Vec<u8>> {
+        if self.arcs.is_empty() { Ok(bytes) } else { append(bytes, &self.arcs) }
+    }
+
+    fn read_additions(&mut self, bytes: &[u8]) -> Result<()> {
+        parse(bytes).map(|arcs| self.arcs = arcs)
     }
 }

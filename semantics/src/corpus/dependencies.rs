@@ -1,4 +1,4 @@
-//! Finding each sentence's subjects and objects that share a head.
+//! Finding each sentence's arcs, and its subjects and objects that share a head.
 
 use super::{Reading, Relation, Sink};
 use crate::{Result, limits};
@@ -9,14 +9,16 @@ pub(super) struct Dependencies<'a> {
     ids: Vec<u32>,
     subjects: Vec<(u32, usize)>,
     objects: Vec<(u32, usize)>,
+    /// The arcs that the sink wants, as (head's id, position, relation).
+    arcs: Vec<(u32, usize, u32)>,
     first_oversized: Option<u64>,
     first_unordered: Option<u64>,
 }
 
 impl<'a> Dependencies<'a> {
     pub fn new(reading: &'a Reading) -> Self {
-        let (ids, subjects, objects) = Default::default();
-        Self { reading, ids, subjects, objects, first_oversized: None, first_unordered: None }
+        let (ids, subjects, objects, arcs) = Default::default();
+        Self { reading, ids, subjects, objects, arcs, first_oversized: None, first_unordered: None }
     }
 
     /// Takes each of a sentence's tokens in turn.
@@ -31,6 +33,9 @@ impl<'a> Dependencies<'a> {
             Relation::Subject => self.subjects.extend(whole_number(head).map(|head| (head, position))),
             Relation::Object => self.objects.extend(whole_number(head).map(|head| (head, position))),
             Relation::Other => {}
+        }
+        if let Some(relation) = sink.relation(relation) {
+            self.arcs.extend(whole_number(head).map(|head| (head, position, relation)));
         }
         if head != b"_" {
             sink.saw_dependency();
@@ -58,7 +63,13 @@ impl<'a> Dependencies<'a> {
                     }
                 }
             }
+            for &(head, dependent, relation) in &self.arcs {
+                if let Ok(head) = self.ids.binary_search(&head) {
+                    sink.arc(head, dependent, relation);
+                }
+            }
         }
+        self.arcs.clear();
         self.ids.clear();
         self.subjects.clear();
         self.objects.clear();
@@ -66,11 +77,12 @@ impl<'a> Dependencies<'a> {
     }
 
     pub fn warnings(&self) -> Vec<String> {
+        let lost = if self.reading.arcs { "triples or dependency contexts" } else { "triples" };
         let oversized = self.first_oversized.map(|line| {
-            format!("line {line}: sentences as large as the one that ends here are counted, but give no triples")
+            format!("line {line}: sentences as large as the one that ends here are counted, but give no {lost}")
         });
         let unordered = self.first_unordered.map(|line| {
-            format!("line {line}: the ids of the sentence that ends here do not rise, so it gives no triples. Is a blank line or </s> missing?")
+            format!("line {line}: the ids of the sentence that ends here do not rise, so it gives no {lost}. Is a blank line or </s> missing?")
         });
         oversized.into_iter().chain(unordered).collect()
     }

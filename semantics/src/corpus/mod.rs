@@ -1,5 +1,6 @@
 //! Reading a corpus file into bounded chunks of term ids.
 
+mod arcs;
 mod bnc;
 mod chunk;
 mod conllu;
@@ -90,7 +91,10 @@ pub fn ingest_within(
     emit: &mut dyn FnMut(Chunk) -> Result<()>,
 ) -> Result<Vec<String>> {
     let mut writer = ChunkWriter::new(chunk_tokens, reading.clone(), room, emit);
-    let warnings = read(source, reading, &mut writer)?;
+    let mut warnings = read(source, reading, &mut writer)?;
+    if reading.arcs && !writer.has_arcs() {
+        warnings.push("no token of the file has a head, so it gives no dependency contexts".into());
+    }
     if writer.finish()? == 0 {
         return Err(Error::input("the file has no tokens"));
     }

@@ -97,12 +97,16 @@ pub struct Reading {
     #[doc(hidden)]
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub mark_in_word: bool,
+    /// Keeps each token's head and relation, which only dependency contexts need.
+    #[doc(hidden)]
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub arcs: bool,
 }
 
 impl Reading {
     pub fn new(format: Format) -> Self {
         let (tokenizer, encoding, invalid, columns, field, tags, relations) = Default::default();
-        let (separator, xpos, lemma_suffixes, mark_in_word) = Default::default();
+        let (separator, xpos, lemma_suffixes, mark_in_word, arcs) = Default::default();
         Self {
             format,
             tokenizer,
@@ -116,6 +120,7 @@ impl Reading {
             xpos,
             lemma_suffixes,
             mark_in_word,
+            arcs,
         }
     }
 

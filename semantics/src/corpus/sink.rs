@@ -12,6 +12,12 @@ pub(crate) trait Sink {
     fn start_document(&mut self) -> Result<()>;
     /// Says that the file has dependencies, whether or not they make a triple.
     fn saw_dependency(&mut self) {}
+    /// The number by which `arc` takes a relation, if such arcs are wanted.
+    fn relation(&mut self, _name: &[u8]) -> Option<u32> {
+        None
+    }
+    /// Positions count from the start of the current sentence.
+    fn arc(&mut self, _head: usize, _dependent: usize, _relation: u32) {}
 }
 
 /// Puts a token together for a sink, in a buffer that every token uses again.

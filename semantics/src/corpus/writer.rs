@@ -1,5 +1,6 @@
 use std::mem::take;
 
+use super::arcs::{Arcs, Relations};
 use super::chunk::Triple;
 use super::interner::Interner;
 use super::sink::fields;
@@ -23,6 +24,9 @@ pub(crate) struct ChunkWriter<F> {
     sentence_start: usize,
     document_starts: Vec<u32>,
     triples: Vec<Triple>,
+    arcs: Arcs,
+    relations: Relations,
+    has_arcs: bool,
     written: u64,
     room: Room,
     /// The size of the distinct tokens at which it next asks for room.
@@ -42,6 +46,9 @@ impl<F: FnMut(Chunk) -> Result<()>> ChunkWriter<F> {
             sentence_start: 0,
             document_starts: vec![0],
             triples: Vec::new(),
+            arcs: Arcs::default(),
+            relations: Relations::default(),
+            has_arcs: false,
             written: 0,
             room,
             next_request: BYTES_A_REQUEST,
@@ -54,6 +61,10 @@ impl<F: FnMut(Chunk) -> Result<()>> ChunkWriter<F> {
             self.flush()?;
         }
         Ok(self.written)
+    }
+
+    pub fn has_arcs(&self) -> bool {
+        self.has_arcs
     }
 
     /// Adds a triple whose words need not be among the tokens. Some token must follow.
@@ -113,7 +124,9 @@ impl<F: FnMut(Chunk) -> Result<()>> ChunkWriter<F> {
         }
         let sentence_starts = take(&mut self.sentence_starts);
         self.sentence_starts.extend(sentence_starts.iter().filter_map(|start| start.checked_sub(next_start as u32)));
-        let tokens = Tokens::new(&self.entries, self.lead_in as u32, sentence_starts);
+        let mut tokens = Tokens::new(&self.entries, self.lead_in as u32, sentence_starts);
+        self.arcs.relations = self.relations.names()?;
+        tokens.arcs = take(&mut self.arcs);
 
         self.entries.drain(..next_start);
         for entry in &mut self.entries {
@@ -144,6 +157,20 @@ impl<F: FnMut(Chunk) -> Result<()>> Sink for ChunkWriter<F> {
         let entry = |offset| self.entries.get(self.sentence_start + offset).copied();
         if let (Some(head), Some(subject), Some(object)) = (entry(head), entry(subject), entry(object)) {
             self.triples.push(Triple { position: position as u32, verb_subject_object: [head, subject, object] });
+        }
+    }
+
+    #[inline(always)]
+    fn relation(&mut self, name: &[u8]) -> Option<u32> {
+        if self.reading.arcs { self.relations.number(name) } else { None }
+    }
+
+    fn arc(&mut self, head: usize, dependent: usize, relation: u32) {
+        let (head, dependent) = (self.sentence_start + head, self.sentence_start + dependent);
+        // A sentence that began in the chunk before is too long to have arcs.
+        if self.sentence_start >= self.lead_in && head.max(dependent) < self.entries.len() {
+            self.arcs.push(head, dependent, relation);
+            self.has_arcs = true;
         }
     }
 

@@ -60,7 +60,8 @@ impl Counts {
             for part in parts {
                 let cells = part.row(row)?;
                 let width = cells.last().map_or(0, |&(column, _)| column as usize + 1);
-                if width > limits::DIMENSIONALITY as usize {
+                // A split window has two columns for each context.
+                if width > 2 * limits::DIMENSIONALITY as usize {
                     return Err(mismatch("counts"));
                 }
                 sums.widen(width);

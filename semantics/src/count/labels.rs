@@ -1,10 +1,13 @@
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::term_list::{TermList, Triple};
-use super::{Terms, Vocabulary};
-use crate::{Artifact, Tag, Word};
+use super::{ArcFrequencies, Link, Terms, Vocabulary};
+use crate::artifact::{append, parse};
+use crate::{Artifact, Result, Tag, Word};
 
 /// The rows and columns of a count matrix: the small part of a vocabulary that counting and scoring need.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -14,6 +17,19 @@ pub struct Labels {
     pub(crate) rows: TermList,
     pub(crate) contexts: TermList,
     pub(crate) arguments: Arguments,
+    #[serde(skip)]
+    pub(crate) syntax: Syntax,
+}
+
+/// What dependency contexts add. There a term may be several `contexts`, and each one's frequency is its feature's.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Syntax {
+    pub relations: Vec<String>,
+    /// For each column.
+    pub links: Vec<Link>,
+    /// For each row.
+    pub term_masses: Vec<u64>,
+    pub pairs: u64,
 }
 
 /// For a verb's row: its subjects' and objects' rows, with each pair's frequency.
@@ -30,6 +46,18 @@ pub struct RowSlice {
 impl Labels {
     /// Rows for `words` and for the arguments of `verbs`, against the most frequent contexts.
     pub fn new(vocabulary: &Vocabulary, dimensionality: u32, words: &[&Word], verbs: &[&Word]) -> Self {
+        Self::with_candidates(vocabulary, dimensionality, words, verbs, 0)
+    }
+
+    /// As [`new`](Self::new), and its first rows are the `candidates` most frequent terms.
+    #[doc(hidden)]
+    pub fn with_candidates(
+        vocabulary: &Vocabulary,
+        dimensionality: u32,
+        words: &[&Word],
+        verbs: &[&Word],
+        candidates: u64,
+    ) -> Self {
         let list = &vocabulary.list;
         let found = list.find(verbs.iter().chain(words).copied());
         let verbs: BTreeSet<u32> = found[..verbs.len()].iter().flatten().map(|&term| term as u32).collect();
@@ -40,6 +68,7 @@ impl Labels {
         }
         let mut rows: Vec<usize> = found.into_iter().flatten().collect();
         rows.extend(triples.iter().flat_map(|(terms, _)| terms.map(|term| term as usize)));
+        rows.extend(0..candidates.min(list.len() as u64) as usize);
         rows.sort_unstable();
         rows.dedup();
         Self::over(vocabulary, dimensionality, rows, triples)
@@ -61,6 +90,34 @@ impl Labels {
         Self::slice(vocabulary, dimensionality, slice)
     }
 
+    /// A slice of the terms that reach `min_count`, against all of those, whatever their tags. GloVe counts so.
+    #[doc(hidden)]
+    pub fn square_slice(vocabulary: &Vocabulary, min_count: u64, slice: RowSlice) -> Self {
+        let terms = vocabulary.terms_reaching(min_count);
+        let labels = Self::slice(vocabulary, 0, RowSlice { rows: slice.rows.min(terms as u64), ..slice });
+        Self { contexts: vocabulary.list.select(0..terms), ..labels }
+    }
+
+    /// The same rows, against the most frequent dependency features.
+    #[doc(hidden)]
+    pub fn with_dependencies(self, vocabulary: &Vocabulary, arcs: &ArcFrequencies, typed: bool, most: u32) -> Self {
+        let list = &vocabulary.list;
+        let mut features = arcs.features(typed);
+        features.retain(|&((term, _), _)| list.tags.get(term as usize).is_some_and(|&tag| tag != Some(Tag::X)));
+        features.sort_by_key(|&(_, frequency)| Reverse(frequency));
+        let (mut contexts, mut links) = (TermList::default(), Vec::new());
+        for &((term, link), frequency) in features.iter().take(most as usize) {
+            contexts.push(list.term(term as usize), frequency);
+            links.push(link);
+        }
+        // The rows are in the vocabulary's order.
+        let mut ranks = 0..list.len();
+        let rows = self.rows.iter().map(|(term, _)| ranks.find(|&rank| list.term(rank) == term));
+        let term_masses = rows.map(|rank| rank.map_or(0, |rank| arcs.term_mass(rank as u32))).collect_vec();
+        let syntax = Syntax { relations: arcs.relations.clone(), links, term_masses, pairs: arcs.pairs() };
+        Self { contexts, syntax, ..self }
+    }
+
     fn over<'a>(
         vocabulary: &Vocabulary,
         dimensionality: u32,
@@ -79,6 +136,7 @@ impl Labels {
             rows: list.select(rows),
             contexts: list.select(contexts),
             arguments,
+            syntax: Syntax::default(),
         }
     }
 
@@ -106,6 +164,17 @@ impl Artifact for Labels {
 
     fn is_consistent(&self) -> bool {
         let mut rows = self.arguments.values().flatten().flat_map(|(rows, _)| rows);
-        self.rows.is_consistent() && self.contexts.is_consistent() && rows.all(|&row| (row as usize) < self.rows.len())
+        self.rows.is_consistent()
+            && self.contexts.is_consistent()
+            && rows.all(|&row| (row as usize) < self.rows.len())
+            && self.syntax.links.len() <= self.contexts.len()
+    }
+
+    fn write_additions(&self, bytes: Vec<u8>) -> Result<Vec<u8>> {
+        if self.syntax.pairs == 0 { Ok(bytes) } else { append(bytes, &self.syntax) }
+    }
+
+    fn read_additions(&mut self, bytes: &[u8]) -> Result<()> {
+        parse(bytes).map(|syntax| self.syntax = syntax)
     }
 }

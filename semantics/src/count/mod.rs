@@ -1,5 +1,6 @@
 //! From chunks to co-occurrence counts: the vocabulary, a matrix's labels, counting and merging.
 
+mod arc_frequencies;
 mod builder;
 mod counts;
 mod frequency_list;
@@ -11,6 +12,9 @@ mod shard;
 mod term_list;
 mod vocabulary;
 
+#[doc(hidden)]
+pub use arc_frequencies::ArcFrequencies;
+pub(crate) use arc_frequencies::{Feature, Link};
 pub use builder::VocabularyBuilder;
 pub use counts::Counts;
 pub use frequency_list::FrequencyList;

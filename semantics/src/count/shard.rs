@@ -4,9 +4,9 @@ use serde_bytes::ByteBuf;
 
 use super::row_sums::RowSums;
 use super::{Boundary, Counts, Extent, Labels};
-use crate::context::{ContextSpec, Events, Place, Text, Window};
+use crate::context::{ContextSpec, Events, Place, Run, Text, Weights, Window};
 use crate::corpus::Chunk;
-use crate::{Result, Stop, Tag, limits};
+use crate::{Error, Result, Stop, Tag, limits};
 
 /// Some chunks, ready to be counted a row at a time.
 pub struct Shard<'a> {
@@ -46,70 +46,68 @@ impl<'a> Shard<'a> {
     #[doc(hidden)]
     pub fn reserve(&mut self, chunk_lengths: &[u64]) {
         let with_lead_in = |length: &u64| *length as usize + limits::WINDOW as usize;
-        self.events.reserve(chunk_lengths.iter().map(with_lead_in).sum());
+        self.events.features.reserve(chunk_lengths.iter().map(with_lead_in).sum());
     }
 
     pub fn add(&mut self, chunk: &Chunk, extent: Extent) -> Result<()> {
         let place = |entry| self.place(chunk.lexicon.term(entry, self.labels.terms));
         let places: Vec<Place> = (0..chunk.lexicon.entries()).into_par_iter().map(place).collect();
-        let text = Text { chunk, extent, boundary: self.boundary, places: &places };
+        let context_places: Vec<Place> = self.labels.contexts.iter().map(|(term, _)| self.place(term)).collect();
+        let (boundary, labels) = (self.boundary, self.labels);
+        let text = Text { chunk, extent, boundary, labels, places: &places, context_places: &context_places };
         self.context.get().add_events(&text, &mut self.events)
     }
 
     pub fn count(&self, stop: &Stop) -> Result<Counts> {
-        let rows = (0..self.labels.rows.len()).into_par_iter().map_init(RowSums::default, |sums, row| {
+        self.count_in(self.context, stop)
+    }
+
+    /// The text that was added for one window also serves any other that is no wider.
+    #[doc(hidden)]
+    pub fn count_in(&self, context: ContextSpec, stop: &Stop) -> Result<Counts> {
+        match (context, self.context) {
+            (ContextSpec::Window(wanted), ContextSpec::Window(added)) if wanted.radius <= added.radius => {}
+            (wanted, added) if wanted == added => {}
+            _ => return Err(Error::input("the shard was not read for this context")),
+        }
+        let weights = context.get().weights();
+        let rows = self.events.runs.par_iter().map_init(RowSums::default, |sums, runs| {
             stop.check()?;
-            self.count_row(row, sums)
+            self.count_row(runs, &weights, sums)
         });
         Ok(Counts { rows: rows.collect::<Result<_>>()? })
     }
 
-    fn count_row(&self, row: usize, sums: &mut RowSums) -> Result<ByteBuf> {
-        let (features, spare_column) = (self.events.features(), self.nowhere.column as usize);
-        let own_column = self.place(self.labels.rows.term(row)).column as usize;
-        sums.widen(spare_column + 1);
-        for (weight, runs) in self.events.of_row(row) {
-            // Touching each run first lets the processor wait for many cache lines at once.
-            for ranges in runs.ranges.chunks(64) {
-                let first_columns = ranges.iter().filter_map(|&[start, _]| features.get(start as usize));
-                std::hint::black_box(first_columns.fold(0, |all, column| all | column));
-                for &[start, end] in ranges {
-                    for &column in &features[start as usize..end as usize] {
+    fn count_row(&self, runs: &[Run], weights: &Weights, sums: &mut RowSums) -> Result<ByteBuf> {
+        let (features, spare_column) = (&self.events.features[..], self.nowhere.column as usize);
+        let columns_a_feature = if weights.has_sides { 2 } else { 1 };
+        sums.widen((spare_column + 1) * columns_a_feature);
+        let (first, end) = (isize::from(weights.from), isize::from(weights.from) + weights.values.len() as isize);
+        // Touching each run first lets the processor wait for many cache lines at once.
+        for runs in runs.chunks(64) {
+            let centres = runs.iter().filter_map(|run| features.get(run.centre as usize));
+            std::hint::black_box(centres.fold(0, |all, column| all | column));
+            for run in runs {
+                let (from, to) = (first.max(run.from.into()), end.min(run.to.into()));
+                if from >= to {
+                    continue;
+                }
+                let columns = &features[(run.centre as isize + from) as usize..][..(to - from) as usize];
+                let events = columns.iter().zip(&weights.values[(from - first) as usize..]);
+                if weights.has_sides {
+                    for (place, (&column, weight)) in (from..).zip(events) {
+                        *sums.cell(2 * column as usize + usize::from(place > 0)) += weight;
+                    }
+                } else {
+                    for (&column, weight) in events {
                         *sums.cell(column as usize) += weight;
                     }
                 }
             }
-            let own = sums.cell(own_column);
-            *own = own.saturating_sub(weight * runs.with_own_token);
         }
-        *sums.cell(spare_column) = 0;
+        for side in 0..columns_a_feature {
+            *sums.cell(spare_column * columns_a_feature + side) = 0;
+        }
         sums.take()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::corpus::{Format, Reading, ingest};
-    use crate::count::{Terms, Unit, VocabularyBuilder};
-
-    #[test]
-    fn events_add_their_weights_and_a_token_never_meets_itself() {
-        let mut builder = VocabularyBuilder::new(Terms { unit: Unit::Form, pos: false }, None);
-        let add = |chunk: Chunk| builder.add(&chunk.lexicon, || Ok(chunk.tokens.clone())).map(drop);
-        ingest("a a b".as_bytes(), &Reading::new(Format::Text), 100, add).unwrap();
-        let labels = Labels::whole(&builder.finish(), 2);
-        let mut shard = Shard::in_context(&labels, ContextSpec::window(1), Boundary::Sentence).unwrap();
-
-        // The features a, a, b, and a term that has no column.
-        shard.events.add_features(4).unwrap().1.copy_from_slice(&[0, 0, 1, 2]);
-        let around_a = &mut shard.events.with_weight(3)[0];
-        around_a.ranges.push([0, 4]);
-        around_a.with_own_token = 1;
-        shard.events.with_weight(10)[0].ranges.push([2, 3]);
-        shard.events.with_weight(3)[1].ranges.push([0, 2]);
-
-        let counts = shard.count(&Stop::default()).unwrap();
-        assert_eq!([counts.row(0).unwrap(), counts.row(1).unwrap()], [vec![(0, 3), (1, 13)], vec![(0, 6)]]);
     }
 }

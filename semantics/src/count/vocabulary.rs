@@ -18,6 +18,11 @@ impl Vocabulary {
         self.list.len()
     }
 
+    /// How many terms occur at least so often. They are its first.
+    pub(crate) fn terms_reaching(&self, min_count: u64) -> usize {
+        self.list.frequencies.partition_point(|&frequency| frequency >= min_count)
+    }
+
     pub fn tokens(&self) -> u64 {
         self.list.frequencies.iter().sum()
     }

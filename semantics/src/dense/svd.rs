@@ -29,11 +29,34 @@ pub struct Svd {
     pub radius: u32,
     pub rank: u32,
     pub seed: u64,
+    /// Where that was no plain window.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    context: Option<ContextSpec>,
+}
+
+/// The settings as release 0.1.0 stored them. Any others follow as an addition.
+mod released {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    use super::Svd;
+    use crate::weighting::{CountSpace, Weighting};
+
+    pub fn serialize<S: Serializer>(svd: &Svd, out: S) -> Result<S::Ok, S::Error> {
+        let Weighting { discr, freq, neg, cds, .. } = svd.space.weighting;
+        (svd.space.dimensionality, discr, freq, neg, cds, svd.radius, svd.rank, svd.seed).serialize(out)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(input: D) -> Result<Svd, D::Error> {
+        let (dimensionality, discr, freq, neg, cds, radius, rank, seed) = Deserialize::deserialize(input)?;
+        let weighting = Weighting { discr, freq, neg, cds, ..Weighting::default() };
+        Ok(Svd::new(CountSpace { dimensionality, weighting }, radius, rank, seed))
+    }
 }
 
 /// Σ and W of a space U Σ Wᵀ.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Factors {
+    #[serde(with = "released")]
     svd: Svd,
     singular_values: Vec<f64>,
     /// W by rows, one for each context.
@@ -46,6 +69,17 @@ impl Artifact for Factors {
     fn is_consistent(&self) -> bool {
         !self.singular_values.is_empty() && self.basis.len().is_multiple_of(self.singular_values.len())
     }
+
+    fn write_additions(&self, mut bytes: Vec<u8>) -> Result<Vec<u8>> {
+        if !self.svd.is_from_first_release() {
+            serde_json::to_writer(&mut bytes, &self.svd).map_err(|_| mismatch("factors"))?;
+        }
+        Ok(bytes)
+    }
+
+    fn read_additions(&mut self, bytes: &[u8]) -> Result<()> {
+        serde_json::from_slice(bytes).map(|svd| self.svd = svd).map_err(|_| mismatch("factors"))
+    }
 }
 
 impl Svd {
@@ -53,18 +87,25 @@ impl Svd {
     pub const MOST_ITERATIONS: usize = 50;
 
     pub fn new(space: CountSpace, radius: u32, rank: u32, seed: u64) -> Self {
-        Self { space, radius, rank, seed }
+        Self { space, radius, rank, seed, context: None }
     }
 
     #[doc(hidden)]
     pub fn in_context(space: CountSpace, context: ContextSpec, rank: u32, seed: u64) -> Self {
-        // Stored factors have room only for a window. Another context needs a field here, and a new format for them.
-        let ContextSpec::Window(window) = context;
-        Self::new(space, window.radius, rank, seed)
+        match context.plain_window() {
+            Some(radius) => Self::new(space, radius, rank, seed),
+            None => Self { context: Some(context), ..Self::new(space, 0, rank, seed) },
+        }
+    }
+
+    /// Whether release 0.1.0 knows its context and its weighting.
+    #[doc(hidden)]
+    pub fn is_from_first_release(&self) -> bool {
+        self.context.is_none() && self.space.weighting.is_from_first_release()
     }
 
     fn weigher<'a>(&self, labels: &'a Labels, counts: &'a Counts) -> CountWeigher<'a> {
-        let matrix = CountMatrix { labels, counts, context: ContextSpec::window(self.radius) };
+        let matrix = CountMatrix { labels, counts, context: self.context.unwrap_or(ContextSpec::window(self.radius)) };
         CountWeigher::new(matrix, &self.space, SimdLevel::default())
     }
 

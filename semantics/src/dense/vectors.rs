@@ -4,9 +4,11 @@ use foldhash::HashMap;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
+use super::subwords::Subwords;
+use crate::artifact::{append, parse};
 use crate::count::{Arguments, Labels};
 use crate::term::{Strings, push_normalised};
-use crate::{Artifact, Tag, Word, normalise};
+use crate::{Artifact, Error, Result, Tag, Word, normalise};
 
 /// A dense vector for each of some terms.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -18,11 +20,28 @@ pub struct Vectors {
     pub(crate) arguments: Arguments,
     /// Of a reduced space, whose columns are scaled by a power of these when they are used. Else empty.
     pub(crate) singular_values: Vec<f64>,
+    #[serde(skip)]
+    pub(crate) additions: Additions,
+}
+
+/// What only some models have.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Additions {
+    /// Of a whole trained model, each row's vector as a context. Else empty.
+    pub contexts: Vec<f32>,
+    pub subwords: Option<Subwords>,
+    /// So many of the last rows are of words that the model lacks, made from their subwords.
+    pub unknown_rows: usize,
 }
 
 impl Vectors {
     pub fn row_count(&self) -> usize {
         self.tags.len()
+    }
+
+    /// The rows of the model's own words, which come first.
+    pub(crate) fn vocabulary_size(&self) -> usize {
+        self.row_count() - self.additions.unknown_rows
     }
 
     pub fn dimensionality(&self) -> usize {
@@ -73,6 +92,56 @@ impl Vectors {
         Self::over(labels, self.width, |row| self.row(*rows.get(&labels.rows.term(row))?))
     }
 
+    /// As [`within`](Self::within), but it keeps any subwords.
+    #[doc(hidden)]
+    pub fn into_within(self, labels: &Labels) -> Self {
+        let mut within = self.within(labels);
+        within.additions.subwords = self.additions.subwords;
+        within
+    }
+
+    /// Adds each word's vector as a context to its own (Levy et al. 2015).
+    #[doc(hidden)]
+    pub fn add_contexts(&mut self) -> Result<()> {
+        let contexts = std::mem::take(&mut self.additions.contexts);
+        if contexts.len() != self.values.len() {
+            return Err(Error::input(
+                "add_contexts needs this model's context vectors, and release 0.1.0, which trained it, did not keep \
+                 them. Give the block another seed",
+            ));
+        }
+        self.values.iter_mut().zip(contexts).for_each(|(value, context)| *value += context);
+        Ok(())
+    }
+
+    #[doc(hidden)]
+    pub fn has_subwords(&self) -> bool {
+        self.additions.subwords.is_some()
+    }
+
+    /// Gives each of these words that has no row the mean of its n-grams, if the model has subwords.
+    pub(crate) fn add_unknown(&mut self, words: &[Word]) {
+        let Some(subwords) = self.additions.subwords.take() else { return };
+        let is_tagged = self.tags.iter().any(Option::is_some);
+        let unknown = words.iter().zip(self.find(words)).filter(|(_, row)| row.is_none());
+        let spelt = |word: &Word| if subwords.is_normalised { normalise(&word.text) } else { word.text.clone() };
+        for (text, tag) in unknown.map(|(word, _)| (spelt(word), word.tag.filter(|_| is_tagged))).unique() {
+            if let Some(vector) = subwords.mean(text.as_bytes(), None, self.width) {
+                self.push((&text, tag), &vector);
+                self.additions.unknown_rows += 1;
+            }
+        }
+        self.additions.subwords = Some(subwords);
+    }
+
+    /// With a row for each of these words that subwords can give one, and without the subwords themselves.
+    #[doc(hidden)]
+    pub fn for_words(mut self, words: &[Word]) -> Self {
+        self.add_unknown(words);
+        self.additions.subwords = None;
+        self
+    }
+
     /// Each word's row: the first that is spelt as the word is, or else the first that normalises to the same.
     pub fn find<'a>(&self, words: impl IntoIterator<Item = &'a Word>) -> Vec<Option<usize>> {
         let words = words.into_iter().collect_vec();
@@ -88,8 +157,10 @@ impl Vectors {
         }
         let find = |word: &Word| {
             let fits = |&row: &usize| word.tag.zip(self.tags[row]).is_none_or(|(wanted, found)| wanted == found);
-            let remoteness =
-                |&row: &usize| (self.tags[row].is_some() != word.tag.is_some(), self.words.get(row) != word.text);
+            let remoteness = |&row: &usize| {
+                let is_unknown = row >= self.vocabulary_size();
+                (is_unknown, self.tags[row].is_some() != word.tag.is_some(), self.words.get(row) != word.text)
+            };
             spellings(word).find_map(|spelling| rows[&spelling].iter().copied().filter(fits).min_by_key(remoteness))
         };
         words.into_iter().map(find).collect()
@@ -113,5 +184,17 @@ impl Artifact for Vectors {
             && self.width <= crate::limits::DIMENSIONALITY as usize
             && [0, self.width].contains(&self.singular_values.len())
             && rows.all(|&row| (row as usize) < self.row_count())
+            && self.additions.unknown_rows <= self.row_count()
+            && self.additions.subwords.as_ref().is_none_or(|subwords| subwords.fit(self.width))
+    }
+
+    fn write_additions(&self, bytes: Vec<u8>) -> Result<Vec<u8>> {
+        let Additions { contexts, subwords, unknown_rows } = &self.additions;
+        let has_none = contexts.is_empty() && subwords.is_none() && *unknown_rows == 0;
+        if has_none { Ok(bytes) } else { append(bytes, &self.additions) }
+    }
+
+    fn read_additions(&mut self, bytes: &[u8]) -> Result<()> {
+        parse(bytes).map(|additions| self.additions = additions)
     }
 }

@@ -87,10 +87,13 @@ impl Model {
         (0..rows.len()).map(move |row| suffixed(rows.term(row)))
     }
 
-    /// The contexts of a count space. Dense columns have no words.
+    /// The features of a count space, such as `sun_NOUN`, `sun_NOUN/left` or `shine_VERB/nsubj-1`. Dense columns have no words.
     pub fn column_words(&self) -> Option<impl Iterator<Item = String>> {
         let Rows::Counts(matrix) = self.basis.rows() else { return None };
-        Some((0..self.basis.rows().width(&self.space)).map(move |column| suffixed(matrix.labels.contexts.term(column))))
+        Some(
+            (0..self.basis.rows().width(&self.space))
+                .map(move |column| matrix.context.get().feature_name(matrix.labels, column)),
+        )
     }
 
     fn write_rows(

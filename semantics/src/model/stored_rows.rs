@@ -85,6 +85,14 @@ impl StoredRows {
         Ok(DatasetScores { scores, items, covered, warning })
     }
 
+    /// Gives a row to each of these words that a model with subwords lacks. Other models stay as they are.
+    #[doc(hidden)]
+    pub fn add_unknown(&mut self, words: &[Word]) {
+        if let Self::Dense(vectors) = self {
+            vectors.add_unknown(words);
+        }
+    }
+
     /// The term that each word stands for, if there is one.
     pub fn terms<'a>(&self, words: impl IntoIterator<Item = &'a Word>) -> Vec<Option<Word>> {
         self.rows().find(words).into_iter().map(|row| Some(self.term(row?))).collect()

@@ -6,12 +6,15 @@ use rayon::prelude::*;
 use super::StoredRows;
 use crate::dataset::{Dataset, Item, Metric, Missing, Role};
 use crate::error::excerpt;
-use crate::score::{Comparator, Moments, Space};
+use crate::score::{Comparator, Moments, Similarity, Space, in_common, manhattan, unit_scale};
 use crate::simd::SimdLevel;
 use crate::term::suffixed;
+use crate::weighting::Sparse;
 use crate::{Error, Result, Stop, Word, normalise};
 
 const SPELLINGS_OFFERED: usize = 5;
+/// The neighbours whose ranks are found at first.
+const FIRST_RANKED: usize = 256;
 
 /// One space over some stored rows.
 pub struct Model {
@@ -48,6 +51,10 @@ impl Model {
         most: usize,
     ) -> Result<Vec<(Word, f64)>> {
         let (pair, _) = self.pair([phrase; 2], roles, comparator)?;
+        let is_rank = comparator.similarity == Similarity::Rank;
+        if is_rank && let Some(why) = comparator.unfit(roles) {
+            return Err(Error::input(why));
+        }
         let x = self.basis.scorer(&pair)?.compose(&self.space, &comparator.composition)?;
         let rows = self.basis.rows();
         let own = rows.find(pair.words());
@@ -61,20 +68,53 @@ impl Model {
             return Err(Error::input("its vector is zero in this model, so no word is nearer to it than another"));
         }
         let weigher = rows.weigher(&self.space, SimdLevel::default())?;
-        let similarity = |row: usize| {
-            let add = |sums: Moments, (column, y): (usize, f64)| Moments {
-                xy: sums.xy + x[column] * y,
-                yy: sums.yy + y * y,
-                y: sums.y + y,
-                ..sums
-            };
-            Ok((row, weigher.row(row as u32)?.cells().fold(of_phrase, add).similarity(comparator.similarity)))
+        let x_scale = unit_scale(x.iter().map(|x| x.abs()).sum());
+        let similarity = |y: Sparse| {
+            if comparator.similarity == Similarity::Manhattan {
+                let y_scale = unit_scale(y.values.iter().map(|y| y.abs()).sum());
+                return manhattan(y.cells().map(|(column, y)| in_common(x_scale * x[column], y_scale * y)).sum());
+            }
+            let xy = y.cells().map(|(column, y)| x[column] * y).sum();
+            let moments = Moments { xy, yy: y.squares(), y: y.values.iter().sum(), ..of_phrase };
+            moments.similarity(if is_rank { Similarity::Cos } else { comparator.similarity })
         };
-        let others = (0..rows.len()).into_par_iter().filter(|&row| !own.contains(&Some(row)));
-        let found: Vec<(usize, f64)> = others.map(similarity).collect::<Result<_>>()?;
-        let nearest =
-            found.into_iter().k_smallest_by(most.min(rows.len()), |a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
-        Ok(nearest.map(|(row, similarity)| (self.basis.term(row), similarity)).collect())
+        let others = (0..rows.candidates(u64::MAX)).into_par_iter().filter(|&row| !own.contains(&Some(row)));
+        let mut found: Vec<(usize, f64)> =
+            others.map(|row| Ok((row, similarity(weigher.row(row as u32)?)))).collect::<Result<_>>()?;
+        sort_nearest_first(&mut found);
+        if is_rank {
+            found = self.rank_nearest(&pair, comparator, &found, most)?;
+        }
+        Ok(found.into_iter().take(most).map(|(row, similarity)| (self.basis.term(row), similarity)).collect())
+    }
+
+    /// The rank similarities of some rows, among them the `most` highest. It goes through the rows by their cosines, until
+    /// the word's own rank of the next is too low for any rank back to make up for it.
+    fn rank_nearest(
+        &self,
+        pair: &Dataset,
+        comparator: &Comparator,
+        by_cosine: &[(usize, f64)],
+        most: usize,
+    ) -> Result<Vec<(usize, f64)>> {
+        let candidates = self.basis.rows().candidates(comparator.composition.candidates);
+        let (mut found, mut batch): (Vec<(usize, f64)>, _) = (Vec::new(), most.max(FIRST_RANKED));
+        while let Some(&(_, next)) = by_cosine.get(found.len()) {
+            let nearer = by_cosine[..found.len()].iter().filter(|&&(row, cosine)| row < candidates && cosine > next);
+            let highest_left = -(1.0 + nearer.count() as f64).ln() / 2.0;
+            if found.get(most.saturating_sub(1)).is_some_and(|&(_, last)| last > highest_left) {
+                break;
+            }
+            let rows = by_cosine[found.len()..].iter().take(batch).map(|&(row, _)| row).collect_vec();
+            let item = |&row: &usize| Item { right: vec![self.basis.term(row)], ..pair.items[0].clone() };
+            let pairs = Dataset { items: rows.iter().map(item).collect(), ..pair.clone() };
+            let scorer = self.basis.scorer(&pairs)?;
+            let ranked = scorer.map_similarities(&[self.space], &[*comparator], &Stop::default(), <[f64]>::to_vec)?;
+            found.extend(rows.into_iter().zip(ranked.concat()));
+            sort_nearest_first(&mut found);
+            batch = batch.saturating_mul(2);
+        }
+        Ok(found)
     }
 
     /// A dataset of one item, and the terms of its two sides.
@@ -111,4 +151,9 @@ impl Model {
             excerpt(&suffixed((&word.text, word.tag)))
         ))
     }
+}
+
+/// A tie goes to the more frequent.
+fn sort_nearest_first(rows: &mut [(usize, f64)]) {
+    rows.sort_unstable_by(|a, b| (b.1 + 0.0).total_cmp(&(a.1 + 0.0)).then(a.0.cmp(&b.0)));
 }

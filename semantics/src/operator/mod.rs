@@ -56,11 +56,28 @@ pub struct Composition {
     pub alpha: f64,
     pub verb_as: VerbAs,
     pub verb_min_count: u64,
+    /// How many of a model's first rows, which are its most frequent terms, a word is ranked among.
+    #[serde(default = "usual_candidates", skip_serializing_if = "are_usual_candidates")]
+    pub candidates: u64,
+}
+
+fn usual_candidates() -> u64 {
+    50_000
+}
+
+fn are_usual_candidates(candidates: &u64) -> bool {
+    *candidates == usual_candidates()
 }
 
 impl Default for Composition {
     fn default() -> Self {
-        Self { operator: Operator::Add, alpha: 0.5, verb_as: VerbAs::Vector, verb_min_count: 1 }
+        Self {
+            operator: Operator::Add,
+            alpha: 0.5,
+            verb_as: VerbAs::Vector,
+            verb_min_count: 1,
+            candidates: usual_candidates(),
+        }
     }
 }
 

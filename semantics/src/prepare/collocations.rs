@@ -82,7 +82,7 @@ fn count_pairs(
         let pair = match event {
             Event::Term(term) => before.replace(term).map(|first| [first, term]),
             Event::Start(_) => before.take().and(None),
-            Event::Triple(_) => None,
+            Event::Triple(_) | Event::Arc { .. } => None,
         };
         if counts.len() == counts.capacity() && counts.len() >= FEWEST_PLACES {
             let places = 2 * counts.len().next_power_of_two();

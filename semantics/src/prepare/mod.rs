@@ -43,8 +43,11 @@ impl Preparation {
         let filtered = Filtered { source, index: Index::new(vocabulary, list.len()), is_kept };
         let joiner = Joiner::new(self.collocations.as_ref(), &filtered, room)?;
 
+        let reading = Reading { arcs: true, ..Reading::new(Format::Conllu) };
         let (mut writer, mut waiting, mut token) =
-            (ChunkWriter::new(chunk_tokens, Reading::new(Format::Conllu), room.clone(), emit), None, String::new());
+            (ChunkWriter::new(chunk_tokens, reading, room.clone(), emit), None, String::new());
+        // For each term of the sentence so far, the place of the token that it becomes or joins.
+        let mut places: Vec<usize> = Vec::new();
         let mut write = |writer: &mut ChunkWriter<_>, first: Option<u32>, last: u32| {
             let (word, tag) = list.term(last as usize);
             token.clear();
@@ -53,14 +56,28 @@ impl Preparation {
             writer.token(&token, token.len())
         };
         filtered.walk(|event| match event {
-            Event::Term(term) => match waiting.replace(term) {
-                Some(before) if joiner.joins(before, term) => {
-                    write(&mut writer, waiting.take().and(Some(before)), term)
+            Event::Term(term) => {
+                let joins = waiting.is_some_and(|before| joiner.joins(before, term));
+                places.push(places.last().map_or(0, |last| last + usize::from(!joins)));
+                match waiting.replace(term) {
+                    Some(before) if joins => write(&mut writer, waiting.take().and(Some(before)), term),
+                    Some(before) => write(&mut writer, None, before),
+                    None => Ok(()),
                 }
-                Some(before) => write(&mut writer, None, before),
-                None => Ok(()),
-            },
+            }
+            // A joined token has the arcs of both its words, but for one between the two.
+            Event::Arc { head, dependent, relation } => {
+                waiting.take().map_or(Ok(()), |last| write(&mut writer, None, last))?;
+                if let (Some(&from), Some(&to)) = (places.get(head), places.get(dependent))
+                    && (from != to || head == dependent)
+                    && let Some(relation) = writer.relation(relation.as_bytes())
+                {
+                    writer.arc(from, to, relation);
+                }
+                Ok(())
+            }
             Event::Start(boundary) => {
+                places.clear();
                 waiting.take().map_or(Ok(()), |last| write(&mut writer, None, last))?;
                 if boundary == Boundary::Document { writer.start_document() } else { writer.end_sentence() }
             }

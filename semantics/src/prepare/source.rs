@@ -20,10 +20,16 @@ pub(super) struct Filtered<'a> {
     pub is_kept: Vec<bool>,
 }
 
-pub(super) enum Event {
+pub(super) enum Event<'a> {
     Start(Boundary),
     Term(u32),
     Triple([u32; 3]),
+    /// It follows its sentence's last term. The head and the dependent are places among that sentence's terms.
+    Arc {
+        head: usize,
+        dependent: usize,
+        relation: &'a str,
+    },
 }
 
 impl Filtered<'_> {
@@ -44,9 +50,27 @@ impl Filtered<'_> {
             for boundary in [Boundary::Sentence, Boundary::Document] {
                 chunk.starts(boundary, extent).into_iter().for_each(|start| starts[start] = Some(boundary));
             }
-            for (term, start) in terms.into_iter().zip(starts).skip(lead_in) {
+            let mut arcs = chunk.arcs(extent).peekable();
+            // For each token of the sentence so far, its place among the terms that are kept.
+            let (mut places, mut kept) = (Vec::new(), 0);
+            for position in lead_in..=terms.len() {
+                let start = starts.get(position).copied().flatten();
+                if start.is_some() || position == terms.len() {
+                    let first = position - places.len();
+                    while let Some(arc) = arcs.next_if(|arc| arc.dependent < position) {
+                        let place = |token: usize| *places.get(token.checked_sub(first)?)?;
+                        if let (Some(head), Some(dependent)) = (place(arc.head), place(arc.dependent)) {
+                            take(Event::Arc { head, dependent, relation: &chunk.relations()[arc.relation] })?;
+                        }
+                    }
+                    places.clear();
+                    kept = 0;
+                }
                 start.map_or(Ok(()), |boundary| take(Event::Start(boundary)))?;
-                if is_kept(&term) {
+                let term = terms.get(position).copied().filter(is_kept);
+                places.push(term.map(|_| kept));
+                if let Some(term) = term {
+                    kept += 1;
                     take(Event::Term(term))?;
                 }
             }

@@ -1,11 +1,14 @@
 use serde::{Deserialize, Serialize};
 
 use crate::choice;
-use crate::operator::Composition;
+use crate::dataset::Role;
+use crate::operator::{Composition, Formula, Shape};
 
 choice! {
     /// How alike two vectors are.
-    Similarity { Cos = "cos", Correlation = "correlation", InnerProduct = "inner_product" }
+    Similarity {
+        Cos = "cos", Correlation = "correlation", InnerProduct = "inner_product", Manhattan = "manhattan", Rank = "rank",
+    }
 }
 
 /// How two phrases are compared in a space: an operator composes each, and a similarity compares the two.
@@ -13,4 +16,53 @@ choice! {
 pub struct Comparator {
     pub composition: Composition,
     pub similarity: Similarity,
+}
+
+impl Similarity {
+    /// Whether it follows from the [`Moments`](super::Moments) of two vectors.
+    pub(super) fn follows_from_moments(self) -> bool {
+        matches!(self, Self::Cos | Self::Correlation | Self::InnerProduct)
+    }
+}
+
+impl Comparator {
+    /// Why it cannot compare phrases with these roles, if it cannot.
+    #[doc(hidden)]
+    pub fn unfit(&self, roles: &[Role]) -> Option<String> {
+        let Composition { operator, .. } = self.composition;
+        let Some(formula) = self.composition.formula(roles) else {
+            return Some(format!("{operator} does not fit phrases of {}", itertools::join(roles, ", ")));
+        };
+        let is_vector = matches!(formula.shape(), Shape::Factors(factors) if factors.len() == 1);
+        match self.similarity {
+            Similarity::Rank if roles.len() > 1 => Some("rank compares words, and not phrases".into()),
+            Similarity::Manhattan | Similarity::Rank if !is_vector => {
+                let maker = if roles.len() > 1 { operator.to_string() } else { "verb_as = \"matrix\"".into() };
+                Some(format!("{} compares vectors, and {maker} makes matrices", self.similarity))
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether one pass over the counts serves many spaces.
+    #[doc(hidden)]
+    pub fn shares_work_between_spaces(&self, roles: &[Role]) -> bool {
+        match self.similarity {
+            Similarity::Rank => false,
+            Similarity::Manhattan => matches!(self.composition.formula(roles), Some(Formula::Word(_))),
+            _ => self.composition.shares_work_between_spaces(roles),
+        }
+    }
+
+    /// Whether it holds words against a model's `candidates`.
+    #[doc(hidden)]
+    pub fn searches_candidates(&self) -> bool {
+        self.similarity == Similarity::Rank
+    }
+
+    /// Whether release 0.1.0 knows it.
+    #[doc(hidden)]
+    pub fn is_from_first_release(&self) -> bool {
+        self.similarity.follows_from_moments()
+    }
 }

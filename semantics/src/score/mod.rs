@@ -2,8 +2,10 @@
 
 mod built;
 mod comparator;
+mod cosines;
 mod items;
 mod moments;
+mod neighbour_rank;
 mod pairs;
 #[doc(hidden)]
 pub mod plain;
@@ -17,7 +19,7 @@ mod weigher;
 
 pub use comparator::{Comparator, Similarity};
 pub use items::ScoredItems;
-pub(crate) use moments::{DROPPED_BITS, Moments};
+pub(crate) use moments::{DROPPED_BITS, Moments, in_common, manhattan, unit_scale};
 pub(crate) use request::Request;
 pub(crate) use rows::Rows;
 pub use rows::Space;

@@ -8,6 +8,8 @@ const CONSTANT: f64 = 1e-12;
 /// The same where its cells are centred, which cancels half as many digits.
 pub(super) const CONSTANT_CELLS: f64 = 1e-26;
 
+pub(super) const NOTHING_IN_COMMON: f64 = 1e-12;
+
 /// All that a similarity needs of two vectors.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Moments {
@@ -49,13 +51,35 @@ impl Moments {
                 let (mean_x, mean_y) = (self.x / self.length, self.y / self.length);
                 cosine(self.xy - self.x * mean_y, self.xx - self.x * mean_x, self.yy - self.y * mean_y)
             }
+            // These need the vectors themselves, so no scorer asks for them here.
+            Similarity::Manhattan | Similarity::Rank => 0.0,
         })
     }
 }
 
+/// One column's part in the manhattan similarity of two vectors whose sizes each add up to 1.
+///
+/// 1 − ½ Σ |x − y| is the sum of what each two cells have in common, so columns where either is zero can be skipped.
+#[inline(always)]
+pub(crate) fn in_common(x: f64, y: f64) -> f64 {
+    let (least, most) = if x < y { (x, y) } else { (y, x) };
+    (if least > 0.0 { least } else { 0.0 }) - if most < 0.0 { most } else { 0.0 }
+}
+
+/// What scales a vector whose cells' sizes add up to `size`, so that they add up to 1.
+#[inline(always)]
+pub(crate) fn unit_scale(size: f64) -> f64 {
+    if size > 0.0 { size.recip() } else { 0.0 }
+}
+
+/// From the sum of [`in_common`].
+pub(crate) fn manhattan(common: f64) -> f64 {
+    if common > NOTHING_IN_COMMON { round(common) } else { 0.0 }
+}
+
 /// To 24 significant bits, ties to even. A cast to `f32` would overflow on products of large counts.
 #[inline(always)]
-pub(super) fn round(value: f64) -> f64 {
+pub(crate) fn round(value: f64) -> f64 {
     let bits = value.to_bits();
     let nudged = bits.wrapping_add((1 << (DROPPED_BITS - 1)) - 1 + (bits >> DROPPED_BITS & 1));
     f64::from_bits(nudged >> DROPPED_BITS << DROPPED_BITS)

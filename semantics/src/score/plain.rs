@@ -2,7 +2,7 @@
 //!
 //! The tests hold [`Scorer`] to this.
 
-use super::moments::{CONSTANT_CELLS, round};
+use super::moments::{CONSTANT_CELLS, NOTHING_IN_COMMON, round};
 use super::pairs::Row;
 use super::recipe::formula;
 use super::{Comparator, Rows, Scorer, Similarity, Space};
@@ -15,6 +15,9 @@ use crate::{Error, Result};
 /// The similarity of each of the scorer's items.
 pub fn similarities(scorer: &Scorer, space: impl Into<Space>, comparator: &Comparator) -> Result<Vec<f64>> {
     let (pairs, rows, space) = (&scorer.items().pairs, scorer.rows, space.into());
+    if let Some(why) = comparator.unfit(&pairs.roles) {
+        return Err(Error::input(why));
+    }
     let formula = formula(&comparator.composition, &pairs.roles)?;
     let vectors = match (rows, space) {
         (Rows::Counts(matrix), Space::Count(space)) => weigh(&matrix, &space)?,
@@ -27,7 +30,10 @@ pub fn similarities(scorer: &Scorer, space: impl Into<Space>, comparator: &Compa
     let mut similarities = Vec::new();
     for [left, right] in pairs.iter() {
         let (x, y) = (model.evaluate(&formula, left)?, model.evaluate(&formula, right)?);
-        similarities.push(round(compare(&x, &y, comparator.similarity)));
+        similarities.push(round(match comparator.similarity {
+            Similarity::Rank => model.neighbour_rank([left[0], right[0]], comparator.composition.candidates),
+            similarity => compare(&x, &y, similarity),
+        }));
     }
     Ok(similarities)
 }
@@ -50,15 +56,16 @@ fn scale(vectors: &Vectors, power: f64) -> Vec<Vec<f64>> {
 }
 
 fn weigh(matrix: &CountMatrix, space: &CountSpace) -> Result<Vec<Vec<f64>>> {
-    let Weighting { discr, freq, neg, .. } = space.weighting;
+    let Weighting { discr, freq, neg, transform, .. } = space.weighting;
     let (total_mass, probabilities) = (matrix.total_mass(), matrix.feature_probabilities(space));
     let mut rows = vec![vec![0.0; probabilities.len()]; matrix.labels.row_count()];
     for (row, weights) in (0..).zip(&mut rows) {
-        for (column, count) in matrix.row(row, probabilities.len())? {
-            let (observed, feature_mass) = (count as f64, probabilities[column as usize] * total_mass);
+        let (columns, counts) = matrix.row(row, probabilities.len())?;
+        for (column, observed) in columns.into_iter().zip(counts) {
+            let feature_mass = probabilities[column as usize] * total_mass;
             let association = discr.plain(Cell::new(observed, matrix.term_mass(row), feature_mass, total_mass), neg);
             if association.abs() > NEGLIGIBLE {
-                weights[column as usize] = freq.factor(observed, f64::ln_1p) * association;
+                weights[column as usize] = transform.plain(freq.plain(observed) * association);
             }
         }
     }
@@ -78,6 +85,17 @@ impl Model<'_> {
         let mut vector = row.and_then(|row| self.vectors.get(row as usize)).cloned().unwrap_or_default();
         vector.resize(self.width, 0.0);
         vector
+    }
+
+    fn neighbour_rank(&self, pair: [Row; 2], candidates: u64) -> f64 {
+        let cosine = |x: Row, y: Row| round(compare(&self.vector(x), &self.vector(y), Similarity::Cos));
+        let (own, candidates) = (cosine(pair[0], pair[1]), self.rows.candidates(candidates));
+        if own == 0.0 {
+            return -(candidates as f64 + 1.0).ln();
+        }
+        let others = || (0..candidates as u32).map(Some).filter(|row| !pair.contains(row));
+        let [forth, back] = pair.map(|word| 1 + others().filter(|&other| cosine(word, other) > own).count());
+        -((forth * back) as f64).ln() / 2.0
     }
 
     fn matrix(&self, verb: Row) -> Vec<f64> {
@@ -154,7 +172,12 @@ fn compare(x: &[f64], y: &[f64], similarity: Similarity) -> f64 {
     match similarity {
         Similarity::InnerProduct => dot(x, y),
         Similarity::Correlation => compare(&centred(x), &centred(y), Similarity::Cos),
-        Similarity::Cos => {
+        Similarity::Manhattan => {
+            let [a, b] = [x, y].map(|vector| vector.iter().map(|value| value.abs()).sum::<f64>());
+            let value = 1.0 - x.iter().zip(y).map(|(x, y)| (x / a - y / b).abs()).sum::<f64>() / 2.0;
+            if a > 0.0 && b > 0.0 && value > NOTHING_IN_COMMON { value } else { 0.0 }
+        }
+        Similarity::Cos | Similarity::Rank => {
             let norm = dot(x, x).sqrt() * dot(y, y).sqrt();
             if norm > 0.0 { dot(x, y) / norm } else { 0.0 }
         }

@@ -13,9 +13,21 @@ pub(super) struct Recipe {
     pub comparators: Vec<(usize, Similarity)>,
 }
 
+impl Recipe {
+    pub fn has(&self, similarity: Similarity) -> bool {
+        self.comparators.iter().any(|&(_, own)| own == similarity)
+    }
+}
+
+/// Rank has none, as it compares a word with the whole vocabulary.
 pub(super) fn recipes(comparators: &[Comparator], roles: &[Role]) -> Result<Vec<Recipe>> {
     let mut recipes: Vec<Recipe> = Vec::new();
-    for (place, Comparator { composition, similarity }) in comparators.iter().enumerate() {
+    for (place, comparator @ Comparator { composition, similarity }) in comparators.iter().enumerate() {
+        if let Some(why) = comparator.unfit(roles) {
+            return Err(Error::input(why));
+        } else if *similarity == Similarity::Rank {
+            continue;
+        }
         let (formula, verb_min_count) = (formula(composition, roles)?, composition.verb_min_count);
         match recipes.iter_mut().find(|other| other.formula == formula && other.verb_min_count == verb_min_count) {
             Some(recipe) => recipe.comparators.push((place, *similarity)),

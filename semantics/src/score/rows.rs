@@ -49,6 +49,15 @@ impl<'a> Rows<'a> {
         }
     }
 
+    /// How many rows a search of the `most` frequent terms goes through. They are the first.
+    pub fn candidates(self, most: u64) -> usize {
+        let vocabulary = match self {
+            Self::Counts(matrix) => matrix.labels.row_count(),
+            Self::Dense(vectors) => vectors.vocabulary_size(),
+        };
+        most.min(vocabulary as u64) as usize
+    }
+
     pub fn term(self, row: usize) -> (&'a str, Option<Tag>) {
         match self {
             Self::Counts(matrix) => matrix.labels.rows.term(row),

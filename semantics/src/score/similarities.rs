@@ -1,24 +1,46 @@
-//! Sends each operator the quicker of the two ways to its similarities.
+//! Sends each operator and similarity the quickest way.
 
-use super::recipe::recipes;
-use super::{Request, Rows, Space, built, products};
+use super::recipe::{Recipe, recipes};
+use super::{Request, Rows, Similarity, Space, built, neighbour_rank, products};
 use crate::Result;
-use crate::weighting::CountSpace;
+use crate::operator::Formula;
+use crate::weighting::{CountMatrix, CountSpace, Transform};
 
 /// Reports the similarity of each pair.
 pub(crate) fn similarities(request: &Request) -> Result<()> {
     let mut to_build = recipes(request.comparators, &request.pairs.roles)?;
     let count_spaces: Option<Vec<CountSpace>> = request.spaces.iter().map(Space::as_count).collect();
     if let (Rows::Counts(matrix), Some(spaces)) = (request.rows, count_spaces) {
-        let (polynomials, others): (Vec<_>, Vec<_>) =
-            to_build.into_iter().partition(|recipe| recipe.formula.polynomials().is_some());
-        to_build = others;
-        if !polynomials.is_empty() {
-            products::score(request, &matrix, &spaces, &polynomials)?;
-        }
+        to_build = score_from_counts(request, &matrix, &spaces, to_build)?;
     }
     if !to_build.is_empty() {
         built::score(request, &to_build)?;
     }
-    Ok(())
+    neighbour_rank::score(request)
+}
+
+/// Gives the recipes whose vectors have to be built.
+fn score_from_counts(
+    request: &Request,
+    matrix: &CountMatrix,
+    spaces: &[CountSpace],
+    recipes: Vec<Recipe>,
+) -> Result<Vec<Recipe>> {
+    let has_transform = spaces.iter().any(|space| space.weighting.transform != Transform::None);
+    let (mut polynomials, mut to_build) = (Vec::new(), Vec::new());
+    for recipe in recipes {
+        match recipe.formula {
+            Formula::Word(word) if has_transform || recipe.has(Similarity::Manhattan) => {
+                products::score_words(request, matrix, spaces, word, &recipe.comparators)?;
+            }
+            _ if recipe.formula.polynomials().is_some() && !recipe.has(Similarity::Manhattan) => {
+                polynomials.push(recipe)
+            }
+            _ => to_build.push(recipe),
+        }
+    }
+    if !polynomials.is_empty() {
+        products::score(request, matrix, spaces, &polynomials)?;
+    }
+    Ok(to_build)
 }

@@ -14,14 +14,14 @@ pub(crate) struct CountMatrix<'a> {
 impl CountMatrix<'_> {
     /// A corpus with fewer features than a space asks for gives all that it has.
     pub fn width(&self, space: &CountSpace) -> usize {
-        self.labels.contexts.len().min(space.dimensionality as usize)
+        self.context.get().feature_count(self.labels).min(space.dimensionality as usize)
     }
 
-    /// A row's cells in the first `width` columns.
-    pub fn row(&self, row: u32, width: usize) -> Result<Vec<(u32, u64)>> {
-        let mut cells = self.counts.row(row as usize)?;
-        cells.truncate(cells.partition_point(|&(column, _)| (column as usize) < width));
-        Ok(cells)
+    /// A row's columns among the first `width`, and its O in each.
+    pub fn row(&self, row: u32, width: usize) -> Result<(Vec<u32>, Vec<f64>)> {
+        let (cells, unit) = (self.counts.row(row as usize)?, self.context.get().count_unit() as f64);
+        let cells = &cells[..cells.partition_point(|&(column, _)| (column as usize) < width)];
+        Ok((cells.iter().map(|&(column, _)| column).collect(), cells.iter().map(|&(_, n)| n as f64 / unit).collect()))
     }
 
     /// R.
@@ -38,7 +38,7 @@ impl CountMatrix<'_> {
 
     /// In proportion to the probabilities of the first `width` features.
     pub fn smoothed_masses(&self, cds: Cds, width: usize) -> Vec<f64> {
-        cds.smoothed(self.context.get().feature_masses(self.labels, width))
+        cds.smoothed((0..width).map(|column| self.context.get().feature_mass(self.labels, column)).collect())
     }
 
     /// What a space's smoothed masses are divided by to give its features' probabilities.

@@ -4,6 +4,7 @@ mod matrix;
 mod measure;
 mod settings;
 mod sparse;
+mod transform;
 mod weigher;
 
 pub(crate) use matrix::CountMatrix;
@@ -11,4 +12,5 @@ pub use measure::Discr;
 pub(crate) use measure::{AssociationMeasure, Cell, CellLoop, NEGLIGIBLE};
 pub use settings::{Cds, CountSpace, Freq, Weighting};
 pub(crate) use sparse::Sparse;
-pub(crate) use weigher::CountWeigher;
+pub use transform::Transform;
+pub(crate) use weigher::{CountWeigher, Weigh};

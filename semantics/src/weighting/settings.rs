@@ -1,9 +1,12 @@
 //! The parameters of a count space.
 
+use pulp::Simd;
 use serde::{Deserialize, Serialize};
 
-use super::Discr;
+use super::{Discr, Transform};
+use crate::artifact::is_default;
 use crate::choice;
+use crate::simd::ln;
 
 choice! {
     /// The factor that a cell gets for its count.
@@ -29,11 +32,22 @@ pub struct Weighting {
     /// Used only by spmi and scpmi.
     pub neg: f64,
     pub cds: Cds,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub transform: Transform,
 }
 
 impl Default for Weighting {
     fn default() -> Self {
-        Self { discr: Discr::Scpmi, freq: Freq::LogN, neg: 0.7, cds: Cds::Global }
+        Self { discr: Discr::Scpmi, freq: Freq::LogN, neg: 0.7, cds: Cds::Global, transform: Transform::None }
+    }
+}
+
+impl Weighting {
+    /// Whether release 0.1.0 knows it.
+    #[doc(hidden)]
+    pub fn is_from_first_release(&self) -> bool {
+        // The measures stand in the order in which they were added.
+        self.discr <= Discr::None && self.transform == Transform::None
     }
 }
 
@@ -55,13 +69,30 @@ impl CountSpace {
 }
 
 impl Freq {
-    /// `ln_1p` gives ln(1 + n), in the caller's own arithmetic.
-    #[inline(always)]
-    pub(crate) fn factor(self, observed: f64, ln_1p: impl Fn(f64) -> f64) -> f64 {
+    pub(crate) fn plain(self, observed: f64) -> f64 {
         match self {
             Self::One => 1.0,
             Self::N => observed,
-            Self::LogN => ln_1p(observed),
+            Self::LogN => observed.ln_1p(),
+        }
+    }
+
+    /// Multiplies each value by its count's factor.
+    #[inline(always)]
+    pub(crate) fn multiply<S: Simd>(self, values: &mut [f64], counts: &[f64]) {
+        let cells = values.iter_mut().zip(counts);
+        match self {
+            Self::One => {}
+            Self::N => {
+                for (value, count) in cells {
+                    *value *= count;
+                }
+            }
+            Self::LogN => {
+                for (value, count) in cells {
+                    *value *= ln::<S>(1.0 + count);
+                }
+            }
         }
     }
 }

@@ -1,3 +1,5 @@
+use itertools::Itertools;
+
 /// Some of a vector's cells, in rising order of column. The others are zero.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Sparse {
@@ -26,6 +28,15 @@ impl Sparse {
 
     pub fn cells(&self) -> impl Iterator<Item = (usize, f64)> {
         self.columns.iter().map(|&column| column as usize).zip(self.values.iter().copied())
+    }
+
+    pub fn squares(&self) -> f64 {
+        self.values.iter().map(|value| value * value).sum()
+    }
+
+    pub fn dot(&self, other: &Self) -> f64 {
+        let cells = self.cells().merge_join_by(other.cells(), |a, b| a.0.cmp(&b.0));
+        cells.filter_map(|cell| cell.both()).map(|((_, x), (_, y))| x * y).sum()
     }
 
     /// Its first `width` cells.

@@ -4,12 +4,13 @@ use itertools::{Itertools, iproduct};
 use proptest::prelude::*;
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
+use semsweep_semantics::context::{ContextSpec, DependencyContext, WindowContext};
 use semsweep_semantics::count::Boundary;
 use semsweep_semantics::dataset::{Dataset, Item, Metric, Missing, Role};
 use semsweep_semantics::dense::Svd;
 use semsweep_semantics::operator::{Composition, Operator, VerbAs};
 use semsweep_semantics::score::{Comparator, Scorer, SimdLevel, Similarity, Space, plain};
-use semsweep_semantics::weighting::{Cds, CountSpace, Discr, Freq, Weighting};
+use semsweep_semantics::weighting::{Cds, CountSpace, Transform, Weighting};
 use semsweep_semantics::{Stop, Word};
 use strum::VariantArray;
 
@@ -28,14 +29,19 @@ fn word(random: &mut StdRng, is_verb: bool, nouns: u32) -> String {
     format!("{letter}{}", random.random_range(0..most).min(random.random_range(0..most)))
 }
 
+fn any_of<T: VariantArray + Copy>(random: &mut StdRng) -> T {
+    T::VARIANTS[random.random_range(0..T::VARIANTS.len())]
+}
+
 fn check(seed: u64, roles: &[Role], nouns: u32, sentences: usize) -> Result<(), TestCaseError> {
     let random = &mut StdRng::seed_from_u64(seed);
     let triples =
         (0..sentences).map(|_| [false, true, false].map(|is_verb| word(random, is_verb, nouns))).collect_vec();
     // The last verb occurs, but never with arguments.
-    let corpus = Corpus::conllu(
+    let corpus = Corpus::with_arcs(
         &(parsed(triples.iter().map(|triple| triple.each_ref().map(String::as_str)))
             + "1\tv5\tv5\tVERB\t_\t_\t0\troot\t_\t_\n2\tn0\tn0\tNOUN\t_\t_\t1\tobl\t_\t_\n"),
+        1 << 20,
     );
     let phrase = |random: &mut StdRng| {
         let text = |&role: &Role| match random.random_range(0..14) {
@@ -58,19 +64,25 @@ fn check(seed: u64, roles: &[Role], nouns: u32, sentences: usize) -> Result<(), 
         items: (0..6).map(item).collect(),
     };
 
-    let window = within(random.random_range(1..4), Boundary::Document);
-    let (labels, counts) = corpus.count(&dataset.words().collect_vec(), window);
+    let (radius, direction, decay) = (random.random_range(1..4), any_of(random), any_of(random));
+    let context = match random.random_range(0..4) {
+        0 => ContextSpec::Dependency(DependencyContext { typed: random.random() }),
+        1 => ContextSpec::Window(WindowContext { radius, direction, decay }),
+        _ => ContextSpec::window(radius),
+    };
+    let (labels, counts) = corpus.count_in(context, Boundary::Document);
+    let has_transforms: bool = random.random();
     let widths = [random.random_range(1..14), random.random_range(14..90)];
     let space = |_| {
-        let discr = Discr::VARIANTS[random.random_range(0..Discr::VARIANTS.len())];
-        let freq = Freq::VARIANTS[random.random_range(0..Freq::VARIANTS.len())];
+        let (discr, freq) = (any_of(random), any_of(random));
+        let transform = if has_transforms { any_of(random) } else { Transform::None };
         let (neg, cds) = (
             [0.2, 0.5, 1.0, 1.4][random.random_range(0..4)],
             [Cds::Global, Cds::Smoothed(0.75)][random.random_range(0..2)],
         );
         CountSpace {
             dimensionality: widths[random.random_range(0..2)],
-            weighting: with!(Weighting::default(), discr, freq, neg, cds),
+            weighting: with!(Weighting::default(), discr, freq, neg, cds, transform),
         }
     };
     let mut spaces = (0..if sentences > 100 { 1 } else { 5 }).map(space).collect_vec();
@@ -84,19 +96,22 @@ fn check(seed: u64, roles: &[Role], nouns: u32, sentences: usize) -> Result<(), 
         (Operator::VARIANTS, &[VerbAs::Vector][..])
     };
     let (alpha, verb_min_count) = (random.random_range(0.0..1.0), random.random_range(1..3));
-    let comparators = iproduct!(operators, ways, Similarity::VARIANTS)
+    let candidates = random.random_range(1..40);
+    // Without manhattan, the others take a quicker way.
+    let similarities = if random.random() { Similarity::VARIANTS } else { &Similarity::VARIANTS[..3] };
+    let comparators = iproduct!(operators, ways, similarities)
         .map(|(&operator, &verb_as, &similarity)| Comparator {
-            composition: with!(Composition::default(), operator, alpha, verb_as, verb_min_count),
+            composition: with!(Composition::default(), operator, alpha, verb_as, verb_min_count, candidates),
             similarity,
         })
-        .filter(|comparator| comparator.composition.fits(roles) && !comparator.composition.joins(roles))
+        .filter(|comparator| comparator.unfit(roles).is_none() && !comparator.composition.joins(roles))
         .collect_vec();
 
-    let scorer = || Scorer::in_context(&dataset, &labels, &counts, window.into()).unwrap();
+    let scorer = || Scorer::in_context(&dataset, &labels, &counts, context).unwrap();
     agree(scorer, &dataset, &spaces.iter().copied().map(Space::from).collect_vec(), &comparators)?;
-    let svd = Svd::in_context(spaces[0], window.into(), 5, seed);
+    let svd = Svd::in_context(spaces[0], context, 5, seed);
     let Ok(factors) = svd.factorise(&labels, &counts, &Stop::default()) else { return Ok(()) };
-    let vectors = factors.project(&labels, &counts).unwrap();
+    let vectors = stored(factors).project(&labels, &counts).unwrap();
     agree(|| Scorer::dense(&dataset, &vectors).unwrap(), &dataset, &[Space::Dense, Space::Reduced(alpha)], &comparators)
 }
 
@@ -127,7 +142,7 @@ fn agree<'a>(
 }
 
 proptest! {
-    #![proptest_config(seeded(40))]
+    #![proptest_config(seeded(64))]
 
     #[test]
     fn on_small_corpora(seed: u64, roles in prop::sample::select(&SHAPES[..]), nouns in 3..30u32, sentences in 2..60usize) {

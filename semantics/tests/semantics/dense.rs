@@ -5,12 +5,12 @@ use semsweep_semantics::corpus::Format;
 use semsweep_semantics::count::Boundary::Sentence;
 use semsweep_semantics::count::{Counts, Labels, RowSlice, Shard};
 use semsweep_semantics::dataset::Role;
-use semsweep_semantics::dense::{Sgns, Svd, Trainer, Vectors};
+use semsweep_semantics::dense::{Architecture, Glove, GloveTrainer, Ngrams, Sgns, Svd, Trainer, Vectors};
 use semsweep_semantics::model::{Model, StoredRows};
 use semsweep_semantics::operator::Composition;
 use semsweep_semantics::score::{Comparator, SimdLevel, Similarity, Space};
 use semsweep_semantics::weighting::{CountSpace, Discr, Freq, Weighting};
-use semsweep_semantics::{Artifact, Stop, Word};
+use semsweep_semantics::{Artifact, Room, Stop, Word};
 
 use crate::support::*;
 
@@ -20,16 +20,23 @@ fn sgns() -> Sgns {
 
 /// Each line has only words of one of eight topics, which their first letter names.
 fn topics() -> Corpus {
+    topics_with("")
+}
+
+fn topics_with(more: &str) -> Corpus {
     let random = &mut StdRng::seed_from_u64(1);
     let mut line =
         |topic: u8| (0..8).map(|_| format!("{}{}", char::from(b'a' + topic), random.random_range(0..6))).join(" ");
-    let text = (0..8).cycle().take(800).map(&mut line).join("\n");
+    let text = (0..8).cycle().take(800).map(&mut line).join("\n") + more;
     Corpus::new(chunks(text.as_bytes(), Format::Text, 1500).unwrap(), FORMS, None)
 }
 
 /// With `resumes`, a new trainer takes over from the stored state after each chunk.
 fn train(corpus: &Corpus, settings: Sgns, simd: SimdLevel, threads: usize, resumes: bool) -> Vectors {
-    let start = |state| Trainer::new(&corpus.vocabulary, settings, state).unwrap().with_simd(simd);
+    let arcs = corpus.arcs();
+    let start = |state| {
+        Trainer::with_arcs(&corpus.vocabulary, Some(&arcs), settings, state, &Room::default()).unwrap().with_simd(simd)
+    };
     let mut trainer = start(None);
     while let Some(place) = trainer.next_chunk(corpus.chunks.len()) {
         trainer.train(&corpus.chunks[place].0, corpus.chunks[place].1, threads, &Stop::default()).unwrap();
@@ -70,6 +77,95 @@ fn on_one_thread_a_seed_gives_the_same_bytes_however_often_it_is_resumed() {
     };
     assert_eq!(bytes(1, false), bytes(1, true));
     assert_ne!(bytes(1, false), bytes(2, false));
+}
+
+const FASTTEXT: Architecture = Architecture::FastText(Ngrams { min_n: 2, max_n: 3, buckets: 5000 });
+
+/// The same topics, with each word the head of the next.
+fn parsed_topics() -> Corpus {
+    let random = &mut StdRng::seed_from_u64(1);
+    let mut sentence = |topic: u8| {
+        let token = |head: u32| {
+            let word = format!("{}{}", char::from(b'a' + topic), random.random_range(0..6));
+            format!("{}\t{word}\t{word}\tNOUN\t_\t_\t{head}\tnmod\t_\t_\n", head + 1)
+        };
+        (0..8).map(token).join("")
+    };
+    Corpus::with_arcs(&(0..8).cycle().take(800).map(&mut sentence).join("\n"), 1500)
+}
+
+#[test]
+fn every_architecture_finds_the_topics_and_resumes_to_the_same_bytes() {
+    let corpus = parsed_topics();
+    let dependencies = [true, false].map(|typed| Architecture::Dependencies { typed });
+    for architecture in [Architecture::Cbow, FASTTEXT].into_iter().chain(dependencies) {
+        let settings = with!(sgns(), architecture, epochs: 8);
+        for (threads, (_, simd)) in (1..).zip(SimdLevel::available()) {
+            let vectors = stored(train(&corpus, settings, simd, threads, false));
+            assert_knows_topics(&Model { basis: StoredRows::Dense(vectors), space: Space::Dense });
+        }
+        let bytes = |resumes| train(&corpus, settings, SimdLevel::default(), 1, resumes).to_bytes().unwrap();
+        assert_eq!(bytes(false), bytes(true), "{architecture:?}");
+    }
+}
+
+#[test]
+fn fasttext_places_an_unknown_word_by_its_ngrams() {
+    let vectors = stored(train(&topics(), with!(sgns(), architecture: FASTTEXT), SimdLevel::default(), 1, false));
+    let (mut basis, unknown) = (StoredRows::Dense(vectors), [Word::parse("C9")]);
+    basis.add_unknown(&unknown);
+    let comparator = Comparator { composition: Composition::default(), similarity: Similarity::Cos };
+    let near = Model { basis, space: Space::Dense }.neighbours(&unknown, &[Role::Word], &comparator, 6).unwrap();
+    assert_eq!(near.iter().map(|(word, _)| &word.text).sorted().join(" "), "c0 c1 c2 c3 c4 c5");
+}
+
+#[test]
+fn glove_finds_the_topics_in_any_number_of_slices_and_resumes_to_the_same_bytes() {
+    // GloVe learns nothing from a count of zero, so all words must meet.
+    let words = ('a'..='h').cartesian_product(0..6).map(|(topic, number)| format!("{topic}{number}")).collect_vec();
+    let meetings = words.iter().array_combinations().map(|[a, b]| format!("\n{a} {b}")).join("");
+    let (corpus, stop) = (topics_with(&meetings), Stop::default());
+    let glove = Glove { dimensionality: 20, radius: 3, min_count: 1, epochs: 60, x_max: 10.0, seed: 1 };
+    let train = |slices: u32, threads, resumes| {
+        let read = |first: usize| {
+            let slice = RowSlice { rows: u64::MAX, first: first as u32, of: slices };
+            Ok(corpus.count_over(&Labels::square_slice(&corpus.vocabulary, 1, slice), glove.context(), Sentence))
+        };
+        let start = |state| GloveTrainer::new(&corpus.vocabulary, glove, slices as usize, state).unwrap();
+        let mut trainer = start(None);
+        while !trainer.is_done() {
+            trainer.step(&read, threads, &stop).unwrap();
+            if resumes {
+                trainer = start(Some(stored(trainer.state().clone())));
+            }
+        }
+        stored(trainer.finish().unwrap())
+    };
+    for (slices, threads) in [(1, 2), (3, 1)] {
+        let mut vectors = train(slices, threads, false);
+        vectors.add_contexts().unwrap();
+        assert_knows_topics(&Model { basis: StoredRows::Dense(vectors), space: Space::Dense });
+    }
+    assert_eq!(train(2, 1, false).to_bytes().unwrap(), train(2, 1, true).to_bytes().unwrap());
+}
+
+#[test]
+fn the_neighbours_by_any_similarity_are_the_words_with_the_highest() {
+    let (labels, counts) = whole(&topics(), 48, 1);
+    let model = Model { basis: StoredRows::Counts(labels.into(), counts, 2), space: svd(48, 8).space.into() };
+    for similarity in [Similarity::Manhattan, Similarity::Rank] {
+        let (comparator, word) = (Comparator { composition: Composition::default(), similarity }, [Word::parse("c1")]);
+        let with = |other: &str| {
+            model.similarity([&word, &[Word::parse(other)]], &[Role::Word], &comparator).unwrap().similarity
+        };
+        let all =
+            model.row_words().filter(|other| other != "c1").map(|other| with(&other)).sorted_by(|a, b| b.total_cmp(a));
+        for ((near, found), expected) in
+            model.neighbours(&word, &[Role::Word], &comparator, 4).unwrap().into_iter().zip_eq(all.take(4))
+        {
+            assert!((found - expected).abs() < 1e-6 && (found - with(&near.text)).abs() < 1e-6, "{similarity}");
+        }
+    }
 }
 
 #[test]

@@ -12,9 +12,11 @@ macro_rules! with {
 }
 
 mod agreement;
+mod contexts;
 mod corpora;
 mod datasets;
 mod dense;
+mod fasttext_files;
 mod formats;
 mod layouts;
 mod preparation;

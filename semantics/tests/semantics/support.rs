@@ -1,7 +1,8 @@
 use proptest::test_runner::{Config, RngSeed};
+use semsweep_semantics::context::ContextSpec;
 use semsweep_semantics::corpus::{self, Chunk, Format, Reading};
 use semsweep_semantics::count::{
-    Boundary, Counts, Extent, Labels, Shard, Terms, Unit, Vocabulary, VocabularyBuilder, Window,
+    ArcFrequencies, Boundary, Counts, Extent, Labels, Shard, Terms, Unit, Vocabulary, VocabularyBuilder, Window,
 };
 use semsweep_semantics::dataset::{Dataset, Settings};
 use semsweep_semantics::{Artifact, Result, Stop, Word};
@@ -73,6 +74,49 @@ impl Corpus {
 
     pub fn conllu(text: &str) -> Self {
         Self::new(chunks(text.as_bytes(), Format::Conllu, 1 << 20).unwrap(), TAGGED, None)
+    }
+
+    /// With each token's head and relation.
+    pub fn with_arcs(text: &str, chunk_tokens: usize) -> Self {
+        let reading = with!(Reading::new(Format::Conllu), arcs: true);
+        Self::new(read(text.as_bytes(), &reading, chunk_tokens).unwrap().0, TAGGED, None)
+    }
+
+    pub fn arcs(&self) -> ArcFrequencies {
+        let of_chunk = |chunk: &(Chunk, Extent)| {
+            stored(
+                ArcFrequencies::count(&self.vocabulary, &mut [Ok(chunk.clone())].into_iter(), &Stop::default())
+                    .unwrap(),
+            )
+        };
+        self.chunks.iter().map(of_chunk).fold(ArcFrequencies::default(), |all, part| all.merge(&part))
+    }
+
+    /// With a row for every term.
+    pub fn count_in(&self, context: ContextSpec, boundary: Boundary) -> (Labels, Counts) {
+        let mut labels = Labels::whole(&self.vocabulary, 1000);
+        if let ContextSpec::Dependency(context) = context {
+            labels = labels.with_dependencies(&self.vocabulary, &self.arcs(), context.typed, 1000);
+        }
+        let labels = stored(labels);
+        let counts = self.count_over(&labels, context, boundary);
+        (labels, counts)
+    }
+
+    /// Counts each chunk apart and merges them.
+    pub fn count_over(&self, labels: &Labels, context: ContextSpec, boundary: Boundary) -> Counts {
+        let count = |(chunk, extent): &(Chunk, Extent)| {
+            // A shard that was read for a wider window serves this one too.
+            let wider = if let ContextSpec::Window(window) = context {
+                ContextSpec::window(window.radius + 2)
+            } else {
+                context
+            };
+            let mut shard = Shard::in_context(labels, wider, boundary).unwrap();
+            shard.add(chunk, *extent).unwrap();
+            stored(shard.count_in(context, &Stop::default()).unwrap())
+        };
+        Counts::sum(&self.chunks.iter().map(count).collect::<Vec<_>>()).unwrap()
     }
 
     /// Counts each chunk apart and merges them. Every word is also taken for a verb.

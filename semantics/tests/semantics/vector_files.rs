@@ -226,11 +226,10 @@ fn an_archive_of_one_file_is_read_and_one_of_several_is_named() {
 
 #[test]
 fn what_is_no_file_of_vectors_is_named_with_the_way_out() {
-    let cases: [(&[u8], _, _); 6] = [
+    let cases: [(&[u8], _, _); 5] = [
         (b"\x80\x04\x95\x01", "pickle", "save_word2vec_format"),
         (b"\x93NUMPY\x01\0", ".npy", "text file"),
         (&zip(&[("vectors.npy", b"\x93NUMPY\x01\0")], Sizes::Before), ".npy", "text file"),
-        (b"\xba\x16\x4f\x2f\x0c\0\0\0", "fastText", ".vec"),
         (b"version https://git-lfs.github.com/spec/v1\nsize 9\n", "Git LFS pointer", "git lfs pull"),
         (b"<!DOCTYPE html>\n<p>Not found", "web page", "again"),
     ];

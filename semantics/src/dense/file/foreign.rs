@@ -18,10 +18,6 @@ pub(super) fn refusal(start: &[u8]) -> Option<String> {
             "If it belongs to a gensim model, load that and call save_word2vec_format. Else write a text file with a \
              word and its numbers on each line",
         ),
-        [0xba, 0x16, 0x4f, 0x2f, ..] => (
-            "a fastText model (.bin)",
-            "Name the .vec file that comes with it, or write one with gensim's load_facebook_vectors and save_word2vec_format",
-        ),
         [0x89, b'H', b'D', b'F', ..] => ("an HDF5 file", WRITE_TEXT),
         [b'P', b'A', b'R', b'1', 0x15, ..] => ("a Parquet file", WRITE_TEXT),
         [_, _, _, _, 0, 0, 0, 0, b'{', ..] => ("a safetensors file, which has no words", WRITE_TEXT),

@@ -2,6 +2,7 @@
 
 mod archive;
 mod binary;
+mod fasttext;
 mod foreign;
 mod members;
 mod rows;
@@ -32,7 +33,15 @@ impl Vectors {
 
     /// Checks every row of a file, and keeps only those that [`find`](Self::find) may give for these words.
     pub fn read_for<'a>(mut source: impl Read, words: impl IntoIterator<Item = &'a Word>) -> Result<Loaded> {
-        Rows::new(Some(words.into_iter().flat_map(spellings).collect()), u64::MAX).read(&mut source)
+        Self::read_with_candidates(&mut source, &words.into_iter().cloned().collect::<Vec<_>>(), 0)
+    }
+
+    /// As [`read_for`](Self::read_for), and it also keeps the first `candidates` rows.
+    #[doc(hidden)]
+    pub fn read_with_candidates(source: &mut dyn Read, words: &[Word], candidates: u64) -> Result<Loaded> {
+        let rows = Rows::new(Some(words.iter().flat_map(spellings).collect()), u64::MAX);
+        let loaded = Rows { asked_for: words.into(), candidates, ..rows }.read(source)?;
+        Ok(Loaded { vectors: loaded.vectors.for_words(words), ..loaded })
     }
 
     /// Reads only the first rows.
@@ -44,7 +53,7 @@ impl Vectors {
     #[doc(hidden)]
     pub fn inspect(mut file: impl Read + Seek) -> Result<Loaded> {
         let mut sample = Self::sample(&mut file)?;
-        if sample.layout == Layout::Binary {
+        if sample.layout == Layout::Binary && !sample.vectors.has_subwords() {
             file.rewind().map_err(damaged)?;
             let mut rows = Rows::new(Some(HashSet::default()), u64::MAX);
             // A fault ends the search, and is for the job that reads the whole file to report.

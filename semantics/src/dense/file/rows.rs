@@ -7,7 +7,7 @@ use foldhash::HashSet;
 use crate::dense::Vectors;
 use crate::error::excerpt;
 use crate::term::push_normalised;
-use crate::{Error, Result, Tag, choice, limits};
+use crate::{Error, Result, Tag, Word, choice, limits};
 
 /// A sample also ends once it has read this many values, however few rows those are.
 const SAMPLE_VALUES: usize = 1 << 20;
@@ -48,6 +48,10 @@ pub(super) struct Header {
 pub(super) struct Rows {
     /// Normal forms. Without them, every row is wanted.
     pub wanted: Option<HashSet<String>>,
+    /// The same words as they were written. Subwords can give them a vector where no row does.
+    pub asked_for: Vec<Word>,
+    /// So many of the first rows are kept, whatever their words.
+    pub candidates: u64,
     pub spellings_kept: HashSet<String>,
     pub kept: Vectors,
     pub seen: u64,
@@ -82,9 +86,11 @@ impl Header {
 
 impl Rows {
     pub fn new(wanted: Option<HashSet<String>>, most: u64) -> Self {
-        let (spellings_kept, kept, warnings, normal) = Default::default();
+        let (asked_for, spellings_kept, kept, warnings, normal) = Default::default();
         Self {
             wanted,
+            asked_for,
+            candidates: 0,
             spellings_kept,
             kept,
             seen: 0,
@@ -128,21 +134,27 @@ impl Rows {
         }
     }
 
-    pub fn take(&mut self, word: &str, values: &[f32]) -> Result<()> {
+    /// Counts a row, and says whether to keep it. `kept` rows have been so far.
+    pub fn admits(&mut self, word: &str, kept: usize) -> bool {
         let stem = Tag::split_off(word).map(|(stem, _)| stem);
-        (self.seen, self.tagged, self.kept.width) =
-            (self.seen + 1, self.tagged + u64::from(stem.is_some()), values.len());
-        let is_wanted = self.wanted.as_ref().is_none_or(|wanted| {
-            [word].into_iter().chain(stem).any(|spelling| {
-                self.normal.clear();
-                push_normalised(&mut self.normal, spelling);
-                wanted.contains(&self.normal)
-            })
-        });
-        if is_wanted && self.spellings_kept.insert(word.into()) {
+        (self.seen, self.tagged) = (self.seen + 1, self.tagged + u64::from(stem.is_some()));
+        self.last_is_unk = word == "<unk>";
+        let is_wanted = (kept as u64) < self.candidates
+            || self.wanted.as_ref().is_none_or(|wanted| {
+                [word].into_iter().chain(stem).any(|spelling| {
+                    self.normal.clear();
+                    push_normalised(&mut self.normal, spelling);
+                    wanted.contains(&self.normal)
+                })
+            });
+        is_wanted && self.spellings_kept.insert(word.into())
+    }
+
+    pub fn take(&mut self, word: &str, values: &[f32]) -> Result<()> {
+        self.kept.width = values.len();
+        if self.admits(word, self.kept.row_count()) {
             self.kept.push((word, None), values);
         }
-        self.last_is_unk = word == "<unk>";
         let has_enough = self.seen >= self.most || (self.is_sample() && self.kept.values.len() >= SAMPLE_VALUES);
         if has_enough { Err(Error::Stopped) } else { Ok(()) }
     }

@@ -3,7 +3,7 @@
 use std::io::{BufRead, Read};
 
 use super::rows::{Found, Layout, Rows, damaged};
-use super::{binary, foreign, text};
+use super::{binary, fasttext, foreign, text};
 use crate::text::{decompress, peek};
 use crate::{Error, Result};
 
@@ -20,6 +20,9 @@ impl Rows {
     pub fn read_plain(&mut self, start: &[u8], mut bytes: impl BufRead) -> Result<Found> {
         if let Some(refusal) = foreign::refusal(start) {
             return Err(Error::input(refusal));
+        }
+        if start.starts_with(&fasttext::MAGIC) {
+            return fasttext::read(&mut bytes, self).map(|()| Found { layout: Layout::Binary, header: None });
         }
         let (layout, header) = match binary::header(start) {
             Some(header) => {

@@ -28,15 +28,26 @@ static LOGISTIC: LazyLock<[f32; STEPS]> = LazyLock::new(|| {
     })
 });
 
+#[inline(always)]
+pub(super) fn logistic(x: f32) -> f32 {
+    look_up(&LOGISTIC, x)
+}
+
+#[inline(always)]
+fn look_up(logistic: &[f32; STEPS], x: f32) -> f32 {
+    let step = ((x + REACH) * (STEPS as f32 / (2.0 * REACH))) as i32;
+    logistic[step.clamp(0, STEPS as i32 - 1) as usize]
+}
+
 /// `contexts` are where rows start in `words`, which are updated. `targets` holds their vectors by column, and is left
-/// holding the changes to them.
+/// holding the changes to them. `label` takes the places of a context and a target.
 #[inline(always)]
 pub(super) fn update<S: Simd>(
     simd: S,
     words: &mut [S::f32s],
     contexts: &[usize],
     targets: &mut [[S::f32s; TARGETS]],
-    labels: [Target; TARGETS],
+    label: impl Fn(usize, usize) -> Target,
 ) {
     let (zero, logistic, mut gradients) = (simd.splat_f32s(0.0), &*LOGISTIC, [[0.0; TARGETS]; CONTEXTS]);
     for (pair, gradients) in contexts.chunks(2).zip(gradients.as_chunks_mut::<2>().0) {
@@ -53,10 +64,10 @@ pub(super) fn update<S: Simd>(
             }
         }
     }
-    for gradients in gradients.iter_mut().take(contexts.len()) {
-        for (gradient, Target { label, rate }) in gradients.iter_mut().zip(labels) {
-            let step = ((*gradient + REACH) * (STEPS as f32 / (2.0 * REACH))) as i32;
-            *gradient = (label - logistic[step.clamp(0, STEPS as i32 - 1) as usize]) * rate;
+    for (context, gradients) in gradients.iter_mut().enumerate().take(contexts.len()) {
+        for (target, gradient) in gradients.iter_mut().enumerate() {
+            let Target { label, rate } = label(context, target);
+            *gradient = (label - look_up(logistic, *gradient)) * rate;
         }
     }
     for (place, column) in targets.iter_mut().enumerate() {
@@ -112,13 +123,7 @@ mod tests {
             let mut by_column: Vec<_> =
                 (0..columns).map(|column| std::array::from_fn(|row| by_row[row * columns + column])).collect();
             let starts: Vec<_> = (0..self.0).map(|row| row * columns).collect();
-            update(
-                simd,
-                &mut own,
-                &starts,
-                &mut by_column,
-                std::array::from_fn(|row| Target { label: labels[row], rate: 0.1 }),
-            );
+            update(simd, &mut own, &starts, &mut by_column, |_, row| Target { label: labels[row], rate: 0.1 });
             let changes = (0..TARGETS).flat_map(|row| by_column.iter().map(move |column| column[row])).collect();
             for (expected, found) in expected.iter().zip([own, changes]) {
                 assert!(expected.iter().zip(bytemuck::cast_slice::<_, f32>(&found)).all(|(a, b)| (a - b).abs() < 1e-3));

@@ -1,96 +1,113 @@
-//! Skip-gram with negative sampling.
+//! The models that are trained with negative sampling: skip-gram, CBOW, fastText and word2vecf.
 //!
-//! The words in a window share their centre's noise words (Ji et al. 2016). The expected update is word2vec's, but it
-//! is now a small matrix product on a thread's own copies. A lock on each row guards only the copying out and back.
+//! Several predictions share their noise words. The expected update is word2vec's, but it is now a small matrix product on
+//! a thread's own copies.
 
-mod block;
+mod cbow;
+mod dependencies;
+mod inputs;
 mod kernel;
+mod learner;
 mod settings;
+mod skip_gram;
+mod span;
+mod text;
 
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::ops::Range;
 
-use block::{Block, Matrix, Shared, Text};
+use cbow::Cbow;
+use dependencies::Dependencies;
+use inputs::{Inputs, TermRows};
+use learner::{Learner, Shared};
 use rand::RngExt;
 use rand_distr::weighted::WeightedAliasIndex;
-use serde::{Deserialize, Serialize};
-pub use settings::Sgns;
+pub use settings::{Architecture, Sgns};
+use skip_gram::SkipGram;
+use text::{Features, Subsampler};
 
 use super::Vectors;
+use super::subwords::{Ngrams, Subwords};
+use super::training::{Matrix, Training, in_blocks, named_rows, random, trained_terms, without_padding};
 use crate::artifact::mismatch;
 use crate::corpus::Chunk;
-use crate::count::{Extent, Index, Vocabulary};
+use crate::count::{ArcFrequencies, Extent, Vocabulary};
 use crate::simd::SimdLevel;
-use crate::{Artifact, Error, Result, Stop};
+use crate::{Error, Result, Room, Stop};
 
 const RATES: [f64; 2] = [0.025, 0.0001];
 const NOISE_POWER: f64 = 0.75;
 /// What a thread takes at a time, at one learning rate.
-const MOST_CENTRES_A_BLOCK: usize = 4096;
-
-/// All that a training has to remember between two chunks.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Training {
-    chunks_done: u64,
-    tokens_done: u64,
-    /// The vectors that become the model, and those that words have as centres or as noise.
-    inputs: Vec<f32>,
-    outputs: Vec<f32>,
-}
-
-impl Artifact for Training {
-    const KIND: &str = "training";
-
-    fn is_consistent(&self) -> bool {
-        self.inputs.len() == self.outputs.len()
-    }
-}
+const MOST_EXAMPLES_A_BLOCK: usize = 4096;
+/// A value is in the matrix, and then twice in a saved state or in the finished model.
+const BYTES_A_VALUE: u64 = 12;
 
 /// Trains a chunk at a time. On one thread and one kind of processor, a seed gives the same vectors.
 pub struct Trainer<'a> {
     settings: Sgns,
     vocabulary: &'a Vocabulary,
-    index: Index<'a>,
-    /// For each term that is trained.
-    keep_chances: Vec<f32>,
+    subsampler: Subsampler<'a>,
+    term_rows: TermRows,
+    /// With dependency contexts. Otherwise the terms are their own contexts.
+    features: Option<Features>,
     noise: WeightedAliasIndex<f32>,
     tokens: f64,
     simd: SimdLevel,
     state: Training,
 }
 
+impl Architecture {
+    fn ngrams(self) -> Option<Ngrams> {
+        if let Self::FastText(ngrams) = self { Some(ngrams) } else { None }
+    }
+}
+
 impl<'a> Trainer<'a> {
     pub fn new(vocabulary: &'a Vocabulary, settings: Sgns, resumed: Option<Training>) -> Result<Self> {
-        let frequencies = &vocabulary.list.frequencies;
-        let frequencies = &frequencies[..frequencies.partition_point(|&frequency| frequency >= settings.min_count)];
-        let weights = frequencies.iter().map(|&frequency| (frequency as f64).powf(NOISE_POWER) as f32);
-        let noise = WeightedAliasIndex::new(weights.collect()).map_err(|_| {
-            let (least, most) = (settings.min_count, vocabulary.list.frequencies.first().unwrap_or(&0));
-            Error::input(format!("no term reaches min_count = {least}: the most frequent occurs {most} times"))
-        })?;
-        if settings.dimensionality == 0 || settings.window.radius == 0 {
-            return Err(Error::input("the dimensionality and the window must be at least 1"));
+        Self::with_arcs(vocabulary, None, settings, resumed, &Room::default())
+    }
+
+    /// Only dependency contexts need `arcs`. The rows of n-grams and of features ask for `room`.
+    #[doc(hidden)]
+    pub fn with_arcs(
+        vocabulary: &'a Vocabulary,
+        arcs: Option<&ArcFrequencies>,
+        settings: Sgns,
+        resumed: Option<Training>,
+        room: &Room,
+    ) -> Result<Self> {
+        let (terms, ngrams) = (trained_terms(vocabulary, settings.min_count)?, settings.architecture.ngrams());
+        if settings.dimensionality == 0
+            || settings.window.radius == 0
+            || ngrams.is_some_and(|ngrams| !ngrams.are_valid())
+        {
+            return Err(Error::input("the dimensionality, the window and any buckets must be at least 1"));
         }
-        let threshold = settings.sample * frequencies.iter().sum::<u64>() as f64;
-        let keep_chance = |&frequency: &u64| match threshold / frequency as f64 {
-            0.0 => 1.0,
-            ratio => (ratio.sqrt() + ratio) as f32,
-        };
-        let (width, stride) = (settings.dimensionality as usize, settings.stride());
-        let state = resumed.unwrap_or_else(|| {
-            let (mut inputs, mut random) = (vec![0.0; frequencies.len() * stride], settings.random([u64::MAX; 2]));
-            for value in inputs.chunks_mut(stride).flat_map(|row| &mut row[..width]) {
-                *value = random.random_range(-1.0..1.0) / width as f32;
+        let features = match settings.architecture {
+            Architecture::Dependencies { typed } => {
+                Some(Features::new(arcs.ok_or_else(|| mismatch("training"))?, typed, terms, settings.min_count))
             }
-            Training { chunks_done: 0, tokens_done: 0, outputs: vec![0.0; inputs.len()], inputs }
-        });
-        if state.inputs.len() != frequencies.len() * stride {
+            _ => None,
+        };
+        let contexts =
+            features.as_ref().map_or(&vocabulary.list.frequencies[..terms], |features| &features.frequencies);
+        let weights = contexts.iter().map(|&frequency| (frequency as f64).powf(NOISE_POWER) as f32);
+        let noise = WeightedAliasIndex::new(weights.collect())
+            .map_err(|_| Error::input(format!("no dependency context reaches min_count = {}", settings.min_count)))?;
+        let term_rows = TermRows::new(vocabulary, terms, ngrams);
+        let [inputs, outputs] = [terms + term_rows.buckets.len(), contexts.len()].map(|rows| rows * settings.stride());
+        if features.is_some() || ngrams.is_some() {
+            room.require(BYTES_A_VALUE * (inputs + outputs) as u64)?;
+        }
+        let state = resumed.unwrap_or_else(|| untrained(settings, inputs, outputs));
+        if [state.inputs.len(), state.outputs.len()] != [inputs, outputs] {
             return Err(mismatch("training"));
         }
         Ok(Self {
             settings,
             vocabulary,
-            index: Index::new(vocabulary, frequencies.len()),
-            keep_chances: frequencies.iter().map(keep_chance).collect(),
+            subsampler: Subsampler::new(vocabulary, terms, settings.sample),
+            term_rows,
+            features,
             noise,
             tokens: vocabulary.tokens() as f64 * f64::from(settings.epochs),
             simd: SimdLevel::default(),
@@ -105,13 +122,13 @@ impl<'a> Trainer<'a> {
 
     /// The place of the chunk to train on next, among so many, or `None` after the last epoch.
     pub fn next_chunk(&self, chunks: usize) -> Option<usize> {
-        let (done, chunks) = (self.state.chunks_done, chunks as u64);
+        let (done, chunks) = (self.state.parts_done, chunks as u64);
         (done < chunks * u64::from(self.settings.epochs)).then(|| (done % chunks) as usize)
     }
 
     /// From 0 to 1.
     pub fn progress(&self) -> f64 {
-        self.state.tokens_done as f64 / self.tokens
+        self.state.examples_done as f64 / self.tokens
     }
 
     pub fn state(&self) -> &Training {
@@ -119,70 +136,64 @@ impl<'a> Trainer<'a> {
     }
 
     pub fn train(&mut self, chunk: &Chunk, extent: Extent, threads: usize, stop: &Stop) -> Result<()> {
-        let (text, step, settings) = (self.subsample(chunk, extent)?, self.state.chunks_done, self.settings);
+        let (step, settings, simd) = (self.state.parts_done, self.settings, self.simd.0);
         let tokens = (chunk.length(extent) - chunk.tokens.lead_in as usize) as u64;
         let (before, share) = (self.progress(), tokens as f64 / self.tokens);
-        let inputs = Matrix::new(&mut self.state.inputs, settings.stride());
+        let inputs =
+            Inputs { matrix: Matrix::new(&mut self.state.inputs, settings.stride()), term_rows: &self.term_rows };
         let outputs = Matrix::new(&mut self.state.outputs, settings.stride());
-        let shared = Shared { settings, text: &text, noise: &self.noise, inputs, outputs };
-        // In a small corpus too, the rate falls in many steps.
-        let centres = (text.terms.len() / 64).clamp(64, MOST_CENTRES_A_BLOCK);
-        let next = AtomicUsize::new(0);
-        let work = || {
-            loop {
-                let first = next.fetch_add(centres, Ordering::Relaxed);
-                if first >= text.terms.len() || stop.check().is_err() {
-                    break;
-                }
-                let progress = before + share * first as f64 / text.terms.len() as f64;
-                self.simd.0.dispatch(Block {
-                    shared: &shared,
-                    centres: first..text.terms.len().min(first + centres),
-                    rate: (RATES[0] + (RATES[1] - RATES[0]) * progress.min(1.0)) as f32,
-                    random: settings.random([step, first as u64]),
-                });
-            }
+        let shared = Shared { settings, noise: &self.noise, inputs, outputs };
+        let go_through = |examples: usize, train: &(dyn Fn(Learner, Range<usize>) + Sync)| {
+            // In a small corpus too, the rate falls in many steps.
+            in_blocks(examples, (examples / 64).clamp(64, MOST_EXAMPLES_A_BLOCK), threads, stop, &|block| {
+                let progress = before + share * block.start as f64 / examples as f64;
+                let rate = (RATES[0] + (RATES[1] - RATES[0]) * progress.min(1.0)) as f32;
+                train(Learner::new(&shared, rate, random(settings.seed, [step, block.start as u64])), block);
+            })
         };
-        std::thread::scope(|scope| {
-            for _ in 1..threads {
-                scope.spawn(work);
-            }
-            work();
-        });
-        stop.check()?;
-        (self.state.chunks_done, self.state.tokens_done) = (step + 1, self.state.tokens_done + tokens);
+        let for_subsampling = random(settings.seed, [step, u64::MAX]);
+        if let Some(features) = &self.features {
+            let pairs = self.subsampler.pairs(chunk, extent, features, for_subsampling)?;
+            go_through(pairs.len(), &|learner, block| simd.dispatch(Dependencies { learner, pairs: &pairs[block] }))?;
+        } else {
+            let text = &self.subsampler.text(chunk, extent, settings.window.boundary, for_subsampling)?;
+            go_through(text.terms.len(), &|learner, centres| match settings.architecture {
+                Architecture::Cbow => simd.dispatch(Cbow { learner, text, centres }),
+                _ => simd.dispatch(SkipGram { learner, text, centres }),
+            })?;
+        }
+        (self.state.parts_done, self.state.examples_done) = (step + 1, self.state.examples_done + tokens);
         Ok(())
     }
 
-    fn subsample(&self, chunk: &Chunk, extent: Extent) -> Result<Text> {
-        let (mut terms, mut random) =
-            (self.index.of_tokens(chunk, extent)?, self.settings.random([self.state.chunks_done, u64::MAX]));
-        let mut starts = chunk.starts(self.settings.window.boundary, extent).into_iter().peekable();
-        let (mut kept, mut lead_in, mut ends) = (0, 0, Vec::new());
-        for position in 0..terms.len() {
-            while starts.next_if(|&start| start <= position).is_some() {
-                ends.push(kept);
-            }
-            let chance = self.keep_chances.get(terms[position] as usize).copied().unwrap_or(0.0);
-            terms[kept] = terms[position];
-            kept += usize::from(random.random::<f32>() < chance);
-            lead_in = if position < chunk.tokens.lead_in as usize { kept } else { lead_in };
-        }
-        terms.truncate(kept);
-        ends.push(kept);
-        Ok(Text { terms, lead_in, ends })
-    }
-
     pub fn finish(self) -> Result<Vectors> {
-        let Training { inputs, outputs, .. } = self.state;
-        drop(outputs);
-        if !inputs.iter().all(|value| value.is_finite()) {
-            return Err(Error::input("the training diverged; try a smaller window or negative"));
+        self.state.check_converged("a smaller window or negative")?;
+        let (width, stride) = (self.settings.dimensionality as usize, self.settings.stride());
+        let (of_terms, of_buckets) = self.state.inputs.split_at(self.term_rows.terms() * stride);
+        let mut vectors = named_rows(self.vocabulary, of_terms, stride, width);
+        if self.features.is_none() {
+            vectors.additions.contexts = without_padding(&self.state.outputs, stride, width);
         }
-        let mut vectors = Vectors { width: self.settings.dimensionality as usize, ..Vectors::default() };
-        for (term, row) in inputs.chunks(self.settings.stride()).enumerate() {
-            vectors.push(self.vocabulary.list.term(term), &row[..vectors.width]);
+        if let Some(ngrams) = self.settings.architecture.ngrams() {
+            let (buckets, values) = (self.term_rows.buckets, without_padding(of_buckets, stride, width));
+            let subwords = Subwords { ngrams, is_normalised: true, buckets, values };
+            for (term, row) in vectors.values.chunks_mut(width).enumerate() {
+                if let Some(mean) = subwords.mean(vectors.words.get(term).as_bytes(), Some(row), width) {
+                    row.copy_from_slice(&mean);
+                }
+            }
+            vectors.additions.subwords = Some(subwords);
         }
         Ok(vectors)
     }
+}
+
+/// With so many values in each matrix.
+fn untrained(settings: Sgns, inputs: usize, outputs: usize) -> Training {
+    let (width, mut inputs) = (settings.dimensionality as usize, vec![0.0; inputs]);
+    let mut random = random(settings.seed, [u64::MAX; 2]);
+    for value in inputs.chunks_mut(settings.stride()).flat_map(|row| &mut row[..width]) {
+        *value = random.random_range(-1.0..1.0) / width as f32;
+    }
+    Training { parts_done: 0, examples_done: 0, inputs, outputs: vec![0.0; outputs] }
 }

@@ -1,11 +1,9 @@
-use rand::rngs::Xoshiro256PlusPlus;
-use rand::{RngExt, SeedableRng};
 use serde::{Deserialize, Serialize};
 
+use crate::artifact::is_default;
 use crate::context::Window;
-
-/// Rows are padded with zeros to a multiple of this, the most lanes of any SIMD level.
-const LANES: usize = 16;
+use crate::dense::subwords::Ngrams;
+use crate::dense::training::LANES;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -18,22 +16,35 @@ pub struct Sgns {
     /// Words that are more frequent than this share are left out at random. Zero leaves out none.
     pub sample: f64,
     pub seed: u64,
+    #[doc(hidden)]
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub architecture: Architecture,
+}
+
+/// What is predicted from what. All are trained with negative sampling.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Architecture {
+    /// A word from each of its neighbours.
+    #[default]
+    SkipGram,
+    /// A word from the mean of its neighbours.
+    Cbow,
+    /// Skip-gram in which a neighbour is the mean of its own vector and those of its n-grams.
+    FastText(Ngrams),
+    /// Each of a word's dependency features from the word (word2vecf). The window plays no part.
+    Dependencies { typed: bool },
 }
 
 impl Sgns {
     /// With word2vec's defaults for the other settings.
     pub const fn new(dimensionality: u32, window: Window) -> Self {
-        Self { dimensionality, window, min_count: 5, negative: 5, epochs: 5, sample: 0.001, seed: 1 }
+        let architecture = Architecture::SkipGram;
+        Self { dimensionality, window, min_count: 5, negative: 5, epochs: 5, sample: 0.001, seed: 1, architecture }
     }
 
     /// The length of a stored row, with its padding.
     pub(super) fn stride(&self) -> usize {
         (self.dimensionality as usize).next_multiple_of(LANES)
-    }
-
-    /// Each part of a training has numbers of its own, so that a resumed one draws the same.
-    pub(super) fn random(&self, part: [u64; 2]) -> Xoshiro256PlusPlus {
-        let mix = |seed: u64, more: u64| Xoshiro256PlusPlus::seed_from_u64(seed).random::<u64>() ^ more;
-        Xoshiro256PlusPlus::seed_from_u64(part.into_iter().fold(self.seed, mix))
     }
 }

@@ -24,9 +24,10 @@ pub(super) fn compare<'a>(
     evaluator: &'a Evaluator,
     shapes: &'a [Shape],
     pairs: &'a [[&'a [Row]; 2]],
+    with_manhattan: bool,
 ) -> Result<Vec<Sums>> {
     let squares = pairs.iter().flatten().map(|&words| (words, vec![OnceLock::new(); shapes.len()])).collect();
-    let comparison = Comparison { evaluator, shapes, pairs, squares };
+    let comparison = Comparison { evaluator, shapes, pairs, with_manhattan, squares };
     let by_run: Vec<_> = runs(pairs).into_par_iter().map(|run| comparison.of_run(run)).collect::<Result<_>>()?;
     Ok(by_run.into_iter().flatten().sorted_by_key(|(pair, _)| *pair).map(|(_, sums)| sums).collect())
 }
@@ -35,6 +36,7 @@ struct Comparison<'a> {
     evaluator: &'a Evaluator<'a>,
     shapes: &'a [Shape],
     pairs: &'a [[&'a [Row]; 2]],
+    with_manhattan: bool,
     /// For each phrase and shape, its matrix's squared norms. They are most of the work, and many pairs share a phrase.
     squares: HashMap<&'a [Row], Vec<OnceLock<Vec<f64>>>>,
 }
@@ -75,7 +77,9 @@ impl<'a> Comparison<'a> {
         for step in 0..conditions.widths.len() {
             let mut product: Option<Pair> = None;
             for factor in factors {
-                let next = Pair::of(conditions.simd, &left.vector(factor, step)?, &right.vector(factor, step)?);
+                let (x, y) = (left.vector(factor, step)?, right.vector(factor, step)?);
+                let next = Pair::of(conditions.simd, &x, &y);
+                let next = if self.with_manhattan { next.with_manhattan(conditions.simd, &x, &y) } else { next };
                 product = Some(product.map_or(next, |earlier| earlier.outer(next)));
             }
             by_width.push(product.unwrap_or_default());

@@ -1,19 +1,8 @@
-//! Sums over whole vectors, with several running at once so that no addition waits for the last.
+//! Sums over whole vectors.
 
-use crate::score::Similarity;
 use crate::score::moments::{CONSTANT_CELLS, Moments};
-use crate::simd::{LANES, SimdLevel};
-
-#[inline(always)]
-fn sums_of<const N: usize>(x: &[f64], y: &[f64], terms: impl Fn(f64, f64) -> [f64; N]) -> [f64; N] {
-    let ((xs, x_rest), (ys, y_rest), mut sums) = (x.as_chunks::<LANES>(), y.as_chunks::<LANES>(), [[0.0; LANES]; N]);
-    for (x, y) in xs.iter().zip(ys) {
-        for (term, sums) in sums.iter_mut().enumerate() {
-            *sums = std::array::from_fn(|lane| sums[lane] + terms(x[lane], y[lane])[term]);
-        }
-    }
-    std::array::from_fn(|term| x_rest.iter().zip(y_rest).map(|(&x, &y)| terms(x, y)[term]).chain(sums[term]).sum())
-}
+use crate::score::{Similarity, in_common, manhattan, unit_scale};
+use crate::simd::{SimdLevel, sums_of};
 
 pub(super) fn sum(x: &[f64]) -> f64 {
     sums_of(x, x, |x, _| [x])[0]
@@ -39,11 +28,13 @@ pub(super) struct Pair {
     /// Those of the centred vectors, where either is nearly constant, as a convolution of several words is. A
     /// correlation from its plain moments would be rounding noise.
     centred: Option<Moments>,
+    /// Zero unless it was asked for.
+    manhattan: f64,
 }
 
 impl From<Moments> for Pair {
     fn from(moments: Moments) -> Self {
-        Self { moments, centred: None }
+        Self { moments, ..Self::default() }
     }
 }
 
@@ -57,7 +48,24 @@ impl Pair {
         let is_flat = |sum: f64, squares: f64| sum * sum / plain.length > 0.99 * squares;
         let centred = (is_flat(plain.x, plain.xx) || is_flat(plain.y, plain.yy))
             .then(|| moments(simd, &centre(x, plain.x, plain.xx), &centre(y, plain.y, plain.yy)));
-        Self { moments: plain, centred }
+        Self { moments: plain, centred, manhattan: 0.0 }
+    }
+
+    /// `x` and `y` are its vectors.
+    pub fn with_manhattan(self, simd: SimdLevel, x: &[f64], y: &[f64]) -> Self {
+        let [common] = simd.run(
+            #[inline(always)]
+            || {
+                let [a, b] = sums_of(x, y, |x, y| [x.abs(), y.abs()]).map(unit_scale);
+                sums_of(
+                    x,
+                    y,
+                    #[inline(always)]
+                    |x, y| [in_common(a * x, b * y)],
+                )
+            },
+        );
+        Self { manhattan: manhattan(common), ..self }
     }
 
     pub fn outer(self, other: Self) -> Self {
@@ -65,6 +73,10 @@ impl Pair {
     }
 
     pub fn similarity(&self, similarity: Similarity) -> f64 {
-        self.centred.filter(|_| similarity == Similarity::Correlation).unwrap_or(self.moments).similarity(similarity)
+        match similarity {
+            Similarity::Manhattan => self.manhattan,
+            Similarity::Correlation => self.centred.unwrap_or(self.moments).similarity(similarity),
+            _ => self.moments.similarity(similarity),
+        }
     }
 }

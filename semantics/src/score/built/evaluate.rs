@@ -115,7 +115,7 @@ impl<'a> Evaluator<'a> {
         forward.process(&mut x, &mut spectrum).and_then(|()| forward.process(&mut y, &mut other)).map_err(failed)?;
         spectrum.iter_mut().zip(other).for_each(|(a, b)| *a *= b / width as f64);
         inverse.process(&mut spectrum, &mut x).map_err(failed)?;
-        // CountMatrix that are zero on paper must be zero, or phrases with nothing in common would not tie.
+        // Cells that are zero on paper must be zero, or phrases with nothing in common would not tie.
         Ok(x.into_iter().map(|value| if value.abs() > noise { value } else { 0.0 }).collect())
     }
 }

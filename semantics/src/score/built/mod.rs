@@ -23,7 +23,7 @@ use verb::Verbs;
 
 use super::pairs::{Pairs, Row};
 use super::recipe::Recipe;
-use super::{Request, Rows, Space};
+use super::{Request, Rows, Similarity, Space};
 use crate::operator::{Formula, Shape};
 use crate::simd::SimdLevel;
 use crate::{Error, Result, Stop};
@@ -44,7 +44,8 @@ pub(super) fn score(request: &Request, recipes: &[Recipe]) -> Result<()> {
         for (verbs, recipes) in &by_verbs {
             let shapes = recipes.iter().map(|recipe| recipe.formula.shape()).collect_vec();
             let evaluator = Evaluator::new(&held, verbs, Conditions { widths: &widths, simd, stop });
-            let found = compare(&evaluator, &shapes, &pairs)?;
+            let with_manhattan = recipes.iter().any(|recipe| recipe.has(Similarity::Manhattan));
+            let found = compare(&evaluator, &shapes, &pairs, with_manhattan)?;
             for ((shape, recipe), &(place, space)) in recipes.iter().enumerate().cartesian_product(&nested) {
                 let step = widths.partition_point(|&width| width < rows.width(space));
                 for &(comparator, similarity) in &recipe.comparators {

@@ -64,13 +64,18 @@ impl Tile {
 }
 
 impl Batch {
-    pub fn split<'a>(matrix: &'a CountMatrix, spaces: &'a [CountSpace]) -> impl Iterator<Item = Self> + 'a {
+    /// Of the spaces at these places, which have no transform.
+    pub fn split<'a>(
+        matrix: &'a CountMatrix,
+        spaces: &'a [CountSpace],
+        places: Vec<usize>,
+    ) -> impl Iterator<Item = Self> + 'a {
         let power = |space: &CountSpace| match space.weighting.cds {
             Cds::Global => None,
             Cds::Smoothed(power) => Some(power.to_bits()),
         };
         let by_power_and_width =
-            (0..spaces.len()).into_group_map_by(|&place| (power(&spaces[place]), matrix.width(&spaces[place])));
+            places.into_iter().into_group_map_by(|&place| (power(&spaces[place]), matrix.width(&spaces[place])));
         let mut batches: BTreeMap<_, Vec<usize>> = BTreeMap::new();
         for ((power, _), places) in by_power_and_width {
             let variants: Vec<Variant> = places.iter().map(|&place| variant(&spaces[place])).sorted().dedup().collect();

@@ -9,18 +9,23 @@ mod kernel;
 mod overlap;
 mod pass_cells;
 mod sums;
+mod transformed;
+mod weighings;
+mod word_pairs;
 
 use batch::{Batch, Member};
 use expansion::{Expansion, Products, TileMoments};
 use overlap::CountRow;
 use rayon::prelude::*;
+use sums::ColumnSums;
+use weighings::Weighings;
 
 use super::moments::Moments;
 use super::recipe::Recipe;
 use super::{Request, Similarity};
 use crate::Result;
 use crate::simd::LANES;
-use crate::weighting::{CountMatrix, CountSpace};
+use crate::weighting::{CountMatrix, CountSpace, Transform};
 
 /// `spaces` are the request's.
 pub(super) fn score(request: &Request, matrix: &CountMatrix, spaces: &[CountSpace], recipes: &[Recipe]) -> Result<()> {
@@ -28,25 +33,51 @@ pub(super) fn score(request: &Request, matrix: &CountMatrix, spaces: &[CountSpac
     let expansions: Vec<_> =
         recipes.iter().map(|recipe| Expansion::new(&recipe.formula, request.pairs, &mut products)).collect();
     let supports = products.by_support();
-    let width = spaces.iter().map(|space| matrix.width(space)).max().unwrap_or(0);
-    let rows = load_rows(request, matrix, width)?;
-
-    for batch in Batch::split(matrix, spaces) {
-        let sums = sums::column_sums(request.simd, &batch, &rows, &supports, products.len(), request.stop)?;
-        let tiles = batch.members.par_chunks(LANES).enumerate();
-        tiles.try_for_each_init(Vec::new, |similarities, (tile, members)| {
+    let rows = load_rows(request, matrix, spaces)?;
+    let report = |members: &[Member], sums: &ColumnSums| {
+        members.par_chunks(LANES).enumerate().try_for_each_init(Vec::new, |similarities, (tile, members)| {
             request.stop.check()?;
             for (recipe, expansion) in recipes.iter().zip(&expansions) {
                 score_tile(request, recipe, expansion, members, sums.tile(tile), similarities);
             }
             Ok(())
-        })?;
+        })
+    };
+
+    // A transform comes after the shift and the `freq` factor, so such spaces cannot share a batch's sums.
+    let (plain, transformed): (Vec<usize>, Vec<usize>) =
+        (0..spaces.len()).partition(|&place| spaces[place].weighting.transform == Transform::None);
+    for batch in Batch::split(matrix, spaces, plain) {
+        report(
+            &batch.members,
+            &sums::column_sums(request.simd, &batch, &rows, &supports, products.len(), request.stop)?,
+        )?;
+    }
+    if !transformed.is_empty() {
+        let weighings = Weighings::new(matrix, spaces, transformed, request.simd);
+        report(
+            &weighings.members,
+            &transformed::column_sums(&weighings, &rows, &supports, products.len(), request.stop)?,
+        )?;
     }
     Ok(())
 }
 
+/// For phrases that are just their word at the place `word`. `comparators` are places in the request, and similarities.
+pub(super) fn score_words(
+    request: &Request,
+    matrix: &CountMatrix,
+    spaces: &[CountSpace],
+    word: usize,
+    comparators: &[(usize, Similarity)],
+) -> Result<()> {
+    let weighings = Weighings::new(matrix, spaces, (0..spaces.len()).collect(), request.simd);
+    word_pairs::score(request, &weighings, &load_rows(request, matrix, spaces)?, word, comparators)
+}
+
 /// An entry for each of the matrix's rows. Those that no pair uses are empty.
-fn load_rows(request: &Request, matrix: &CountMatrix, width: usize) -> Result<Vec<CountRow>> {
+fn load_rows(request: &Request, matrix: &CountMatrix, spaces: &[CountSpace]) -> Result<Vec<CountRow>> {
+    let width = spaces.iter().map(|space| matrix.width(space)).max().unwrap_or(0);
     let mut is_used = vec![false; matrix.labels.row_count()];
     for row in request.pairs.rows() {
         is_used[row as usize] = true;
@@ -107,6 +138,6 @@ fn across_lanes(moments: &TileMoments, similarity: Similarity) -> [f64; LANES] {
     match similarity {
         Similarity::Cos => each(moments, Similarity::Cos),
         Similarity::Correlation => each(moments, Similarity::Correlation),
-        Similarity::InnerProduct => each(moments, Similarity::InnerProduct),
+        _ => each(moments, Similarity::InnerProduct),
     }
 }

@@ -18,8 +18,7 @@ pub(super) struct CountRow {
 
 impl CountRow {
     pub fn new(matrix: &CountMatrix, row: u32, width: usize) -> Result<Self> {
-        let (columns, counts): (Vec<u32>, Vec<f64>) =
-            matrix.row(row, width)?.into_iter().map(|(column, n)| (column, n as f64)).unzip();
+        let (columns, counts) = matrix.row(row, width)?;
         let mut directory = vec![(0u32, 0); width.div_ceil(32).min(8 * columns.len())];
         for &column in &columns {
             if let Some((bits, _)) = directory.get_mut(column as usize / 32) {

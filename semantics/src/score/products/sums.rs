@@ -10,7 +10,7 @@ use super::expansion::Support;
 use super::kernel::{self, TILE};
 use super::overlap::{CountRow, intersect};
 use super::pass_cells::PassCells;
-use crate::simd::{Aligned, LANES, SimdLevel, ln};
+use crate::simd::{Aligned, LANES, SimdLevel, ln, map};
 use crate::{Result, Stop};
 
 /// By tile of members, then by product.
@@ -24,6 +24,36 @@ impl ColumnSums {
     pub fn tile(&self, tile: usize) -> &[[f64; LANES]] {
         &self.sums[tile * self.products..][..self.products]
     }
+
+    /// `sum` gets a support, and room for a line of whole tiles for each of its products.
+    pub fn gather<S: Default>(
+        members: usize,
+        supports: &[Support],
+        products: usize,
+        stop: &Stop,
+        sum: impl Fn(&mut S, &Support, &mut [f64]) + Sync,
+    ) -> Result<Self> {
+        let tiles = members.div_ceil(LANES);
+        let mut sums = bytemuck::zeroed_vec(tiles * products);
+        // Some at a time, so that the sums are not held twice.
+        for supports in supports.chunks(1024) {
+            let sum = |scratch: &mut S, support: &Support| {
+                stop.check()?;
+                let mut sums = vec![0.0; support.products.len() * tiles * LANES];
+                sum(scratch, support, &mut sums);
+                Ok(sums)
+            };
+            let found: Vec<Vec<f64>> = supports.par_iter().map_init(S::default, sum).collect::<Result<_>>()?;
+            for (support, found) in supports.iter().zip(found) {
+                for (&(product, _), found) in support.products.iter().zip(found.as_chunks().0.chunks(tiles)) {
+                    for (tile, &values) in found.iter().enumerate() {
+                        sums[tile * products + product] = values;
+                    }
+                }
+            }
+        }
+        Ok(Self { sums, products })
+    }
 }
 
 pub(super) fn column_sums(
@@ -34,27 +64,10 @@ pub(super) fn column_sums(
     products: usize,
     stop: &Stop,
 ) -> Result<ColumnSums> {
-    let tiles = batch.members.len().div_ceil(LANES);
-    let mut sums = bytemuck::zeroed_vec(tiles * products);
-    // Some at a time, so that the sums are not held twice.
-    for supports in supports.chunks(1024) {
-        let sum = |scratch: &mut Scratch, support: &Support| {
-            stop.check()?;
-            let words = support.rows.iter().map(|&row| &rows[row as usize]).collect();
-            let mut sums = vec![0.0; support.products.len() * tiles * LANES];
-            simd.0.dispatch(Work { batch, support, words, scratch, sums: &mut sums });
-            Ok(sums)
-        };
-        let found: Vec<Vec<f64>> = supports.par_iter().map_init(Scratch::default, sum).collect::<Result<_>>()?;
-        for (support, found) in supports.iter().zip(found) {
-            for (&(product, _), found) in support.products.iter().zip(found.as_chunks().0.chunks(tiles)) {
-                for (tile, &values) in found.iter().enumerate() {
-                    sums[tile * products + product] = values;
-                }
-            }
-        }
-    }
-    Ok(ColumnSums { sums, products })
+    ColumnSums::gather(batch.members.len(), supports, products, stop, |scratch, support, sums| {
+        let words = support.rows.iter().map(|&row| &rows[row as usize]).collect();
+        simd.0.dispatch(Work { batch, support, words, scratch, sums });
+    })
 }
 
 /// Arrays over a support's columns. Each width's columns are padded to whole vectors.
@@ -243,20 +256,6 @@ fn vectors<S: Simd>(values: &Aligned, columns: Range<usize>) -> &[S::f64s] {
 fn multiply(out: &mut [f64], left: &[f64], right: &[f64]) {
     for ((out, left), right) in out.iter_mut().zip(left).zip(right) {
         *out = left * right;
-    }
-}
-
-/// In whole vectors, which spares short arrays the compiler's loop for leftovers.
-#[inline(always)]
-fn map(out: &mut [f64], values: &[f64], function: impl Fn(f64) -> f64) {
-    for (out, values) in out.as_chunks_mut::<LANES>().0.iter_mut().zip(values.as_chunks::<LANES>().0) {
-        let mut mapped = *values;
-        for value in &mut mapped {
-            *value = function(*value);
-        }
-        *out = mapped;
-        // Keeps the compiler from vectorising this outer loop too, which it would do with slow gathers.
-        std::hint::black_box(());
     }
 }
 

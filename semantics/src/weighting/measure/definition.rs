@@ -27,6 +27,12 @@ impl Cell {
         Self { observed, term_mass, feature_mass, total_mass, ratio, log_ratio: ratio.ln() }
     }
 
+    /// `value` where O is above E, and else zero. Where the two are equal on paper, rounding must not decide.
+    #[inline(always)]
+    pub fn if_above_chance(self, value: f64) -> f64 {
+        if self.ratio > 1.0 + NEGLIGIBLE { value } else { 0.0 }
+    }
+
     /// E, what the count would be if the term and the feature were independent.
     #[inline(always)]
     pub fn expected(self) -> f64 {

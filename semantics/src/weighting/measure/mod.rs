@@ -50,4 +50,9 @@ measures! {
     Spmi = "spmi" in spmi shifts Pmi,
     Scpmi = "scpmi" in scpmi shifts Cpmi,
     None = "none" in none,
+    Npmi = "npmi" in npmi,
+    TScore = "t-score" in t_score,
+    ZScore = "z-score" in z_score,
+    SimpleLl = "simple-ll" in simple_ll,
+    Dice = "dice" in dice,
 }
