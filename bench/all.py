@@ -1,16 +1,18 @@
-"""semsweep beside each tool that one would use instead. It takes about an hour, nearly all of it the peers'."""
+"""semsweep beside each tool that one would use instead. It takes about two hours, nearly all of it the peers'."""
 
 import sys
 
 import categorical
 import counting
+import dense
 import scheduler
 import sgns
+import studies
 import thesis
 
 if __name__ == "__main__":
     met = []
-    for benchmark in thesis, categorical, counting, sgns, scheduler:
+    for benchmark in thesis, categorical, studies, counting, sgns, dense, scheduler:
         print(f"\n== {benchmark.__name__}", flush=True)
         met.append(benchmark.main())
     sys.exit(not all(met))

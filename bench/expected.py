@@ -1,7 +1,6 @@
 """Holds the release build against the expected results in ../shared. Needs only the standard library."""
 
 import csv
-import gzip
 import json
 import re
 import sqlite3
@@ -123,10 +122,8 @@ def check_wild_scores(semsweep: Path, study: Path) -> None:
 
 
 def check_scores(semsweep: Path, study: Path, name: str, *store: str) -> None:
-    expected = gzip.decompress((SHARED / f"expected/{name}.csv.gz").read_bytes()).decode()
-    (study / "expected.csv").write_text(expected)
     (study / "got.csv").write_text(output(semsweep, "results", name, "--format", "csv", *store, cwd=study))
-    print(f"{name}: {compare(study / 'expected.csv', study / 'got.csv')}", flush=True)
+    print(f"{name}: {compare(SHARED / f'expected/{name}.csv.gz', study / 'got.csv')}", flush=True)
 
 
 def check_analysis(semsweep: Path, study: Path) -> None:
@@ -166,7 +163,7 @@ def main() -> None:
         check_datasets(semsweep, study)
         check_formats(semsweep, study)
         check_wild_scores(semsweep, study)
-        for name in "small", "thesis", "phrases", "categorical":
+        for name in "small", "thesis", "phrases", "categorical", "contexts":
             output(semsweep, "run", SHARED / f"sweeps/{name}.toml", cwd=study)
             check_scores(semsweep, study, name)
         check_analysis(semsweep, study)

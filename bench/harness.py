@@ -104,7 +104,9 @@ def service(*command: Word, cwd: Path) -> Iterator[None]:
 
 
 def compare(expected: Path, got: Path) -> str:
-    return output(sys.executable, SHARED / "reference/compare.py", expected, got).strip()
+    # Analogies and ranks may use 32-bit arithmetic.
+    tolerance = 0.0005 if expected.name.startswith("analogies") else 0.0001
+    return output(sys.executable, SHARED / "reference/compare.py", expected, got, tolerance).strip()
 
 
 def verdict(what: str, is_met: bool) -> bool:

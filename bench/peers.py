@@ -1,11 +1,12 @@
-"""Holds collocations, singular values and exported models against gensim and SciPy."""
+"""Holds collocations, singular values, subwords and exported models against gensim and SciPy."""
 
 from collections import Counter
-from itertools import islice, pairwise
+from itertools import islice, pairwise, product
 from pathlib import Path
 
 import numpy as np
-from gensim.models import KeyedVectors
+from gensim.models import FastText, KeyedVectors
+from gensim.models.fasttext import save_facebook_model
 from gensim.models.phrases import Phrases
 from harness import SHARED, build, folder, output, rows
 from scipy.io import mmread
@@ -56,6 +57,23 @@ def check_export(semsweep: Path, study: Path) -> None:
     print("export: gensim gets our scores from sgns and svd, as text and as binary")
 
 
+def check_subwords(semsweep: Path, study: Path, text: list[list[str]]) -> None:
+    """Each pair has an unknown word, so its cosine is right only if that word's vector is."""
+    model = FastText(text[:5000], vector_size=24, bucket=50_000, min_n=2, max_n=5, epochs=1)
+    save_facebook_model(model, str(study / "subwords.bin"))
+    unknown = ["Unheardof", "citywards", "naïvely", "город", "東京都", "qq"]
+    pairs = list(product(unknown, ["city", "the", "rivers"]))
+    assert not any(word in model.wv.key_to_index for word in unknown)
+    (study / "unknown.csv").write_text("".join(f"{a},{b},{place}\n" for place, (a, b) in enumerate(pairs)))
+    (study / "subwords.toml").write_text("datasets.d = 'unknown.csv'\n[[grid]]\nmodel = 'vectors'\nvectors = 'subwords.bin'")
+    output(semsweep, "run", "subwords.toml", cwd=study)
+    for item, pair in zip(rows(semsweep, "results", "subwords", "--items", cwd=study), pairs, strict=True):
+        assert abs(float(item["similarity"]) - model.wv.similarity(*pair)) < 1e-6, item
+    for near in rows(semsweep, "neighbours", "subwords", "", "citywards", cwd=study):
+        assert abs(float(near["similarity"]) - model.wv.similarity("citywards", near["word"])) < 1e-6, near
+    print("subwords: unknown words have gensim's vectors")
+
+
 def main() -> None:
     semsweep = build()
     # gensim cannot tell a word with `_` in it from a pair.
@@ -65,6 +83,7 @@ def main() -> None:
         check_collocations(semsweep, study, text)
         check_singular_values(semsweep, study)
         check_export(semsweep, study)
+        check_subwords(semsweep, study, text)
 
 
 if __name__ == "__main__":

@@ -8,8 +8,8 @@ use crate::model::{EMPTY, Level, OPEN, matching_pairs};
 use crate::{Error, Key, Model, Result};
 
 pub(crate) const OPERATOR: &str = "operator";
-/// Applies to a phrase's operator and to a verb pair's `verb_as` alike, so where it is empty it is open.
-const SHARED_BY_DATASETS: &str = "verb_min_count";
+/// These apply to some models of one dataset and to other models of another, so where they are empty they are open.
+const SHARED_BY_DATASETS: [&str; 2] = ["verb_min_count", "candidates"];
 
 /// A score's number, counted from 0 in the order in which they were pushed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -189,7 +189,8 @@ impl Scores {
     pub(crate) fn opened(&self, rows: &[&Row]) -> Vec<Model> {
         let opens = |key: Key| {
             let Parameter { name, empty_is_off, .. } = &self.parameters[key.0];
-            name == SHARED_BY_DATASETS || !empty_is_off && rows.iter().all(|row| row.model.level(key) == EMPTY)
+            SHARED_BY_DATASETS.contains(&name.as_str())
+                || !empty_is_off && rows.iter().all(|row| row.model.level(key) == EMPTY)
         };
         let opens = self.keys().map(opens).collect_vec();
         let open = |(&level, &opens): (&Level, &bool)| if opens && level == EMPTY { OPEN } else { level };

@@ -2,10 +2,12 @@
 
 use anyhow::{Result, anyhow, bail};
 use itertools::Itertools;
+use semsweep_grid::parameter::{DISCR, NEG, PPMI};
 use semsweep_grid::parameter_named;
 use semsweep_grid::settings::OFF;
 use semsweep_grid::unknown;
 use semsweep_proto::ResultsPage;
+use semsweep_semantics::weighting::Discr;
 
 pub const ID: &str = "id";
 pub const DATASET: &str = "dataset";
@@ -42,7 +44,23 @@ pub fn conditions(texts: &[String], header: &ResultsPage) -> Result<Vec<Conditio
             *value = canonical(key, value, header)?;
         }
     }
+    if !header.revision.as_ref().is_some_and(|revision| revision.imported) {
+        spell_out_ppmi(&mut conditions)?;
+    }
     Ok(conditions)
+}
+
+/// Results show ppmi as spmi with `neg = 1`.
+fn spell_out_ppmi(conditions: &mut Vec<Condition>) -> Result<()> {
+    let has_ppmi =
+        |condition: &&mut Condition| condition.key == DISCR.name && condition.values.iter().any(|value| value == PPMI);
+    let Some(discr) = conditions.iter_mut().find(has_ppmi) else { return Ok(()) };
+    if discr.values.len() > 1 {
+        bail!("ppmi stands for discr=spmi,neg=1, so it cannot be one of several values; write spmi");
+    }
+    discr.values = vec![Discr::Spmi.to_string()];
+    conditions.push(Condition { key: NEG.name.into(), values: vec!["1".into()] });
+    Ok(())
 }
 
 fn canonical(key: &str, value: &str, header: &ResultsPage) -> Result<String> {

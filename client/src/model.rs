@@ -72,12 +72,18 @@ impl Chosen {
         Ok(Self { model: Model { basis: rows, space: full.space }, settings, roles: full.roles })
     }
 
-    /// A text that the model has as one term, such as `route 66`, is one word.
-    pub fn phrase(&self, text: &str, composing: &Composing) -> Vec<Word> {
+    /// A text that the model has as one term, such as `route 66`, is one word. A model with subwords learns any new word.
+    pub fn phrase(&mut self, text: &str, composing: &Composing) -> Vec<Word> {
         let whole = Word::parse(text.trim_ascii());
         let has_it = || self.model.basis.terms([&whole]).into_iter().flatten().any(|term| term.text.contains(' '));
         let is_composed = composing.operator.is_some() || composing.roles.len() > 1;
-        if !is_composed && has_it() { vec![whole] } else { text.split_ascii_whitespace().map(Word::parse).collect() }
+        let phrase = if !is_composed && has_it() {
+            vec![whole]
+        } else {
+            text.split_ascii_whitespace().map(Word::parse).collect()
+        };
+        self.model.basis.add_unknown(&phrase);
+        phrase
     }
 
     pub fn composition(&self, phrase: &[Word], composing: &Composing) -> Result<(Vec<Role>, Comparator)> {

@@ -4,7 +4,7 @@ use anyhow::{Context, Result, bail};
 use foldhash::HashMap;
 use itertools::Itertools;
 use semsweep_analysis::{Model, Ranking, RowId, Target};
-use semsweep_grid::key::{model_id, model_id_part};
+use semsweep_grid::key::{literal_id_part, model_id, model_id_part};
 use semsweep_grid::parameter_named;
 use semsweep_grid::settings::Applies;
 use semsweep_grid::settings::Settings;
@@ -148,9 +148,16 @@ impl Study {
             };
             model_id(self.scores.keys().map(part)) == id
         };
+        // Release 0.1.0 took an imported column such as `context` for none of its own.
+        let was_it = |model: &Model| {
+            model_id(
+                self.scores.keys().map(|key| literal_id_part(self.scores.name(key), self.scores.value(model, key))),
+            ) == id
+        };
 
-        let mut rows = self.scores.datasets().flat_map(|name| self.scores.rows(name).into_iter().flatten());
-        let stored = rows.find(|(row, ..)| self.row_id(*row) == id);
+        let rows = || self.scores.datasets().flat_map(|name| self.scores.rows(name).into_iter().flatten());
+        let stored = rows().find(|(row, ..)| self.row_id(*row) == id);
+        let stored = stored.or_else(|| rows().find(|(_, model, _)| self.revision.imported && was_it(model)));
         let joined = || {
             self.targets_of_two_parts().iter().find_map(|target| {
                 let ranking = Ranking::new(&self.scores, &Target::parse(target, &self.scores).ok()?).ok()?;

@@ -6,6 +6,7 @@ use anyhow::Result;
 use foldhash::HashMap;
 use itertools::Itertools;
 use semsweep_grid::key::{model_id, model_id_part};
+use semsweep_grid::{parameter_named, parameters};
 use semsweep_proto::{Client, Evaluation, ResultsPage, ResultsRequest, Revision, Score, Space};
 use tonic::Streaming;
 
@@ -94,7 +95,17 @@ impl Rows {
                 link.sweeps().results(ResultsRequest { sweep: Some(sweep_name(sweep)) }).await?.into_inner();
             Ok(Self { header: pages.message().await?.unwrap_or_default(), pages })
         };
-        Ok(client.call(open).await?)
+        let mut rows = client.call(open).await?;
+        // A revision from an earlier release does not name the keys that came later, but it has their implied values.
+        if !rows.revision().imported {
+            let names = &mut rows.header.parameters;
+            let later = parameters()
+                .iter()
+                .map(|parameter| parameter.name)
+                .filter(|later| !names.iter().any(|name| name == later));
+            names.extend(later.map(String::from).collect_vec());
+        }
+        Ok(rows)
     }
 
     pub fn revision(&self) -> Revision {
@@ -115,9 +126,16 @@ impl Rows {
             .iter()
             .map(|evaluation| (evaluation, Side::new(names, &evaluation.parameters, parts)))
             .collect_vec();
+        let implied = |name: &String| parameter_named(name)?.implied().filter(|_| !revision.imported);
+        let implied = names.iter().enumerate().filter_map(|(place, name)| Some((place, implied(name)?))).collect_vec();
         while let Some(page) = self.pages.message().await? {
             for space in &page.spaces {
-                let space_side = Side::new(names, &space.parameters, parts);
+                let mut space_side = Side::new(names, &space.parameters, parts);
+                for (place, implied) in &implied {
+                    if space_side.values[*place].is_empty() && implied.holds_for(&space.parameters) {
+                        space_side.values[*place] = implied.value;
+                    }
+                }
                 for score in &space.scores {
                     let Some((evaluation, side)) = evaluations.get(score.measure as usize) else { continue };
                     take(Row { space, evaluation, score, names, sides: [&space_side, side] })?;

@@ -81,8 +81,8 @@ pub(crate) fn score_jobs(
     let is_corpus_large = files.map(|file| file.blob.size()).sum::<u64>() >= LARGE_CORPUS_BYTES;
     // A job has one coverage, and phrase-token's is its own.
     let kind = |(evaluation, _): &Wanted| {
-        let composition = evaluation.comparator.composition;
-        (composition.shares_work_between_spaces(&dataset.roles), composition.joins(&dataset.roles))
+        let comparator = evaluation.comparator;
+        (comparator.shares_work_between_spaces(&dataset.roles), comparator.composition.joins(&dataset.roles))
     };
     let mut jobs = Vec::new();
     for ((shares_work, _), evaluations) in grouped(evaluations.iter().copied(), kind) {

@@ -1,8 +1,10 @@
 //! A model with all its words, as a coordinator describes it to `neighbours`, `similarity` and `export`.
 
 use semsweep_jobs::blob::Blob;
+use semsweep_jobs::json::{parse_exactly, to_json};
 use semsweep_jobs::{Failure, Output, Reader};
 use semsweep_kinds::artifacts::{Fault, ReadArtifacts};
+use semsweep_kinds::columns::Columns;
 use semsweep_kinds::text::StoredVocabulary;
 use semsweep_semantics::context::ContextSpec;
 use semsweep_semantics::count::Labels;
@@ -10,14 +12,20 @@ use semsweep_semantics::dataset::Role;
 use semsweep_semantics::score::Space;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
 
 use crate::Result;
 use crate::manifest::Manifest;
-use crate::parameter::{DIMENSIONALITY, VECTORS, WINDOW};
+use crate::parameter::*;
+use crate::settings::Parameter;
 use crate::space::GridSpace;
+
+/// A client of release 0.1.0 would misread a model with any of these.
+const NEWER: [Parameter; 6] = [CONTEXT, DIRECTION, DECAY, TRANSFORM, ADD_CONTEXTS, MIN_N];
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct FullModel {
+    #[serde(alias = "newer_space")]
     pub space: Space,
     pub dimensionality: u32,
     #[serde(flatten)]
@@ -27,19 +35,31 @@ pub struct FullModel {
     pub parts: Vec<Output>,
     /// Those of each of the sweep's datasets.
     pub roles: Vec<Vec<Role>>,
+    #[serde(default)]
+    pub add_contexts: bool,
 }
 
 impl FullModel {
-    pub(crate) fn without_parts(manifest: &Manifest, space: &GridSpace) -> Result<Self> {
+    /// Its fields as JSON, but for its parts.
+    pub(crate) fn describe(manifest: &Manifest, space: &GridSpace) -> Result<Map<String, Value>> {
         let settings = &space.settings;
-        Ok(Self {
+        let model = Self {
             space: space.space,
             dimensionality: settings.get(&DIMENSIONALITY)?.unwrap_or(0),
-            context: ContextSpec::window(settings.get(&WINDOW)?.unwrap_or(0)),
+            context: settings.counting().map_or(ContextSpec::window(0), |counting| counting.context),
             file: settings.0.get(VECTORS.name).and_then(|name| manifest.vectors.get(name)).cloned(),
             parts: Vec::new(),
             roles: manifest.datasets.iter().map(|dataset| dataset.roles.clone()).collect(),
-        })
+            add_contexts: settings.adds_contexts(),
+        };
+        let mut fields: Map<String, Value> = parse_exactly(&to_json(&model))?;
+        // Without its `space`, such a client asks to be upgraded.
+        if NEWER.iter().any(|parameter| settings.has(parameter))
+            && let Some(space) = fields.remove("space")
+        {
+            fields.insert("newer_space".into(), space);
+        }
+        Ok(fields)
     }
 
     /// By the name that its job gives its output.
@@ -51,6 +71,11 @@ impl FullModel {
     pub(crate) fn labels(&self, input: &Reader) -> Result<Labels, Fault> {
         let vocabulary: StoredVocabulary =
             self.part("vocabulary").ok_or_else(|| Failure::Other("the model has no vocabulary".into()))?;
-        Ok(Labels::whole(&input.read(&vocabulary.blob)?, self.dimensionality))
+        let columns = match (self.context, self.part("arcs")) {
+            (ContextSpec::Dependency(context), Some(arcs)) => Columns::Dependencies { arcs, typed: context.typed },
+            _ => Columns::Terms,
+        };
+        let vocabulary = input.read(&vocabulary.blob)?;
+        columns.apply(Labels::whole(&vocabulary, self.dimensionality), &vocabulary, self.dimensionality, input)
     }
 }

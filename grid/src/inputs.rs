@@ -8,11 +8,14 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 use semsweep_jobs::key::JobKey;
 use semsweep_jobs::{Job, JobKind};
+use semsweep_kinds::arcs::Arcs;
+use semsweep_kinds::columns::Columns;
 use semsweep_kinds::labels::{ChooseLabels, DatasetWords, Rows};
 use semsweep_kinds::prepare::Prepare;
 use semsweep_kinds::text::Text;
 use semsweep_kinds::vocabulary::Vocabulary;
-use semsweep_semantics::count::Terms;
+use semsweep_semantics::context::ContextSpec;
+use semsweep_semantics::count::{Boundary, Terms};
 use semsweep_semantics::prepare::{Collocations, Preparation};
 
 use crate::manifest::Manifest;
@@ -31,6 +34,8 @@ pub(crate) struct TextRecipe {
     max_tokens: Option<u64>,
     stopwords: Option<String>,
     joining: Option<Joining>,
+    /// Whether the chunks keep each token's head and relation.
+    has_arcs: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -49,7 +54,14 @@ impl TextRecipe {
         };
         let corpus = space.corpus.ok_or_else(|| Error("a model lacks its corpus".into()))?;
         let (max_tokens, stopwords) = (settings.get(&MAX_TOKENS)?, settings.get(&STOPWORDS)?);
-        Ok(Self { corpus, terms: settings.terms()?, max_tokens, stopwords, joining })
+        Ok(Self {
+            corpus,
+            terms: settings.terms()?,
+            max_tokens,
+            stopwords,
+            joining,
+            has_arcs: settings.dependencies()?.is_some(),
+        })
     }
 
     /// `None` if the corpus is used as it is.
@@ -71,6 +83,8 @@ pub(crate) struct Inputs<'a> {
     pub datasets: Vec<DatasetWords>,
     /// How many contexts are counted.
     pub widths: HashMap<TextRecipe, u32>,
+    /// The windows that are counted together, in rising order.
+    pub passes: HashMap<(TextRecipe, Boundary), Vec<ContextSpec>>,
     texts: HashMap<TextRecipe, Text>,
     /// Each after its inputs.
     jobs: IndexMap<JobKey, Job, RandomState>,
@@ -78,8 +92,8 @@ pub(crate) struct Inputs<'a> {
 
 impl<'a> Inputs<'a> {
     pub fn new(manifest: &'a Manifest) -> Self {
-        let (datasets, widths, texts, jobs) = Default::default();
-        Self { manifest, datasets, widths, texts, jobs }
+        let (datasets, widths, passes, texts, jobs) = Default::default();
+        Self { manifest, datasets, widths, passes, texts, jobs }
     }
 
     pub fn into_jobs(self) -> Vec<Job> {
@@ -111,7 +125,11 @@ impl<'a> Inputs<'a> {
     fn add_text(&mut self, recipe: &TextRecipe) -> Text {
         let (corpus, chunk_tokens) = (&self.manifest.corpora[recipe.corpus], self.manifest.chunk_tokens);
         let (terms, max_tokens) = (recipe.terms, recipe.max_tokens);
-        let ingests = corpus.files.iter().map(|file| (file.blob.size(), file.ingest(chunk_tokens))).collect_vec();
+        let ingests = corpus
+            .files
+            .iter()
+            .map(|file| (file.blob.size(), file.ingest(chunk_tokens, recipe.has_arcs)))
+            .collect_vec();
         let mut files = ingests.iter().map(|(_, job)| job.key).collect_vec();
         // The longest go first, so that no thread ends up alone with one.
         for (_, job) in ingests.into_iter().sorted_by_key(|(size, _)| Reverse(*size)) {
@@ -127,13 +145,28 @@ impl<'a> Inputs<'a> {
         let changes =
             [recipe.stopwords.as_ref().map(|_| "without stop words"), recipe.joining.map(|_| "with collocations")];
         let label = format!("{} {}", corpus.name, changes.into_iter().flatten().join(" and "));
-        let files = vec![self.add(Prepare { text, preparation, chunk_tokens }, &corpus.name)];
+        let files =
+            vec![self.add(Prepare { text, preparation, chunk_tokens, has_arcs: recipe.has_arcs }, &corpus.name)];
         Text { vocabulary: self.add(Vocabulary { files: files.clone(), terms, max_tokens: None }, &label), files }
     }
 
+    /// The job that finds the frequencies of dependency features, if the space has such.
+    pub fn arcs(&mut self, space: &GridSpace) -> Result<Option<JobKey>> {
+        let arcs = Arcs { text: self.text(space)?, shard_tokens: self.shard_tokens() };
+        Ok(space.settings.dependencies()?.map(|_| self.add(arcs, space.source())))
+    }
+
+    /// Those of a count space.
+    pub fn columns(&mut self, space: &GridSpace) -> Result<Columns> {
+        Ok(match self.arcs(space)?.zip(space.settings.dependencies()?) {
+            Some((arcs, context)) => Columns::Dependencies { arcs, typed: context.typed },
+            None => Columns::Terms,
+        })
+    }
+
     /// Those of the datasets' words, and of so many contexts.
-    pub fn labels(&mut self, space: &GridSpace, dimensionality: u32) -> Result<JobKey> {
+    pub fn labels(&mut self, space: &GridSpace, columns: Columns, dimensionality: u32) -> Result<JobKey> {
         let (vocabulary, rows) = (self.text(space)?.vocabulary, Rows::Needed(self.datasets.clone()));
-        Ok(self.add(ChooseLabels { vocabulary, dimensionality, rows }, space.source()))
+        Ok(self.add(ChooseLabels { vocabulary, dimensionality, rows, columns }, space.source()))
     }
 }

@@ -1,5 +1,8 @@
 //! The keys that only a grid needs, and a model's short name.
 
+use crate::parameter_named;
+use crate::settings::Parameter;
+
 semsweep_jobs::keys! {
     /// A corpus's files, each with how it is read.
     CorpusKey = "corpus";
@@ -9,6 +12,12 @@ semsweep_jobs::keys! {
 
 /// One parameter's part in a model's short name. Parts add up, so their order does not matter.
 pub fn model_id_part(name: &str, value: &str) -> u64 {
+    let is_implied = parameter_named(name).and_then(Parameter::implied).is_some_and(|implied| implied.value == value);
+    if is_implied { 0 } else { literal_id_part(name, value) }
+}
+
+/// The same, even for a value that is implied.
+pub fn literal_id_part(name: &str, value: &str) -> u64 {
     let hash = blake3::Hasher::new().update(name.as_bytes()).update(b"\0").update(value.as_bytes()).finalize();
     hash.as_bytes().first_chunk().map_or(0, |&bytes| if value.is_empty() { 0 } else { u64::from_le_bytes(bytes) })
 }

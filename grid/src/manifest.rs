@@ -116,8 +116,10 @@ pub struct CorpusFile {
 }
 
 impl CorpusFile {
-    pub(crate) fn ingest(&self, chunk_tokens: u32) -> Job {
-        Job::new(Ingest { file: self.blob.clone(), reading: self.reading.clone(), chunk_tokens }, &self.name)
+    pub(crate) fn ingest(&self, chunk_tokens: u32, with_arcs: bool) -> Job {
+        let mut reading = self.reading.clone();
+        reading.arcs = with_arcs;
+        Job::new(Ingest { file: self.blob.clone(), reading, chunk_tokens }, &self.name)
     }
 }
 

@@ -5,6 +5,8 @@
 use foldhash::HashMap;
 use itertools::Itertools;
 use semsweep_kinds::labels::{ChooseLabels, DatasetWords, Rows};
+use semsweep_semantics::context::{ContextSpec, Counting};
+use semsweep_semantics::count::Boundary;
 
 use crate::expand::Expansion;
 use crate::inputs::{Inputs, TextRecipe};
@@ -13,11 +15,23 @@ use crate::manifest::{DatasetEntry, Manifest};
 use crate::space::GridSpace;
 use crate::{Result, model};
 
+/// More would make one job long, and leave other workers idle.
+const MOST_WINDOWS_A_PASS: usize = 64;
+
 impl<'a> Inputs<'a> {
     pub fn for_scores(manifest: &'a Manifest, expansion: &Expansion) -> Result<Self> {
         let mut inputs = Self::new(manifest);
         (inputs.datasets, inputs.widths) = (dataset_words(manifest, expansion), widths(expansion)?);
+        inputs.passes = passes(expansion)?;
         Ok(inputs)
+    }
+
+    /// The windows that are counted with a space's, its own among them. Empty if it is counted alone.
+    pub fn pass(&self, space: &GridSpace) -> Result<Vec<ContextSpec>> {
+        let Counting { context, boundary } = space.settings.counting()?;
+        let windows = self.passes.get(&(TextRecipe::of(space)?, boundary)).map_or(&[][..], Vec::as_slice);
+        let pass = windows.chunks(MOST_WINDOWS_A_PASS).find(|pass| pass.len() > 1 && pass.contains(&context));
+        Ok(pass.unwrap_or_default().into())
     }
 
     /// Whether some labels have rows or columns that this sweep would not count for the space.
@@ -25,7 +39,9 @@ impl<'a> Inputs<'a> {
         let Rows::Needed(datasets) = &labels.rows else { return Ok(true) };
         let is_needed = |theirs: &DatasetWords| {
             let is_within = |ours: &DatasetWords| {
-                ours.joined >= theirs.joined && (theirs.matrix_word.is_none() || ours.matrix_word == theirs.matrix_word)
+                ours.joined >= theirs.joined
+                    && ours.candidates >= theirs.candidates
+                    && (theirs.matrix_word.is_none() || ours.matrix_word == theirs.matrix_word)
             };
             self.datasets.iter().any(|ours| ours.dataset == theirs.dataset && is_within(ours))
         };
@@ -40,7 +56,9 @@ fn dataset_words(manifest: &Manifest, expansion: &Expansion) -> Vec<DatasetWords
         let compositions = || evaluations.iter().map(|evaluation| evaluation.comparator.composition);
         let matrix_word = compositions().find_map(|composition| composition.matrix_word(roles));
         let joined = compositions().any(|composition| composition.joins(roles));
-        all.push(DatasetWords { dataset: blob.clone(), matrix_word, joined });
+        let searches = evaluations.iter().filter(|evaluation| evaluation.comparator.searches_candidates());
+        let candidates = searches.map(|evaluation| evaluation.comparator.composition.candidates).max().unwrap_or(0);
+        all.push(DatasetWords { dataset: blob.clone(), matrix_word, joined, candidates });
     }
     all.into_iter().sorted().dedup().collect()
 }
@@ -61,4 +79,21 @@ fn widths(expansion: &Expansion) -> Result<HashMap<TextRecipe, u32>> {
         }
     }
     Ok(by_text)
+}
+
+fn passes(expansion: &Expansion) -> Result<HashMap<(TextRecipe, Boundary), Vec<ContextSpec>>> {
+    let mut passes = HashMap::<_, Vec<ContextSpec>>::default();
+    for space in expansion.spaces.iter().unique_by(|space| space.rows) {
+        if model::of(&space.settings)?.width(&space.settings)?.is_some() && space.settings.dependencies()?.is_none() {
+            let Counting { context, boundary } = space.settings.counting()?;
+            passes.entry((TextRecipe::of(space)?, boundary)).or_default().push(context);
+        }
+    }
+    // Plain windows alone have a job each, whose counts a store keeps for any other sweep with that window.
+    passes.retain(|_, windows| windows.iter().any(|window| window.plain_window().is_none()));
+    for windows in passes.values_mut() {
+        windows.sort_unstable();
+        windows.dedup();
+    }
+    Ok(passes)
 }

@@ -2,15 +2,17 @@
 //!
 //! Each model lists the keys that it takes, and may declare more of its own.
 
+use semsweep_jobs::planner::Implied;
+use semsweep_semantics::context::{Decay, Direction};
 use semsweep_semantics::count::{Boundary, Unit};
 use semsweep_semantics::limits;
 use semsweep_semantics::operator::{Operator, VerbAs};
 use semsweep_semantics::score::Similarity;
-use semsweep_semantics::weighting::{Discr, Freq};
+use semsweep_semantics::weighting::{Discr, Freq, Transform};
 use strum::VariantNames;
 
 use crate::settings::Applies::{self, ToEvaluation, ToSpace};
-use crate::settings::Fallback::{FromCorpus, Off, Required, Value};
+use crate::settings::Fallback::{self, FromCorpus, Off, Required, Value};
 use crate::settings::Kind::{self, Choice, Integer, Name, Number, Switch};
 use crate::settings::Parameter;
 
@@ -24,11 +26,29 @@ macro_rules! parameters {
 
 const ALWAYS: Applies = ToSpace(|_| true);
 pub(crate) const TO_SVD: Applies = ToSpace(|space| space.has(&SVD));
+/// Settings name their context only if it is no window.
+const TO_WINDOWS: Applies = ToSpace(|space| !space.has(&CONTEXT));
+const NGRAM_LENGTH: Kind = Integer(1, limits::NGRAM_CHARACTERS as u64);
 const ANY_COUNT: Kind = Integer(1, 1 << 53);
 /// The value of `collocations` that joins the datasets' phrases.
 pub const OF_DATASETS: &str = "datasets";
 /// The value of `cds` that smooths nothing.
 pub const GLOBAL: &str = "global";
+/// The value of `discr` that is another spelling of spmi with `neg = 1`.
+pub const PPMI: &str = "ppmi";
+
+/// The values of `context`.
+#[derive(Clone, Copy, PartialEq, strum::EnumString, strum::VariantNames)]
+#[strum(serialize_all = "kebab-case")]
+pub enum ContextKind {
+    Window,
+    Dependency,
+    DependencyUntyped,
+}
+
+const fn implied(value: &'static str, models: &'static [&'static str], beside: &'static str) -> Fallback {
+    Fallback::Implied(Implied { value, models, beside })
+}
 
 parameters! {
     CORPUS "corpus": Name, FromCorpus(|corpus| &corpus.name), ALWAYS;
@@ -40,14 +60,15 @@ parameters! {
     COLLOCATIONS "collocations": Choice(&["true", OF_DATASETS]), Off, ALWAYS;
     COLLOCATION_THRESHOLD "collocation_threshold": Number(0.0, 1e15, None), Value("10"),
         ToSpace(|space| space.says(&COLLOCATIONS, true));
-    WINDOW "window": Integer(1, limits::WINDOW as u64), Value("5"), ALWAYS;
-    BOUNDARY "boundary": Choice(Boundary::VARIANTS), Value("sentence"), ALWAYS;
+    WINDOW "window": Integer(1, limits::WINDOW as u64), Value("5"), TO_WINDOWS;
+    BOUNDARY "boundary": Choice(Boundary::VARIANTS), Value("sentence"), TO_WINDOWS;
     DIMENSIONALITY "dimensionality": Integer(1, limits::DIMENSIONALITY as u64), Value("3000"), ALWAYS;
     DISCR "discr": Choice(Discr::VARIANTS), Value("scpmi"), ALWAYS;
     FREQ "freq": Choice(Freq::VARIANTS), Value("logn"), ALWAYS;
     NEG "neg": Number(1e-9, 1e9, None), Value("0.7"),
         ToSpace(|space| space.says(&DISCR, Discr::Spmi) || space.says(&DISCR, Discr::Scpmi));
-    CDS "cds": Number(0.0, 10.0, Some(GLOBAL)), Value(GLOBAL), ToSpace(|space| !space.says(&DISCR, Discr::None));
+    CDS "cds": Number(0.0, 10.0, Some(GLOBAL)), Value(GLOBAL),
+        ToSpace(|space| !space.says(&DISCR, Discr::None) && !space.says(&DISCR, Discr::Dice));
     SVD "svd": Integer(1, limits::DIMENSIONALITY as u64), Off, ALWAYS;
     SVD_POWER "svd_power": Number(0.0, 4.0, None), Value("0.5"), TO_SVD;
     SVD_ROWS "svd_rows": ANY_COUNT, Value("50000"), TO_SVD;
@@ -65,6 +86,17 @@ parameters! {
     VERB_MIN_COUNT "verb_min_count": ANY_COUNT, Value("1"), ToEvaluation(|evaluation, dataset| {
         evaluation.composition().is_ok_and(|how| how.matrix_word(&dataset.roles).is_some())
     });
+    CONTEXT "context": Choice(ContextKind::VARIANTS), implied("window", &["count", "sgns"], "model"), ALWAYS;
+    DIRECTION "direction": Choice(Direction::VARIANTS), implied("both", &["count"], "window"), TO_WINDOWS;
+    DECAY "decay": Choice(Decay::VARIANTS), implied("none", &["count"], "window"), TO_WINDOWS;
+    TRANSFORM "transform": Choice(Transform::VARIANTS), implied("none", &["count"], "model"), ALWAYS;
+    ADD_CONTEXTS "add_contexts": Switch, implied("false", &["sgns", "cbow", "fasttext"], "window"), TO_WINDOWS;
+    MIN_N "min_n": NGRAM_LENGTH, Value("3"), ALWAYS;
+    MAX_N "max_n": NGRAM_LENGTH, Value("6"), ALWAYS;
+    BUCKETS "buckets": Integer(1, i32::MAX as u64), Value("2000000"), ALWAYS;
+    X_MAX "x_max": Number(1e-9, 1e15, None), Value("100"), ALWAYS;
+    CANDIDATES "candidates": ANY_COUNT, Value("50000"),
+        ToEvaluation(|evaluation, _| evaluation.says(&SIMILARITY, Similarity::Rank));
 }
 
 /// Those that say how a corpus becomes a sequence of terms.

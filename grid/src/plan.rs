@@ -46,7 +46,7 @@ fn ready_rows(job: &Unfinished) -> Option<RowSource<JobKey>> {
         [vectors] => Some(RowSource::Dense(vectors.key)),
         inputs => inputs.iter().find_map(|input| {
             let total: &Total = input.definition()?;
-            Some(RowSource::Counts { labels: total.labels, counts: input.key, context: total.window.into() })
+            Some(RowSource::Counts { labels: total.labels, counts: input.key, context: total.counting.context })
         }),
     }
 }

@@ -13,6 +13,7 @@ use crate::expand::Expansion;
 use crate::full_model::FullModel;
 use crate::inputs::Inputs;
 use crate::manifest::Manifest;
+use crate::parameter::CONTEXT;
 use crate::settings::Kind;
 use crate::{Error, Result, model, parameters, plan, sheet};
 
@@ -35,7 +36,10 @@ impl Planner for Grid {
             Kind::Number(.., None) => ColumnKind::Number,
             _ => ColumnKind::Text,
         };
-        parameters().iter().map(|parameter| Column { name: parameter.name, kind: kind(parameter.kind) }).collect()
+        parameters()
+            .iter()
+            .map(|parameter| Column { name: parameter.name, kind: kind(parameter.kind), implied: parameter.implied() })
+            .collect()
     }
 
     fn read(&self, manifest: &str, lost: &BTreeSet<JobKey>) -> Result<Box<dyn Sweep>> {
@@ -59,7 +63,7 @@ impl Planner for Grid {
         }
         let mut inputs = Inputs::new(&manifest);
         let parts = model::of(&space.settings)?.add_parts(&mut inputs, space)?;
-        let description = parse_exactly(&to_json(&FullModel::without_parts(&manifest, space)?))?;
+        let description = FullModel::describe(&manifest, space)?;
         Ok(Export { jobs: inputs.into_jobs(), parts, description })
     }
 }
@@ -137,7 +141,9 @@ impl Sweep for GridSweep {
     }
 
     fn job_labels(&self) -> Vec<(JobKey, String)> {
-        let jobs = self.manifest.corpus_files().map(|file| file.ingest(self.manifest.chunk_tokens));
+        let with_arcs = self.expansion.spaces.iter().map(|space| space.settings.has(&CONTEXT)).unique().collect_vec();
+        let files = self.manifest.corpus_files().cartesian_product(with_arcs);
+        let jobs = files.map(|(file, with_arcs)| file.ingest(self.manifest.chunk_tokens, with_arcs));
         jobs.map(|job| (job.key, job.label)).collect_vec()
     }
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::str::FromStr;
 
 use Kind::{Choice, Integer, Number, Switch};
+use semsweep_jobs::planner::Implied;
 use serde::{Deserialize, Serialize};
 
 use crate::manifest::{Corpus, DatasetEntry};
@@ -39,6 +40,7 @@ pub enum Fallback {
     Required,
     /// Absent unless given; `false` says so in a list. Keys leave it out then, so a new parameter changes no old key.
     Off,
+    Implied(Implied),
 }
 
 /// When a parameter applies, given the ones before it. One of a space applies only if the space's model lists it.
@@ -51,6 +53,15 @@ pub enum Applies {
 impl Parameter {
     pub fn may_be_off(&self) -> bool {
         matches!(self.default, Fallback::Off)
+    }
+
+    pub fn implied(&self) -> Option<Implied> {
+        if let Fallback::Implied(implied) = self.default { Some(implied) } else { None }
+    }
+
+    /// Whether settings leave this value out.
+    pub fn omits(&self, value: &str) -> bool {
+        self.implied().map_or(self.may_be_off() && value == OFF, |implied| implied.value == value)
     }
 
     /// The one spelling of a value: `1.0` is `1`, and `TRUE` is `true`.

@@ -9,7 +9,7 @@ use semsweep_semantics::dataset::Metric;
 use crate::expand::Expansion;
 use crate::inputs::Inputs;
 use crate::manifest::{DatasetEntry, Manifest};
-use crate::parameter::{COLLOCATIONS, STOPWORDS, SVD};
+use crate::parameter::{COLLOCATIONS, CONTEXT, STOPWORDS, SVD};
 use crate::{Error, Result};
 
 /// Stands in such a sweep for the pairs that are still to be found, so that its block has an evaluation.
@@ -24,14 +24,16 @@ pub fn jobs(manifest: &Manifest, expansion: &Expansion) -> Result<(Vec<Job>, Job
         return Err(Error("candidates come from one model".into()));
     };
     let settings = &space.settings;
-    let is_plain = ![STOPWORDS, COLLOCATIONS, SVD].iter().any(|parameter| settings.has(parameter));
+    let is_plain = ![STOPWORDS, COLLOCATIONS, SVD, CONTEXT].iter().any(|parameter| settings.has(parameter));
     let Some(count_space) = settings.count_space().ok().filter(|_| is_plain) else {
-        return Err(Error("candidates come from a count space without stopwords, collocations or svd".into()));
+        return Err(Error(
+            "candidates come from a count space of windows without stopwords, collocations or svd".into(),
+        ));
     };
     let (mut inputs, label) = (Inputs::new(manifest), space.source());
     let text = inputs.text(space)?;
     let candidates = inputs.add(Candidates { vocabulary: text.vocabulary, queries: manifest.queries.clone() }, label);
-    let (window, shard_tokens, comparator) = (settings.window()?, inputs.shard_tokens(), evaluation.comparator);
-    let sheet = inputs.add(Sheet { text, candidates, window, shard_tokens, space: count_space, comparator }, label);
+    let (counting, shard_tokens, comparator) = (settings.counting()?, inputs.shard_tokens(), evaluation.comparator);
+    let sheet = inputs.add(Sheet { text, candidates, counting, shard_tokens, space: count_space, comparator }, label);
     Ok((inputs.into_jobs(), sheet))
 }

@@ -1,6 +1,7 @@
 //! Settings as the types that `semantics` takes.
 
-use semsweep_semantics::count::{Terms, Window};
+use semsweep_semantics::context::{ContextSpec, Counting, Decay, DependencyContext, WindowContext};
+use semsweep_semantics::count::{Boundary, Terms, Window};
 use semsweep_semantics::operator::Composition;
 use semsweep_semantics::score::Comparator;
 use semsweep_semantics::weighting::{Cds, CountSpace, Weighting};
@@ -18,11 +19,35 @@ impl Settings {
         Ok(Window { radius: self.require(&WINDOW)?, boundary: self.require(&BOUNDARY)? })
     }
 
+    /// `None` if the context is a window.
+    pub fn dependencies(&self) -> Result<Option<DependencyContext>> {
+        Ok(match self.get(&CONTEXT)? {
+            None | Some(ContextKind::Window) => None,
+            Some(ContextKind::Dependency) => Some(DependencyContext { typed: true }),
+            Some(ContextKind::DependencyUntyped) => Some(DependencyContext { typed: false }),
+        })
+    }
+
+    pub fn counting(&self) -> Result<Counting> {
+        if let Some(dependencies) = self.dependencies()? {
+            return Ok(Counting { context: ContextSpec::Dependency(dependencies), boundary: Boundary::Sentence });
+        }
+        let (Window { radius, boundary }, direction) = (self.window()?, self.get(&DIRECTION)?.unwrap_or_default());
+        // The next word weighs 1 under every decay.
+        let decay = if radius == 1 { Decay::None } else { self.get(&DECAY)?.unwrap_or_default() };
+        Ok(Counting { context: ContextSpec::Window(WindowContext { radius, direction, decay }), boundary })
+    }
+
+    pub fn adds_contexts(&self) -> bool {
+        self.says(&ADD_CONTEXTS, true)
+    }
+
     pub fn count_space(&self) -> Result<CountSpace> {
         let mut weighting = Weighting::default();
         weighting.discr = self.require(&DISCR)?;
         weighting.freq = self.require(&FREQ)?;
         weighting.neg = self.get(&NEG)?.unwrap_or(1.0);
+        weighting.transform = self.get(&TRANSFORM)?.unwrap_or_default();
         weighting.cds =
             if self.says(&CDS, GLOBAL) { Cds::Global } else { self.get(&CDS)?.map_or(Cds::Global, Cds::Smoothed) };
         Ok(CountSpace { dimensionality: self.require(&DIMENSIONALITY)?, weighting })
@@ -34,6 +59,7 @@ impl Settings {
         composition.alpha = self.get(&ALPHA)?.unwrap_or(composition.alpha);
         composition.verb_as = self.get(&VERB_AS)?.unwrap_or(composition.verb_as);
         composition.verb_min_count = self.get(&VERB_MIN_COUNT)?.unwrap_or(composition.verb_min_count);
+        composition.candidates = self.get(&CANDIDATES)?.unwrap_or(composition.candidates);
         Ok(composition)
     }
 

@@ -2,29 +2,32 @@
 
 use semsweep_jobs::blob::Blob;
 use semsweep_jobs::key::JobKey;
-use semsweep_jobs::{Gives, Host, JobKind, Needs, Output, Outputs, Resolution, Stage, Work};
-use semsweep_semantics::count::{Extent, Labels, Shard, Window};
+use semsweep_jobs::{Gives, Host, JobKind, Needs, Output, Outputs, Reader, Resolution, Stage, Work};
+use semsweep_semantics::context::Counting;
+use semsweep_semantics::count::{Labels, Shard};
 use serde::{Deserialize, Serialize};
 
 use crate::artifacts::{Compute, Fault, ReadArtifacts, Result, blob};
+use crate::features::{MORE_MODELS, more_models_if};
 use crate::memory;
-use crate::text::{StoredChunk, chunk_at};
+use crate::shards::{ShardPlaces, StoredShard, stored_shard};
 
 #[derive(Serialize, Deserialize)]
 pub struct Count {
     #[serde(rename = "axes")]
     pub labels: JobKey,
-    pub window: Window,
-    /// Each is a file's job, a place among its chunks, and how much of that chunk counts.
-    pub chunks: Vec<(JobKey, usize, Extent)>,
+    #[serde(rename = "window")]
+    pub counting: Counting,
+    pub chunks: ShardPlaces,
 }
 
 #[derive(Serialize, Deserialize)]
 pub struct CountWork {
     #[serde(rename = "axes")]
     pub labels: Blob,
-    pub window: Window,
-    pub chunks: Vec<(StoredChunk, Extent)>,
+    #[serde(rename = "window")]
+    pub counting: Counting,
+    pub chunks: StoredShard,
 }
 
 impl JobKind for Count {
@@ -37,33 +40,48 @@ impl JobKind for Count {
     }
 
     fn resolve(&self, _: &str, outputs: &Outputs) -> Option<Resolution<CountWork>> {
-        let mut chunks = Vec::new();
-        for (file, place, extent) in &self.chunks {
-            chunks.push((chunk_at(outputs, file, *place)?, *extent));
-        }
-        Some(Resolution::Ready(CountWork { labels: blob(outputs, &self.labels)?, window: self.window, chunks }))
+        let (labels, chunks) = (blob(outputs, &self.labels)?, stored_shard(&self.chunks, outputs)?);
+        Some(Resolution::Ready(CountWork { labels, counting: self.counting, chunks }))
     }
 }
 
 impl Work for CountWork {
     const NAME: &str = "count";
+    const FEATURES: &[&str] = &[MORE_MODELS];
     type Error = Fault;
 
     fn needs(&self) -> Needs {
-        let chunks = || self.chunks.iter().map(|(chunk, _)| chunk);
-        let tokens: u64 = chunks().map(|chunk| chunk.length).sum();
-        let largest = chunks().map(|chunk| chunk.lexicon.size() + chunk.tokens.size()).max().unwrap_or(0);
-        let first = chunks().next().map(|chunk| &chunk.tokens);
-        memory::any_threads(12 * self.labels.size() + 24 * tokens + 6 * largest).near(first)
+        needs(&self.labels, &self.chunks, self.counting.context.plain_window().is_some())
     }
 
     fn run(&self, host: &Host) -> Result<Output> {
         let labels: Labels = host.input.read(&self.labels)?;
-        let mut shard = Shard::new(&labels, self.window)?;
-        shard.reserve(&self.chunks.iter().map(|(chunk, _)| chunk.length).collect::<Vec<_>>());
-        for (chunk, extent) in &self.chunks {
-            shard.add(&chunk.read(&host.input)?, *extent)?;
-        }
+        let shard = read_shard(&labels, self.counting, &self.chunks, &host.input)?;
         Ok(Output::new("counts", &host.write(&shard.count(&host.stop())?)?))
     }
+}
+
+pub(crate) fn needs(labels: &Blob, shard: &StoredShard, is_plain_window: bool) -> Needs {
+    let chunks = || shard.iter().map(|(chunk, _)| chunk);
+    let tokens: u64 = chunks().map(|chunk| chunk.length).sum();
+    let largest = chunks().map(|chunk| chunk.lexicon.size() + chunk.tokens.size()).max().unwrap_or(0);
+    // An arc is an event for each of its ends, and weighted counts take more bytes than plain ones.
+    let bytes_a_token = if is_plain_window { 24 } else { 40 };
+    memory::any_threads(12 * labels.size() + bytes_a_token * tokens + 6 * largest)
+        .near(chunks().next().map(|chunk| &chunk.tokens))
+        .with_feature(more_models_if(!is_plain_window))
+}
+
+pub(crate) fn read_shard<'a>(
+    labels: &'a Labels,
+    counting: Counting,
+    chunks: &StoredShard,
+    input: &Reader,
+) -> Result<Shard<'a>> {
+    let mut shard = Shard::in_context(labels, counting.context, counting.boundary)?;
+    shard.reserve(&chunks.iter().map(|(chunk, _)| chunk.length).collect::<Vec<_>>());
+    for (chunk, extent) in chunks {
+        shard.add(&chunk.read(input)?, *extent)?;
+    }
+    Ok(shard)
 }

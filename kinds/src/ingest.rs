@@ -7,11 +7,9 @@ use semsweep_semantics::corpus::{self, Reading};
 use serde::{Deserialize, Serialize};
 
 use crate::artifacts::{Compute, Fault, Result};
+use crate::features::{MORE_CORPUS_FORMATS, MORE_MODELS, more_models_if};
 use crate::memory;
 use crate::text::store_chunks;
-
-/// The formats and settings that the first release did not have.
-const MORE_CORPUS_FORMATS: &str = "more corpus formats";
 
 /// It reads no other job, so it is its own work.
 #[derive(Clone, Serialize, Deserialize)]
@@ -41,12 +39,15 @@ impl JobKind for Ingest {
 
 impl Work for Ingest {
     const NAME: &str = "ingest";
-    const FEATURES: &[&str] = &[MORE_CORPUS_FORMATS];
+    const FEATURES: &[&str] = &[MORE_CORPUS_FORMATS, MORE_MODELS];
     type Error = Fault;
 
     fn needs(&self) -> Needs {
-        let bytes = (32 * u64::from(self.chunk_tokens)).min(400 * self.file.size());
-        memory::one_thread(bytes).with_feature((!self.reading.is_from_first_release()).then_some(MORE_CORPUS_FORMATS))
+        let bytes_a_token = if self.reading.arcs { 48 } else { 32 };
+        let bytes = (bytes_a_token * u64::from(self.chunk_tokens)).min(400 * self.file.size());
+        memory::one_thread(bytes)
+            .with_feature((!self.reading.is_from_first_release()).then_some(MORE_CORPUS_FORMATS))
+            .with_feature(more_models_if(self.reading.arcs))
     }
 
     fn run(&self, host: &Host) -> Result<Output> {

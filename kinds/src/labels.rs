@@ -4,11 +4,13 @@ use itertools::Itertools;
 use semsweep_jobs::blob::Blob;
 use semsweep_jobs::key::JobKey;
 use semsweep_jobs::{Gives, Host, JobKind, Needs, Output, Outputs, Reader, Resolution, Stage, Work};
-use semsweep_semantics::count::{Labels, RowSlice};
+use semsweep_semantics::count::{Labels, RowSlice, Vocabulary};
 use semsweep_semantics::{Word, task};
 use serde::{Deserialize, Serialize};
 
 use crate::artifacts::{Compute, Fault, ReadArtifacts, Result};
+use crate::columns::Columns;
+use crate::features::{MORE_MODELS, is_default, more_models_if};
 use crate::memory;
 use crate::text::vocabulary_of;
 
@@ -18,6 +20,8 @@ pub struct ChooseLabels<T = JobKey> {
     pub vocabulary: T,
     pub dimensionality: u32,
     pub rows: Rows,
+    #[serde(default = "Columns::default", skip_serializing_if = "Columns::are_terms")]
+    pub columns: Columns<T>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -36,18 +40,25 @@ pub struct DatasetWords {
     pub matrix_word: Option<usize>,
     /// Whether each phrase is needed as one token too.
     pub joined: bool,
+    /// How many of the most frequent terms its items are held against.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub candidates: u64,
 }
 
 impl DatasetWords {
     /// The words that need a row, and those among them whose arguments do too.
     pub(crate) fn read_all(datasets: &[Self], input: &Reader) -> Result<[Vec<Word>; 2]> {
         let (mut words, mut verbs) = (Vec::new(), Vec::new());
-        for &Self { ref dataset, matrix_word, joined } in datasets {
+        for &Self { ref dataset, matrix_word, joined, .. } in datasets {
             let needed = task::needed_words(&input.read(dataset)?, task::Needs { matrix_word, joined });
             words.extend(needed.words);
             verbs.extend(needed.verbs);
         }
         Ok([words, verbs])
+    }
+
+    pub(crate) fn most_candidates(datasets: &[Self]) -> u64 {
+        datasets.iter().map(|words| words.candidates).max().unwrap_or(0)
     }
 
     /// They are read one at a time.
@@ -63,7 +74,7 @@ impl JobKind for ChooseLabels {
     type Work = ChooseLabels<Blob>;
 
     fn inputs(&self) -> Vec<JobKey> {
-        vec![self.vocabulary]
+        [self.vocabulary].into_iter().chain(self.columns.arcs().copied()).collect()
     }
 
     fn uploads(&self) -> Vec<&Blob> {
@@ -79,38 +90,45 @@ impl JobKind for ChooseLabels {
             vocabulary,
             dimensionality: self.dimensionality,
             rows: self.rows.clone(),
+            columns: self.columns.stored(outputs)?,
         }))
     }
 }
 
 impl Work for ChooseLabels<Blob> {
     const NAME: &str = "axes";
+    const FEATURES: &[&str] = &[MORE_MODELS];
     type Error = Fault;
 
     fn needs(&self) -> Needs {
-        let datasets = if let Rows::Needed(datasets) = &self.rows { DatasetWords::memory(datasets) } else { 0 };
-        memory::any_threads(6 * self.vocabulary.size() + datasets).near(Some(&self.vocabulary))
+        let datasets = if let Rows::Needed(datasets) = &self.rows { &datasets[..] } else { &[] };
+        memory::any_threads(6 * self.vocabulary.size() + self.columns.memory() + DatasetWords::memory(datasets))
+            .near(Some(&self.vocabulary))
+            .with_feature(more_models_if(!self.columns.are_terms() || DatasetWords::most_candidates(datasets) > 0))
     }
 
     fn run(&self, host: &Host) -> Result<Output> {
+        let vocabulary = host.input.read(&self.vocabulary)?;
         let labels = match &self.rows {
-            Rows::Slice(slice) => Labels::slice(&host.input.read(&self.vocabulary)?, self.dimensionality, *slice),
-            Rows::Needed(datasets) => self.for_datasets(host, datasets)?,
+            Rows::Slice(slice) => self.columns.for_slice(*slice, &vocabulary, self.dimensionality, &host.input)?,
+            Rows::Needed(datasets) => self.for_datasets(host, &vocabulary, datasets)?,
         };
         Ok(Output::new("axes", &host.write(&labels)?))
     }
 }
 
 impl ChooseLabels<Blob> {
-    fn for_datasets(&self, host: &Host, datasets: &[DatasetWords]) -> Result<Labels> {
-        let (vocabulary, dimensionality) = (host.input.read(&self.vocabulary)?, self.dimensionality);
-        let [words, verbs] = DatasetWords::read_all(datasets, &host.input)?;
-        let labels = Labels::new(&vocabulary, dimensionality, &words.iter().collect_vec(), &verbs.iter().collect_vec());
+    fn for_datasets(&self, host: &Host, vocabulary: &Vocabulary, datasets: &[DatasetWords]) -> Result<Labels> {
+        let (dimensionality, candidates) = (self.dimensionality, DatasetWords::most_candidates(datasets));
+        let all = DatasetWords::read_all(datasets, &host.input)?;
+        let [words, verbs] = all.each_ref().map(|words| words.iter().collect_vec());
+        let labels = Labels::with_candidates(vocabulary, dimensionality, &words, &verbs, candidates);
+        let labels = self.columns.apply(labels, vocabulary, dimensionality, &host.input)?;
         let contexts = labels.context_count();
         if contexts < dimensionality as usize {
+            let what = if self.columns.are_terms() { "terms" } else { "dependency features" };
             host.warn(format!(
-                "only {contexts} terms can be contexts, so no space has more dimensions, although {dimensionality} were \
-                 asked for"
+                "only {contexts} {what} can be contexts, although {dimensionality} dimensions were asked for"
             ));
         }
         if !verbs.is_empty() && !labels.has_arguments() {

@@ -5,12 +5,18 @@
 //! This crate is a part of the `semsweep` program and has no stable interface of its own.
 #![doc(hidden)]
 
+pub mod arcs;
 pub mod artifacts;
 pub mod candidates;
+mod checkpoints;
+pub mod columns;
 pub mod count;
+pub mod count_windows;
 #[cfg(feature = "drills")]
 pub mod drill;
+mod features;
 pub mod frequencies;
+pub mod glove;
 pub mod ingest;
 pub mod labels;
 mod memory;
@@ -18,6 +24,7 @@ pub mod merge;
 pub mod prepare;
 pub mod reduce;
 pub mod score;
+mod shards;
 pub mod sheet;
 pub mod slices;
 pub mod text;
@@ -34,13 +41,17 @@ pub fn catalogue() -> Catalogue {
         .with::<ingest::Ingest>()
         .with::<frequencies::Frequencies>()
         .with::<vocabulary::Vocabulary>()
+        .with::<arcs::Arcs>()
+        .with::<arcs::ArcsOfPart>()
         .with::<prepare::Prepare>()
         .with::<labels::ChooseLabels>()
         .with::<count::Count>()
+        .with::<count_windows::CountWindows>()
         .with::<merge::Merge>()
         .with::<total::Total>()
         .with::<slices::Slices>()
         .with::<train::Train>()
+        .with::<glove::TrainGlove>()
         .with::<reduce::Reduce>()
         .with::<vectors::Gather>()
         .with::<score::Score>()

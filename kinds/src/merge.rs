@@ -6,13 +6,33 @@ use semsweep_jobs::{Gives, Host, JobKind, Needs, Output, Outputs, Resolution, St
 use semsweep_semantics::count::Counts;
 use serde::{Deserialize, Serialize};
 
-use crate::artifacts::{Compute, Fault, ReadArtifacts, Result, blobs};
+use crate::artifacts::{Compute, Fault, ReadArtifacts, Result};
 use crate::memory;
 
 /// `T` is the job that makes a part, or what it made.
 #[derive(Serialize, Deserialize)]
 pub struct Merge<T = JobKey> {
     pub parts: Vec<T>,
+    /// Which table to take from a job that counted several windows.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub table: Option<usize>,
+}
+
+/// What a count or a merge made.
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Tables {
+    One(Blob),
+    Several(Vec<Blob>),
+}
+
+/// A table of counts from each of some jobs.
+pub(crate) fn tables(outputs: &Outputs, jobs: &[JobKey], table: Option<usize>) -> Option<Vec<Blob>> {
+    let of_job = |job| match outputs.get(job)? {
+        Tables::One(only) => Some(only.clone()),
+        Tables::Several(all) => all.get(table?).cloned(),
+    };
+    jobs.iter().map(of_job).collect()
 }
 
 impl JobKind for Merge {
@@ -25,7 +45,7 @@ impl JobKind for Merge {
     }
 
     fn resolve(&self, _: &str, outputs: &Outputs) -> Option<Resolution<Merge<Blob>>> {
-        Some(Resolution::Ready(Merge { parts: blobs(outputs, &self.parts)? }))
+        Some(Resolution::Ready(Merge { parts: tables(outputs, &self.parts, self.table)?, table: None }))
     }
 }
 

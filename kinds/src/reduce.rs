@@ -3,11 +3,13 @@
 use semsweep_jobs::blob::Blob;
 use semsweep_jobs::key::JobKey;
 use semsweep_jobs::{Gives, Host, JobKind, Needs, Output, Outputs, Resolution, Stage, Work};
-use semsweep_semantics::count::{Labels, RowSlice};
+use semsweep_semantics::count::RowSlice;
 use semsweep_semantics::dense::Svd;
 use serde::{Deserialize, Serialize};
 
 use crate::artifacts::{Compute, Fault, ReadArtifacts, Result};
+use crate::columns::Columns;
+use crate::features::{MORE_MODELS, more_models_if};
 use crate::memory;
 use crate::text::vocabulary_of;
 
@@ -18,6 +20,8 @@ pub struct Reduce {
     pub slices: JobKey,
     pub rows: u64,
     pub svd: Svd,
+    #[serde(default = "Columns::default", skip_serializing_if = "Columns::are_terms")]
+    pub columns: Columns,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -27,6 +31,8 @@ pub struct ReduceWork {
     pub slices: Vec<Blob>,
     pub rows: u64,
     pub svd: Svd,
+    #[serde(default = "Columns::default", skip_serializing_if = "Columns::are_terms")]
+    pub columns: Columns<Blob>,
 }
 
 impl JobKind for Reduce {
@@ -35,29 +41,40 @@ impl JobKind for Reduce {
     type Work = ReduceWork;
 
     fn inputs(&self) -> Vec<JobKey> {
-        vec![self.vocabulary, self.slices]
+        [self.vocabulary, self.slices].into_iter().chain(self.columns.arcs().copied()).collect()
     }
 
     fn resolve(&self, _: &str, outputs: &Outputs) -> Option<Resolution<ReduceWork>> {
         let vocabulary = vocabulary_of(outputs, &self.vocabulary)?.blob.clone();
         let slices = outputs.get(&self.slices).cloned()?;
-        Some(Resolution::Ready(ReduceWork { vocabulary, slices, rows: self.rows, svd: self.svd }))
+        Some(Resolution::Ready(ReduceWork {
+            vocabulary,
+            slices,
+            rows: self.rows,
+            svd: self.svd,
+            columns: self.columns.stored(outputs)?,
+        }))
     }
 }
 
 impl Work for ReduceWork {
     const NAME: &str = "reduce";
+    const FEATURES: &[&str] = &[MORE_MODELS];
     type Error = Fault;
 
     fn needs(&self) -> Needs {
-        let contexts = u64::from(self.svd.space.dimensionality).min(self.vocabulary.size() / 4);
+        let contexts =
+            u64::from(self.svd.space.dimensionality).min(self.columns.arcs().unwrap_or(&self.vocabulary).size() / 4);
         let factors = 64 * contexts * contexts.min(u64::from(self.svd.rank) + 16);
-        memory::any_threads(6 * self.vocabulary.size() + 8 * self.slices.iter().map(Blob::size).sum::<u64>() + factors)
+        let counts = 8 * self.slices.iter().map(Blob::size).sum::<u64>();
+        memory::any_threads(6 * self.vocabulary.size() + self.columns.memory() + counts + factors)
+            .with_feature(more_models_if(!self.svd.is_from_first_release()))
     }
 
     fn run(&self, host: &Host) -> Result<Output> {
         let (svd, all) = (self.svd, RowSlice { rows: self.rows, first: 0, of: 1 });
-        let labels = Labels::slice(&host.input.read(&self.vocabulary)?, svd.space.dimensionality, all);
+        let labels =
+            self.columns.for_slice(all, &host.input.read(&self.vocabulary)?, svd.space.dimensionality, &host.input)?;
         let most = Svd::MOST_ITERATIONS;
         #[cfg(feature = "drills")]
         let most = semsweep_jobs::drills::setting("SEMSWEEP_DRILL_SVD_ITERATIONS").map_or(most, |most| most as usize);

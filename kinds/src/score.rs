@@ -10,11 +10,15 @@ use semsweep_semantics::score::{Comparator, Space};
 use serde::{Deserialize, Serialize};
 
 use crate::artifacts::{Compute, Fault, ReadArtifacts, Result, blob};
+use crate::features::{MORE_MODELS, more_models_if};
 use crate::memory;
 
 /// Raise this when a correction changes any score: old revisions keep theirs, and new ones compute them again. It is
 /// this stage's version, so a worker of another method gets none of its jobs.
 const METHOD_VERSION: u32 = 1;
+
+/// A search of the candidates holds one block of cosines at a time.
+const SEARCH_BYTES: u64 = 128 << 20;
 
 pub fn method_version() -> u32 {
     <Score>::STAGE.version()
@@ -60,12 +64,24 @@ impl RowSource<Blob> {
         })
     }
 
+    pub(crate) fn is_from_first_release(&self) -> bool {
+        !matches!(self, Self::Counts { context, .. } if context.plain_window().is_none())
+    }
+
     /// The memory that scoring over them takes.
     pub(crate) fn memory(&self) -> u64 {
         match self {
             Self::Counts { labels, counts, .. } => 4 * labels.size() + 14 * counts.size(),
             Self::Dense(vectors) => 10 * vectors.size(),
         }
+    }
+}
+
+impl Scoring {
+    fn is_from_first_release(&self) -> bool {
+        let is_new = |space: &Space| matches!(space, Space::Count(space) if !space.weighting.is_from_first_release());
+        !self.spaces.iter().any(|(_, space)| is_new(space))
+            && self.evaluations.iter().all(|(_, comparator)| comparator.is_from_first_release())
     }
 }
 
@@ -121,12 +137,17 @@ impl JobKind for Score {
 
 impl Work for Score<Blob> {
     const NAME: &str = "score";
+    const FEATURES: &[&str] = &[MORE_MODELS];
     type Error = Fault;
 
     fn needs(&self) -> Needs {
         let (RowSource::Counts { counts: main, .. } | RowSource::Dense(main)) = &self.rows;
         let for_each_byte = memory::BYTES_A_DATASET_BYTE + 2 * self.scoring.spaces.len() as u64;
-        memory::any_threads(self.rows.memory() + self.scoring.dataset.size() * for_each_byte).near(Some(main))
+        let searches = self.scoring.evaluations.iter().any(|(_, comparator)| comparator.searches_candidates());
+        let search = if searches { SEARCH_BYTES } else { 0 };
+        memory::any_threads(self.rows.memory() + self.scoring.dataset.size() * for_each_byte + search)
+            .near(Some(main))
+            .with_feature(more_models_if(!(self.rows.is_from_first_release() && self.scoring.is_from_first_release())))
     }
 
     fn narrowed(&self, cells: &Cells) -> Option<Self> {

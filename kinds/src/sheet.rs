@@ -6,7 +6,7 @@ use semsweep_jobs::json::to_json;
 use semsweep_jobs::key::JobKey;
 use semsweep_jobs::{Host, Job, JobKind, Needs, Output, Outputs, Resolution, Stage, Work};
 use semsweep_semantics::Word;
-use semsweep_semantics::count::Window;
+use semsweep_semantics::context::Counting;
 use semsweep_semantics::dataset::Dataset;
 use semsweep_semantics::score::Comparator;
 use semsweep_semantics::weighting::CountSpace;
@@ -14,7 +14,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::artifacts::{Compute, Fault, ReadArtifacts, Result, blob};
 use crate::candidates::{Candidates, ROLES};
+use crate::columns::Columns;
 use crate::count::Count;
+use crate::features::{MORE_MODELS, more_models_if};
 use crate::labels::{ChooseLabels, DatasetWords, Rows};
 use crate::memory;
 use crate::score::RowSource;
@@ -29,7 +31,8 @@ pub const DOCUMENTS_A_QUERY: usize = 20;
 pub struct Sheet {
     pub text: Text,
     pub candidates: JobKey,
-    pub window: Window,
+    #[serde(rename = "window")]
+    pub counting: Counting,
     pub shard_tokens: u64,
     pub space: CountSpace,
     pub comparator: Comparator,
@@ -62,16 +65,25 @@ impl JobKind for Sheet {
     }
 
     fn resolve(&self, label: &str, outputs: &Outputs) -> Option<Resolution<SheetWork>> {
-        let Self { ref text, window, shard_tokens, space, comparator, .. } = *self;
+        let Self { ref text, counting, shard_tokens, space, comparator, .. } = *self;
         let candidates = blob(outputs, &self.candidates)?;
         let matrix_word = comparator.composition.matrix_word(&ROLES);
-        let rows = Rows::Needed(vec![DatasetWords { dataset: candidates.clone(), matrix_word, joined: false }]);
-        let labels =
-            Job::new(ChooseLabels { vocabulary: text.vocabulary, dimensionality: space.dimensionality, rows }, label);
-        let total = Job::new(Total { text: text.clone(), labels: labels.key, window, shard_tokens }, label);
+        let rows =
+            Rows::Needed(vec![DatasetWords { dataset: candidates.clone(), matrix_word, joined: false, candidates: 0 }]);
+        let labels = Job::new(
+            ChooseLabels {
+                vocabulary: text.vocabulary,
+                dimensionality: space.dimensionality,
+                rows,
+                columns: Columns::Terms,
+            },
+            label,
+        );
+        let total =
+            Job::new(Total { text: text.clone(), labels: labels.key, counting, shard_tokens, pass: Vec::new() }, label);
         Some(match blob(outputs, &labels.key).zip(blob(outputs, &total.key)) {
             Some((labels, counts)) => {
-                let rows = RowSource::Counts { labels, counts, context: window.into() };
+                let rows = RowSource::Counts { labels, counts, context: counting.context };
                 Resolution::Ready(SheetWork { rows, candidates, space, comparator })
             }
             None => Resolution::Split(vec![labels, total]),
@@ -81,10 +93,15 @@ impl JobKind for Sheet {
 
 impl Work for SheetWork {
     const NAME: &str = "sheet";
+    const FEATURES: &[&str] = &[MORE_MODELS];
     type Error = Fault;
 
     fn needs(&self) -> Needs {
+        let is_old = self.rows.is_from_first_release()
+            && self.space.weighting.is_from_first_release()
+            && self.comparator.is_from_first_release();
         memory::any_threads(self.rows.memory() + memory::BYTES_A_DATASET_BYTE * self.candidates.size())
+            .with_feature(more_models_if(!is_old))
     }
 
     fn run(&self, host: &Host) -> Result<Output> {

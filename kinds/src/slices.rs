@@ -2,11 +2,12 @@
 
 use semsweep_jobs::key::JobKey;
 use semsweep_jobs::{Job, JobKind, NoWork, Output, Outputs, Resolution, Stage};
-use semsweep_semantics::context::ContextSpec;
-use semsweep_semantics::count::{RowSlice, Window};
+use semsweep_semantics::context::Counting;
+use semsweep_semantics::count::RowSlice;
 use serde::{Deserialize, Serialize};
 
 use crate::artifacts::blobs;
+use crate::columns::Columns;
 use crate::count::Count;
 use crate::labels::{ChooseLabels, Rows};
 use crate::text::{StoredVocabulary, Text, vocabulary_of};
@@ -20,8 +21,11 @@ pub struct Slices {
     pub text: Text,
     pub rows: u64,
     pub dimensionality: u32,
-    pub window: Window,
+    #[serde(rename = "window")]
+    pub counting: Counting,
     pub shard_tokens: u64,
+    #[serde(default = "Columns::default", skip_serializing_if = "Columns::are_terms")]
+    pub columns: Columns,
 }
 
 impl JobKind for Slices {
@@ -31,16 +35,21 @@ impl JobKind for Slices {
     type Work = NoWork;
 
     fn inputs(&self) -> Vec<JobKey> {
-        self.text.jobs()
+        self.text.jobs().into_iter().chain(self.columns.arcs().copied()).collect()
     }
 
     fn resolve(&self, label: &str, outputs: &Outputs) -> Option<Resolution<NoWork>> {
-        let Self { ref text, dimensionality, window, shard_tokens, .. } = *self;
+        let Self { ref text, dimensionality, counting, shard_tokens, columns, .. } = *self;
         let (mut jobs, mut totals) = (Vec::new(), Vec::new());
         for slice in self.slices(vocabulary_of(outputs, &text.vocabulary)?) {
-            let labels =
-                Job::new(ChooseLabels { vocabulary: text.vocabulary, dimensionality, rows: Rows::Slice(slice) }, label);
-            let total = Job::new(Total { text: text.clone(), labels: labels.key, window, shard_tokens }, label);
+            let labels = Job::new(
+                ChooseLabels { vocabulary: text.vocabulary, dimensionality, rows: Rows::Slice(slice), columns },
+                label,
+            );
+            let total = Job::new(
+                Total { text: text.clone(), labels: labels.key, counting, shard_tokens, pass: Vec::new() },
+                label,
+            );
             totals.push(total.key);
             jobs.extend([labels, total]);
         }
@@ -54,9 +63,14 @@ impl JobKind for Slices {
 impl Slices {
     /// As few as keep to about [`CELLS_A_SLICE`] each, as every slice is a pass over the corpus.
     fn slices(&self, vocabulary: &StoredVocabulary) -> impl Iterator<Item = RowSlice> + use<> {
-        let (rows, contexts) = (self.rows.min(vocabulary.terms), vocabulary.terms.min(self.dimensionality.into()));
+        let rows = self.rows.min(vocabulary.terms);
+        let contexts = match self.columns {
+            Columns::Terms => vocabulary.terms.min(self.dimensionality.into()),
+            Columns::Dependencies { .. } => self.dimensionality.into(),
+            Columns::MinCount(least) => vocabulary.terms_reaching(least) as u64,
+        };
         // Distinct pairs grow more slowly than the text does (Heaps's law).
-        let pairs = 2.5 * (ContextSpec::from(self.window).mass_a_token() * vocabulary.tokens as f64).powf(0.86);
+        let pairs = 2.5 * (self.counting.context.events_a_token() * vocabulary.tokens as f64).powf(0.86);
         let cells = pairs.min(rows as f64 * contexts as f64);
         let of = ((cells / CELLS_A_SLICE) as u64 + 1).min(rows.clamp(1, MOST_SLICES)) as u32;
         (0..of).map(move |first| RowSlice { rows, first, of })

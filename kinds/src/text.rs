@@ -79,6 +79,13 @@ impl Text {
     }
 }
 
+impl StoredVocabulary {
+    /// A guess. The share of terms that occur n times or more falls a little more slowly than 1 / n (Zipf's law).
+    pub(crate) fn terms_reaching(&self, min_count: u64) -> f64 {
+        self.terms as f64 / (min_count as f64).powf(0.7)
+    }
+}
+
 impl StoredText {
     /// The memory for the vocabulary with its index, and one chunk at a time.
     pub(crate) fn reading_memory(&self) -> u64 {

@@ -2,16 +2,14 @@
 
 use semsweep_jobs::blob::Blob;
 use semsweep_jobs::key::JobKey;
-use semsweep_jobs::{Gives, Host, JobKind, Needs, Output, Outputs, Resolution, Stage, Work};
+use semsweep_jobs::{Gives, Host, JobKind, Needs, Output, Outputs, Reader, Resolution, Stage, Work};
 use semsweep_semantics::dense::{Factors, Vectors};
 use serde::{Deserialize, Serialize};
 
 use crate::artifacts::{Compute, Fault, ReadArtifacts, Result, blob};
+use crate::features::{MORE_MODELS, MORE_VECTOR_FORMATS, is_default, more_models_if};
 use crate::labels::DatasetWords;
 use crate::memory;
-
-/// A file's layout may show only far into it, so no such job goes to a worker of the first release.
-const MORE_VECTOR_FORMATS: &str = "more vector formats";
 
 /// Where the vectors come from. `T` is a job, or what it made.
 #[derive(Serialize, Deserialize)]
@@ -21,19 +19,27 @@ pub enum Gather<T = JobKey> {
         file: Blob,
         datasets: Vec<DatasetWords>,
         /// Whether release 0.1.0 misread the file, so that its results will not do.
-        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        #[serde(default, skip_serializing_if = "is_default")]
         corrected: bool,
     },
     Trained {
         model: T,
         #[serde(rename = "axes")]
         labels: T,
+        #[serde(default, skip_serializing_if = "is_default")]
+        add_contexts: bool,
+        /// For a model with subwords, which gives a vector to these datasets' unknown words too.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        datasets: Vec<DatasetWords>,
     },
     Projected {
         factors: T,
         #[serde(rename = "axes")]
         labels: T,
         counts: T,
+        /// Whether release 0.1.0 lacks the factors' context or weighting.
+        #[serde(default, skip_serializing_if = "is_default")]
+        is_newer: bool,
     },
 }
 
@@ -45,15 +51,16 @@ impl JobKind for Gather {
     fn inputs(&self) -> Vec<JobKey> {
         match *self {
             Self::File { .. } => Vec::new(),
-            Self::Trained { model, labels } => vec![model, labels],
-            Self::Projected { factors, labels, counts } => vec![factors, labels, counts],
+            Self::Trained { model, labels, .. } => vec![model, labels],
+            Self::Projected { factors, labels, counts, .. } => vec![factors, labels, counts],
         }
     }
 
     fn uploads(&self) -> Vec<&Blob> {
         match self {
             Self::File { file, datasets, .. } => datasets.iter().map(|words| &words.dataset).chain([file]).collect(),
-            _ => Vec::new(),
+            Self::Trained { datasets, .. } => datasets.iter().map(|words| &words.dataset).collect(),
+            Self::Projected { .. } => Vec::new(),
         }
     }
 
@@ -63,31 +70,43 @@ impl JobKind for Gather {
             Self::File { file, datasets, corrected } => {
                 Gather::File { file: file.clone(), datasets: datasets.clone(), corrected: *corrected }
             }
-            Self::Trained { model, labels } => Gather::Trained { model: made(model)?, labels: made(labels)? },
-            Self::Projected { factors, labels, counts } => {
-                Gather::Projected { factors: made(factors)?, labels: made(labels)?, counts: made(counts)? }
-            }
+            Self::Trained { model, labels, add_contexts, datasets } => Gather::Trained {
+                model: made(model)?,
+                labels: made(labels)?,
+                add_contexts: *add_contexts,
+                datasets: datasets.clone(),
+            },
+            Self::Projected { factors, labels, counts, is_newer } => Gather::Projected {
+                factors: made(factors)?,
+                labels: made(labels)?,
+                counts: made(counts)?,
+                is_newer: *is_newer,
+            },
         }))
     }
 }
 
 impl Work for Gather<Blob> {
     const NAME: &str = "vectors";
-    const FEATURES: &[&str] = &[MORE_VECTOR_FORMATS];
+    const FEATURES: &[&str] = &[MORE_VECTOR_FORMATS, MORE_MODELS];
     type Error = Fault;
 
     fn needs(&self) -> Needs {
         match self {
             Self::File { file, datasets, .. } => {
-                let rows = 2000 * datasets.iter().map(|words| words.dataset.size()).sum::<u64>();
+                let of_words = 2000 * datasets.iter().map(|words| words.dataset.size()).sum::<u64>();
+                let rows = of_words.saturating_add(DatasetWords::most_candidates(datasets).saturating_mul(8000));
                 memory::one_thread(rows.min(8 * file.size()) + DatasetWords::memory(datasets))
                     .with_feature(Some(MORE_VECTOR_FORMATS))
             }
-            Self::Trained { model, labels } => {
-                memory::any_threads(3 * model.size() + 4 * labels.size()).near(Some(model))
+            Self::Trained { model, labels, add_contexts, datasets } => {
+                memory::any_threads(3 * model.size() + 4 * labels.size() + DatasetWords::memory(datasets))
+                    .near(Some(model))
+                    .with_feature(more_models_if(*add_contexts || !datasets.is_empty()))
             }
-            Self::Projected { factors, labels, counts } => {
+            Self::Projected { factors, labels, counts, is_newer } => {
                 memory::any_threads(2 * factors.size() + 4 * labels.size() + 6 * counts.size())
+                    .with_feature(more_models_if(*is_newer))
             }
         }
     }
@@ -96,16 +115,28 @@ impl Work for Gather<Blob> {
         let input = &host.input;
         let vectors = match self {
             Self::File { file, datasets, .. } => {
-                let [words, _] = DatasetWords::read_all(datasets, input)?;
-                let loaded = Vectors::read_for(input.stream(file), &words)?;
+                let ([words, _], candidates) =
+                    (DatasetWords::read_all(datasets, input)?, DatasetWords::most_candidates(datasets));
+                let loaded = Vectors::read_with_candidates(&mut input.stream(file), &words, candidates)?;
                 host.findings().warnings.extend(loaded.warnings);
                 loaded.vectors
             }
-            Self::Trained { model, labels } => input.read::<Vectors>(model)?.within(&input.read(labels)?),
-            Self::Projected { factors, labels, counts } => {
+            Self::Trained { model, labels, add_contexts, datasets } => {
+                let [words, _] = DatasetWords::read_all(datasets, input)?;
+                read_trained(model, *add_contexts, input)?.into_within(&input.read(labels)?).for_words(&words)
+            }
+            Self::Projected { factors, labels, counts, .. } => {
                 input.read::<Factors>(factors)?.project(&input.read(labels)?, &input.read(counts)?)?
             }
         };
         Ok(Output::new("vectors", &host.write(&vectors)?))
     }
+}
+
+pub fn read_trained(model: &Blob, add_contexts: bool, input: &Reader) -> Result<Vectors> {
+    let mut vectors: Vectors = input.read(model)?;
+    if add_contexts {
+        vectors.add_contexts()?;
+    }
+    Ok(vectors)
 }

@@ -90,7 +90,8 @@ fn attachments(sweep: &Sweep) -> impl Iterator<Item = String> {
     stopwords.chain(sweep.vectors.iter().map(|(name, file)| {
         let (size, layout, width) =
             (ByteSize(file.blob.size()), file.sample.layout, file.sample.vectors.dimensionality());
-        format!("vectors {name}: {size} of {layout}, with {width} dimensions")
+        let subwords = if file.sample.vectors.has_subwords() { " and subwords" } else { "" };
+        format!("vectors {name}: {size} of {layout}, with {width} dimensions{subwords}")
     }))
 }
 

@@ -6,6 +6,7 @@ mod analysis;
 mod artifacts;
 mod buckets;
 mod cluster;
+mod contexts;
 mod copies;
 mod corpora;
 mod data;

@@ -110,7 +110,7 @@ impl Planner for Arithmetic {
     }
 
     fn columns(&self) -> Vec<Column> {
-        vec![Column { name: "below", kind: ColumnKind::Integer }]
+        vec![Column { name: "below", kind: ColumnKind::Integer, implied: None }]
     }
 
     fn read(&self, manifest: &str, _: &BTreeSet<JobKey>) -> Result<Box<dyn Sweep>> {

@@ -143,9 +143,9 @@ fn a_worker_stores_no_score_for_work_with_a_field_that_it_does_not_know() {
     let (lab, coordinator) = submitted("", "");
     let stuck = lab.worker(&coordinator.address, "'SEMSWEEP_DRILL_RELEASE=9.9.9 score'", "");
     lab.until_jobs(4, "stage = 'score' AND state = 'ready'");
-    lab.count(r#"UPDATE job_texts SET work = replace(work, '"freq":', '"transform":"log","freq":') RETURNING job_id"#);
+    lab.count(r#"UPDATE job_texts SET work = replace(work, '"freq":', '"damping":"log","freq":') RETURNING job_id"#);
     let _workers = (stuck, lab.worker(&coordinator.address, "", ""));
-    has(&lab.until_status_says(": failed, 0 of 96"), &["does not understand this job (unknown field `transform`)"]);
+    has(&lab.until_status_says(": failed, 0 of 96"), &["does not understand this job (unknown field `damping`)"]);
 }
 
 #[test]

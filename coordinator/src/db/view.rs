@@ -1,7 +1,7 @@
 //! The `results` view, with a row a score and a column a parameter. It follows the parameters' declarations.
 
 use itertools::Itertools;
-use semsweep_jobs::planner::{Column, ColumnKind};
+use semsweep_jobs::planner::{Column, ColumnKind, Implied};
 use semsweep_migrations::Dialect;
 
 pub(super) fn definition(dialect: Dialect, columns: &[Column]) -> String {
@@ -25,12 +25,19 @@ pub(super) fn definition(dialect: Dialect, columns: &[Column]) -> String {
     )
 }
 
-fn column(dialect: Dialect, Column { name, kind }: &Column) -> String {
-    let field = |table| match dialect {
+fn column(dialect: Dialect, Column { name, kind, implied }: &Column) -> String {
+    let field = |table: &str, name: &str| match dialect {
         Dialect::Sqlite => format!("json_extract({table}.parameters, '$.{name}')"),
         Dialect::Postgres => format!("CAST({table}.parameters AS JSON) ->> '{name}'"),
     };
-    let text = format!("COALESCE({}, {})", field("rs"), field("rm"));
+    // An imported sweep has no manifest, and no values but those of its file.
+    let otherwise = implied.map_or("NULL".into(), |Implied { value, models, beside }| {
+        let (model, models, beside) = (field("rs", "model"), models.join("', '"), field("rs", beside));
+        format!(
+            "CASE WHEN r.manifest <> 'null' AND {model} IN ('{models}') AND {beside} IS NOT NULL THEN '{value}' END"
+        )
+    });
+    let text = format!("COALESCE({}, {}, {otherwise})", field("rs", name), field("rm", name));
     // An imported sweep may use a known name for other things than numbers.
     let number = |r#type, digits| match dialect {
         Dialect::Sqlite => format!("CAST(CASE WHEN {text} NOT GLOB '*[^{digits}]*' THEN {text} END AS {type})"),

@@ -204,7 +204,8 @@ pub async fn owners_take_turns_and_a_priority_orders_ones_own(site: &Site) {
         }
     }
     bench.execute("UPDATE revisions SET priority = 1 WHERE id = 2").await;
-    let window = |job: &Assignment| AnyWork::parse_as::<CountWork>(&job.work).unwrap().window.radius;
+    let window =
+        |job: &Assignment| AnyWork::parse_as::<CountWork>(&job.work).unwrap().counting.context.plain_window().unwrap();
     let mut windows: Vec<u32> = bench.claim(&mut worker, 6).await.iter().map(window).collect();
     windows.sort_unstable();
     assert_eq!(windows, [2, 2, 2, 3, 3, 3]);

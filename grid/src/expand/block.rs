@@ -1,7 +1,8 @@
 //! One block's combinations, and what is refused in it.
 
 use itertools::Itertools;
-use semsweep_semantics::count::Unit;
+use semsweep_jobs::planner::Implied;
+use semsweep_semantics::weighting::Discr;
 
 use crate::manifest::{Block, Corpus, DatasetEntry, Manifest};
 use crate::parameter::*;
@@ -85,72 +86,6 @@ pub(super) fn canonical(block: &Block, manifest: &Manifest) -> Result<Block> {
     Ok(block)
 }
 
-pub(super) fn evaluations_of(
-    block: &Block,
-    manifest: &Manifest,
-    warnings: &mut Vec<String>,
-) -> Result<Vec<(usize, Settings)>> {
-    let mut evaluations = Vec::new();
-    for (place, dataset) in manifest.datasets.iter().enumerate() {
-        let mut unfit = Vec::new();
-        for settings in product(block, Subject::Dataset(dataset))? {
-            match settings.composition()? {
-                composition if composition.fits(&dataset.roles) => evaluations.push((place, settings)),
-                composition => unfit.push(composition.operator),
-            }
-        }
-        let unfit = unfit.into_iter().unique().join(", ");
-        if !unfit.is_empty() {
-            let (name, roles) = (&dataset.name, dataset.roles.iter().join(" "));
-            warnings.push(format!("{name} gets no score with {unfit}, which cannot compose its phrases ({roles})"));
-        }
-    }
-    Ok(evaluations)
-}
-
-pub(super) fn needs_matrix((dataset, settings): &(usize, Settings), manifest: &Manifest) -> bool {
-    settings.composition().is_ok_and(|how| how.matrix_word(&manifest.datasets[*dataset].roles).is_some())
-}
-
-pub(super) fn check_corpus(
-    block: &Block,
-    corpus: &Corpus,
-    evaluations: &[(usize, Settings)],
-    manifest: &Manifest,
-) -> Result<()> {
-    let name = &corpus.name;
-    let line_with = |parameter: &Parameter, value: String| {
-        block.keys.get(parameter.name).filter(|key| key.values.contains(&value)).map(|key| key.line)
-    };
-    if let Some(line) = line_with(&POS, true.to_string()).filter(|_| !corpus.has_tags) {
-        return Err(Error::at(
-            line,
-            format!("pos = true needs tags, and the corpus {name} has none. Use pos = false, or a tagged corpus"),
-        ));
-    }
-    if let Some(line) = line_with(&UNIT, Unit::Lemma.to_string()).filter(|_| !corpus.has_lemmas) {
-        return Err(Error::at(
-            line,
-            format!("unit = \"lemma\" needs lemmas, and the corpus {name} has none. Use unit = \"form\""),
-        ));
-    }
-    match evaluations.iter().find(|evaluation| needs_matrix(evaluation, manifest)) {
-        Some((_, settings)) if !(corpus.has_dependencies && corpus.has_tags) => {
-            let key = if settings.0.contains_key(OPERATOR.name) { OPERATOR.name } else { VERB_AS.name };
-            let value = settings.0.get(key).cloned().unwrap_or_default();
-            Err(Error::at(
-                block.keys.get(key).map_or(block.line, |key| key.line),
-                format!(
-                    "{key} = {value:?} needs verb matrices, which are made from a parsed corpus, and {name} has no \
-                     dependencies or no tags. Give CoNLL-U with UPOS, HEAD and DEPREL, as Stanza or UDPipe write it, \
-                     or vertical files whose `columns` have head and relation"
-                ),
-            ))
-        }
-        _ => Ok(()),
-    }
-}
-
 #[derive(Clone, Copy)]
 pub(super) enum Subject<'a> {
     Corpus(&'a Corpus),
@@ -175,7 +110,7 @@ pub(super) fn count(block: &Block, subject: Subject) -> Result<u64> {
     Ok(combinations(block, subject, &alike)?.into_iter().fold(0, |all, (_, stood_for)| all.saturating_add(stood_for)))
 }
 
-fn models(block: &Block) -> Result<Vec<&'static dyn model::Model>> {
+pub(super) fn models(block: &Block) -> Result<Vec<&'static dyn model::Model>> {
     values(block, &MODEL, Subject::NoCorpus).unwrap_or_default().into_iter().map(model::named).collect()
 }
 
@@ -183,7 +118,7 @@ fn models(block: &Block) -> Result<Vec<&'static dyn model::Model>> {
 fn values<'a>(block: &'a Block, parameter: &Parameter, subject: Subject<'a>) -> Option<Vec<&'a str>> {
     match (block.keys.get(parameter.name), parameter.default, subject) {
         (Some(given), ..) => Some(given.values.iter().map(String::as_str).collect()),
-        (None, Fallback::Value(value), _) => Some(vec![value]),
+        (None, Fallback::Value(value) | Fallback::Implied(Implied { value, .. }), _) => Some(vec![value]),
         (None, Fallback::FromCorpus(value), Subject::Corpus(corpus)) => Some(vec![value(corpus)]),
         (None, ..) => None,
     }
@@ -206,6 +141,14 @@ fn combinations(block: &Block, subject: Subject, choose: Choose) -> Result<Vec<(
     Ok(all)
 }
 
+fn set(settings: &mut Settings, parameter: &Parameter, value: &str) {
+    if parameter.name == DISCR.name && value == PPMI {
+        settings.0.extend([(DISCR.name.into(), Discr::Spmi.to_string()), (NEG.name.into(), "1".into())]);
+    } else if !parameter.omits(value) {
+        settings.0.insert(parameter.name.into(), value.into());
+    }
+}
+
 fn branch(
     block: &Block,
     subject: Subject,
@@ -216,6 +159,8 @@ fn branch(
     let mut all = vec![(start, 1u64)];
     for parameter in parameters {
         let applies = |settings: &Settings| match (parameter.applies, subject) {
+            // The value of an earlier key has fixed it.
+            _ if settings.has(parameter) => false,
             (Applies::ToSpace(test), Subject::Corpus(_) | Subject::NoCorpus) => test(settings),
             (Applies::ToEvaluation(test), Subject::Dataset(dataset)) => test(settings, dataset),
             _ => false,
@@ -234,9 +179,7 @@ fn branch(
                 continue;
             }
             for (mut settings, (value, more)) in itertools::repeat_n(settings, values.len()).zip(&values) {
-                if !(value == OFF && parameter.may_be_off()) {
-                    settings.0.insert(parameter.name.into(), value.clone());
-                }
+                set(&mut settings, parameter, value);
                 all.push((settings, stood_for.saturating_mul(*more)));
             }
         }

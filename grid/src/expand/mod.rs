@@ -1,14 +1,11 @@
 //! From grid blocks to the spaces and evaluations that they stand for.
 
 mod block;
+mod fitting;
 mod naming;
 
-use std::collections::BTreeSet;
-
-use block::{
-    MOST_EVALUATIONS, Subject, canonical, check_corpus, check_size, evaluations_of, needs_matrix, product, sources,
-    too_large,
-};
+use block::{MOST_EVALUATIONS, Subject, canonical, check_size, sources, too_large};
+use fitting::{check_corpus, evaluations_of, needs_matrix, spaces_of, warn_of_kept_windows};
 use foldhash::fast::RandomState;
 use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
@@ -16,10 +13,11 @@ use naming::Namer;
 use semsweep_jobs::key::{EvaluationKey, RevisionKey};
 use semsweep_kinds::score::method_version;
 
-use crate::manifest::{Block, Manifest};
-use crate::settings::{OFF, Settings};
+use crate::manifest::{Block, Manifest, Values};
+use crate::parameter::DISCR;
+use crate::settings::{OFF, Parameter, Settings};
 pub use crate::space::{GridEvaluation, GridSpace};
-use crate::{Error, Result};
+use crate::{Error, Result, parameter_named};
 
 /// A sweep's scores, each once: every space with every evaluation of its set.
 pub struct Expansion {
@@ -42,16 +40,24 @@ struct Gathered {
     warnings: Vec<String>,
 }
 
+/// Whether some settings have one of the values that a block gives a key.
+fn uses(settings: &Settings, (name, key): (&String, &Values)) -> bool {
+    let implied = parameter_named(name).and_then(Parameter::implied).filter(|implied| implied.holds_for(&settings.0));
+    let value = settings.0.get(name).map(String::as_str).or(implied.map(|implied| implied.value));
+    value.is_some_and(|value| name == DISCR.name || key.values.iter().any(|given| given == value))
+}
+
 impl Gathered {
     fn add(&mut self, block: &Block, manifest: &Manifest) -> Result<()> {
         let own = evaluations_of(block, manifest, &mut self.warnings)?;
         if own.is_empty() {
             return Ok(());
         }
-        let mut unused: BTreeSet<&String> = block.keys.keys().collect();
-        unused.retain(|&key| own.iter().all(|(_, settings)| !settings.0.contains_key(key)));
+        warn_of_kept_windows(block, &mut self.warnings)?;
+        let mut unused = block.keys.iter().filter(|(_, key)| key.values != [OFF]).collect_vec();
+        unused.retain(|&key| !own.iter().any(|(_, settings)| uses(settings, key)));
         for (corpus, subject) in sources(block, manifest) {
-            let spaces = product(block, subject)?;
+            let spaces = spaces_of(block, subject, &mut self.warnings)?;
             if spaces.is_empty() {
                 continue;
             }
@@ -70,11 +76,11 @@ impl Gathered {
             let places = wanted.into_iter().map(|evaluation| self.evaluations.insert_full(evaluation).0).collect();
             let (list, _) = self.lists.insert_full(places);
             for settings in spaces {
-                unused.retain(|&key| !settings.0.contains_key(key));
+                unused.retain(|&key| !uses(&settings, key));
                 self.spaces.entry((corpus, settings)).or_default().push(list);
             }
         }
-        for (name, key) in block.keys.iter().filter(|(name, key)| unused.contains(name) && key.values != [OFF]) {
+        for (name, key) in unused {
             self.warnings.push(format!("line {}: {name} applies to no model of its block", key.line));
         }
         if self.evaluations.len() > MOST_EVALUATIONS { Err(too_large(block)) } else { Ok(()) }

@@ -66,7 +66,10 @@ impl<'a> Namer<'a> {
         space.training = model.add_training(&mut self.inputs, &space)?;
         if space.training.is_some() {
             // Two trainings never give the same vectors, so the scores belong to the one job that made them.
-            space.key = SpaceKey::of(&(method_version(), space.training));
+            space.key = match space.settings.adds_contexts() {
+                true => SpaceKey::of(&(method_version(), space.training, ADD_CONTEXTS.name)),
+                false => SpaceKey::of(&(method_version(), space.training)),
+            };
         }
         Ok(space)
     }

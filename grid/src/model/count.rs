@@ -29,12 +29,20 @@ impl Model for Count {
     }
 
     fn parameters(&self) -> Vec<Parameter> {
+        let context = [CONTEXT, WINDOW, BOUNDARY, DIRECTION, DECAY];
         let reduction = [SVD, SVD_POWER, SVD_ROWS, Parameter { applies: TO_SVD, ..SEED }];
-        [&OF_TEXT[..], &[WINDOW, BOUNDARY, DIMENSIONALITY, DISCR, FREQ, NEG, CDS], &reduction].concat()
+        [&OF_TEXT[..], &context, &[DIMENSIONALITY, DISCR, FREQ, NEG, CDS, TRANSFORM], &reduction].concat()
     }
 
     fn applied_by_scorer(&self, settings: &Settings) -> &'static [Parameter] {
-        if settings.has(&SVD) { &[SVD_POWER] } else { &[DIMENSIONALITY, DISCR, FREQ, NEG, CDS] }
+        if settings.has(&SVD) {
+            &[SVD_POWER]
+        } else if settings.says(&WINDOW, 1) {
+            // No decay changes such a window's counts.
+            &[DIMENSIONALITY, DISCR, FREQ, NEG, CDS, TRANSFORM, DECAY]
+        } else {
+            &[DIMENSIONALITY, DISCR, FREQ, NEG, CDS, TRANSFORM]
+        }
     }
 
     fn space(&self, settings: &Settings) -> Result<Space> {
@@ -49,18 +57,20 @@ impl Model for Count {
     }
 
     fn add_rows(&self, inputs: &mut Inputs, space: &GridSpace) -> Result<RowSource<JobKey>> {
-        let (text, window) = (inputs.text(space)?, space.settings.window()?);
-        let labels = inputs.labels(space, inputs.width(space)?)?;
-        let counts = inputs.add(Total { text, labels, window, shard_tokens: inputs.shard_tokens() }, space.source());
+        let (text, counting, columns) = (inputs.text(space)?, space.settings.counting()?, inputs.columns(space)?);
+        let labels = inputs.labels(space, columns, inputs.width(space)?)?;
+        let (shard_tokens, pass) = (inputs.shard_tokens(), inputs.pass(space)?);
+        let counts = inputs.add(Total { text, labels, counting, shard_tokens, pass }, space.source());
         if !space.settings.has(&SVD) {
-            return Ok(RowSource::Counts { labels, counts, context: window.into() });
+            return Ok(RowSource::Counts { labels, counts, context: counting.context });
         }
-        let factors = add_factors(inputs, space)?;
-        Ok(RowSource::Dense(inputs.add(Gather::Projected { factors, labels, counts }, space.source())))
+        let (factors, is_newer) = (add_factors(inputs, space)?, !svd(&space.settings)?.is_from_first_release());
+        Ok(RowSource::Dense(inputs.add(Gather::Projected { factors, labels, counts, is_newer }, space.source())))
     }
 
     fn add_parts(&self, inputs: &mut Inputs, space: &GridSpace) -> Result<Vec<JobKey>> {
         let mut parts = vec![inputs.text(space)?.vocabulary, add_slices(inputs, space, u64::MAX)?];
+        parts.extend(inputs.arcs(space)?);
         if space.settings.has(&SVD) {
             parts.push(add_factors(inputs, space)?);
         }
@@ -79,15 +89,18 @@ impl Model for Count {
 
 /// The counts of the `rows` most frequent terms.
 fn add_slices(inputs: &mut Inputs, space: &GridSpace, rows: u64) -> Result<JobKey> {
-    let (text, shard_tokens) = (inputs.text(space)?, inputs.shard_tokens());
-    let (dimensionality, window) = (space.settings.require(&DIMENSIONALITY)?, space.settings.window()?);
-    Ok(inputs.add(Slices { text, rows, dimensionality, window, shard_tokens }, space.source()))
+    let (text, columns, shard_tokens) = (inputs.text(space)?, inputs.columns(space)?, inputs.shard_tokens());
+    let (dimensionality, counting) = (space.settings.require(&DIMENSIONALITY)?, space.settings.counting()?);
+    Ok(inputs.add(Slices { text, rows, dimensionality, counting, shard_tokens, columns }, space.source()))
+}
+
+fn svd(settings: &Settings) -> Result<Svd> {
+    let (rank, seed) = (settings.require(&SVD)?, settings.require(&SEED)?);
+    Ok(Svd::in_context(settings.count_space()?, settings.counting()?.context, rank, seed))
 }
 
 fn add_factors(inputs: &mut Inputs, space: &GridSpace) -> Result<JobKey> {
-    let settings = &space.settings;
-    let (rank, seed, rows) = (settings.require(&SVD)?, settings.require(&SEED)?, settings.require(&SVD_ROWS)?);
-    let svd = Svd::in_context(settings.count_space()?, settings.window()?.into(), rank, seed);
+    let (svd, rows, columns) = (svd(&space.settings)?, space.settings.require(&SVD_ROWS)?, inputs.columns(space)?);
     let (vocabulary, slices) = (inputs.text(space)?.vocabulary, add_slices(inputs, space, rows)?);
-    Ok(inputs.add(Reduce { vocabulary, slices, rows, svd }, space.source()))
+    Ok(inputs.add(Reduce { vocabulary, slices, rows, svd, columns }, space.source()))
 }

@@ -24,6 +24,11 @@ pub(crate) trait Model: Sync {
     /// The grid keys of its spaces, each after those that decide whether it applies.
     fn parameters(&self) -> Vec<Parameter>;
 
+    /// Why some values of those do not go together, if they do not. Such a space is left out, with a warning.
+    fn unfit(&self, _settings: &Settings) -> Result<Option<String>> {
+        Ok(None)
+    }
+
     /// Those among them that the scorer applies by itself. Spaces that differ only in these share their stored rows.
     fn applied_by_scorer(&self, _settings: &Settings) -> &'static [Parameter] {
         &[]

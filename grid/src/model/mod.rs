@@ -1,8 +1,12 @@
 //! The kinds of model. Each is one file, and one entry in [`MODELS`].
 
+mod cbow;
 mod count;
 mod definition;
+mod fasttext;
+mod glove;
 mod sgns;
+mod trained;
 mod vectors;
 
 pub(crate) use definition::Model;
@@ -16,7 +20,8 @@ use crate::settings::Settings;
 use crate::{Error, Result, unknown};
 
 /// A model's own parameters get their columns in this order, so a new one goes last.
-pub(crate) const MODELS: &[&dyn Model] = &[&count::Count, &sgns::SkipGram, &vectors::Downloaded];
+pub(crate) const MODELS: &[&dyn Model] =
+    &[&count::Count, &sgns::SkipGram, &vectors::Downloaded, &cbow::Cbow, &fasttext::FastText, &glove::Glove];
 
 pub(crate) fn named(name: &str) -> Result<&'static dyn Model> {
     let found = MODELS.iter().copied().find(|model| model.name() == name);

@@ -14,6 +14,8 @@ use semsweep_sweepfile::Sweep;
 const COUNT: &str = "collocations = true\nverb_as = 'matrix'";
 const REDUCED: &str = "svd = 2\noperator = 'weighted-add'";
 const TRAINED: &str = "model = 'sgns'";
+const SUBWORDS: &str = "model = 'fasttext'";
+const GLOVE: &str = "model = 'glove'";
 const DOWNLOADED: &str = "model = 'vectors'\nvectors = 'a.vec'";
 
 fn load(grid: &str) -> Sweep {
@@ -95,6 +97,26 @@ fn each_parameter_changes_the_keys_that_are_made_from_it() {
         (REDUCED, "alpha = 0.1", "measure score"),
         (COUNT, "verb_as = 'vector'", "axes measure score total"),
         (COUNT, "verb_min_count = 2", "measure score"),
+        (COUNT, "context = 'dependency'", "arcs axes ingest prepare score space total vocabulary"),
+        (TRAINED, "context = 'dependency'", "arcs axes ingest score space train vectors vocabulary"),
+        (COUNT, "direction = 'left'", "score space total"),
+        (REDUCED, "direction = 'split'", "reduce score space stripes total vectors"),
+        (COUNT, "decay = 'linear'", "score space total"),
+        ("window = 1", "decay = 'linear'", "score space"),
+        (COUNT, "transform = 'log'", "score space"),
+        (REDUCED, "transform = 'log'", "reduce score space vectors"),
+        (TRAINED, "add_contexts = true", "score space vectors"),
+        (GLOVE, "add_contexts = false", "score space vectors"),
+        (SUBWORDS, "min_n = 2", training),
+        (SUBWORDS, "max_n = 4", training),
+        (SUBWORDS, "buckets = 9", training),
+        (GLOVE, "x_max = 9", "glove score space vectors"),
+        (GLOVE, "window = 2", "glove score space stripes vectors"),
+        ("similarity = 'rank'", "candidates = 9", "axes measure score total"),
+        // The values that a space had before it had these keys.
+        (COUNT, "context = 'window'\ndirection = 'both'\ndecay = 'none'\ntransform = 'none'", ""),
+        (TRAINED, "add_contexts = false", ""),
+        ("discr = 'spmi'\nneg = 1", "discr = 'ppmi'", ""),
     ];
     let name = |line: &str| line.split(' ').next().unwrap().to_owned();
     for (grid, change, expected) in cases {
@@ -137,7 +159,9 @@ fn a_value_that_cannot_be_read_is_not_taken_for_absent() {
 
 #[test]
 fn a_field_from_a_later_release_is_refused_wherever_it_stands() {
-    let sweep = load(&format!("{REDUCED}\n[[grid]]\n{TRAINED}\nstopwords = 'english'"));
+    let sweep = load(&format!(
+        "{REDUCED}\n[[grid]]\n{TRAINED}\nstopwords = 'english'\n[[grid]]\n{GLOVE}\n[[grid]]\ncontext = ['window', 'dependency']\ndirection = 'left'"
+    ));
     for (job, _) in plan(&sweep.manifest, &sweep.expansion, &[]).unwrap().jobs {
         let json = job.json();
         assert!(catalogue().job(job.key, &json, "").unwrap().has_current_key());

@@ -25,7 +25,7 @@ pub struct Neighbours {
 
 impl Neighbours {
     pub async fn run(self, session: &Session) -> Result<()> {
-        let (chosen, composing) = (self.named.load(session).await?, self.composing.into());
+        let (mut chosen, composing) = (self.named.load(session).await?, self.composing.into());
         let phrase = chosen.phrase(&self.phrase, &composing);
         let (roles, comparator) = chosen.composition(&phrase, &composing)?;
         let neighbours = chosen.model.neighbours(&phrase, &roles, &comparator, self.top)?;

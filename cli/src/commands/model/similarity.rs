@@ -25,7 +25,7 @@ pub struct Similarity {
 
 impl Similarity {
     pub async fn run(self, session: &Session) -> Result<()> {
-        let (chosen, composing) = (self.named.load(session).await?, self.composing.into());
+        let (mut chosen, composing) = (self.named.load(session).await?, self.composing.into());
         let [left, right] = [&self.left, &self.right].map(|text| chosen.phrase(text, &composing));
         let (roles, comparator) = chosen.composition(&left, &composing)?;
         let found = chosen.model.similarity([&left, &right], &roles, &comparator)?;

@@ -1,0 +1,123 @@
+//! The combinations of a block that do not fit together, or do not fit a corpus.
+
+use itertools::Itertools;
+use semsweep_semantics::count::Unit;
+
+use super::block::{Subject, models, product};
+use crate::manifest::{Block, Corpus, Manifest};
+use crate::parameter::*;
+use crate::settings::{Parameter, Settings};
+use crate::{Error, Result, model};
+
+pub(super) fn spaces_of(block: &Block, subject: Subject, warnings: &mut Vec<String>) -> Result<Vec<Settings>> {
+    let mut spaces = Vec::new();
+    for settings in product(block, subject)? {
+        match model::of(&settings)?.unfit(&settings)? {
+            None => spaces.push(settings),
+            Some(why) => warnings.push(format!("line {}: {why}", block.line)),
+        }
+    }
+    // `ppmi` may spell a space that the block also has as spmi.
+    let has_ppmi = block.keys.get(DISCR.name).is_some_and(|key| key.values.iter().any(|value| value == PPMI));
+    Ok(if has_ppmi { spaces.into_iter().unique().collect() } else { spaces })
+}
+
+/// The line and the value by which a block asks for dependency contexts.
+fn dependency_context(block: &Block) -> Option<(u64, &String)> {
+    let key = block.keys.get(CONTEXT.name)?;
+    Some((key.line, key.values.iter().find(|value| !CONTEXT.omits(value))?))
+}
+
+fn takes_context(model: &dyn model::Model) -> bool {
+    model.parameters().iter().any(|parameter| parameter.name == CONTEXT.name)
+}
+
+pub(super) fn warn_of_kept_windows(block: &Block, warnings: &mut Vec<String>) -> Result<()> {
+    let Some((line, value)) = dependency_context(block) else { return Ok(()) };
+    for model in models(block)?.into_iter().filter(|&model| model.has_corpus() && !takes_context(model)) {
+        warnings.push(format!(
+            "line {line}: context = {value:?} does not apply to {}, which keeps its window",
+            model.name()
+        ));
+    }
+    Ok(())
+}
+
+pub(super) fn evaluations_of(
+    block: &Block,
+    manifest: &Manifest,
+    warnings: &mut Vec<String>,
+) -> Result<Vec<(usize, Settings)>> {
+    let mut evaluations = Vec::new();
+    for (place, dataset) in manifest.datasets.iter().enumerate() {
+        let mut unfit = Vec::new();
+        for settings in product(block, Subject::Dataset(dataset))? {
+            let comparator = settings.comparator()?;
+            match comparator.unfit(&dataset.roles) {
+                None => evaluations.push((place, settings)),
+                Some(_) if !comparator.composition.fits(&dataset.roles) => unfit.push(comparator.composition.operator),
+                Some(why) => warnings.push(format!("{} lacks some scores, as {why}", dataset.name)),
+            }
+        }
+        let unfit = unfit.into_iter().unique().join(", ");
+        if !unfit.is_empty() {
+            let (name, roles) = (&dataset.name, dataset.roles.iter().join(" "));
+            warnings.push(format!("{name} gets no score with {unfit}, which cannot compose its phrases ({roles})"));
+        }
+    }
+    Ok(evaluations)
+}
+
+pub(super) fn needs_matrix((dataset, settings): &(usize, Settings), manifest: &Manifest) -> bool {
+    settings.composition().is_ok_and(|how| how.matrix_word(&manifest.datasets[*dataset].roles).is_some())
+}
+
+pub(super) fn check_corpus(
+    block: &Block,
+    corpus: &Corpus,
+    evaluations: &[(usize, Settings)],
+    manifest: &Manifest,
+) -> Result<()> {
+    let name = &corpus.name;
+    let line_with = |parameter: &Parameter, value: String| {
+        block.keys.get(parameter.name).filter(|key| key.values.contains(&value)).map(|key| key.line)
+    };
+    if let Some(line) = line_with(&POS, true.to_string()).filter(|_| !corpus.has_tags) {
+        return Err(Error::at(
+            line,
+            format!("pos = true needs tags, and the corpus {name} has none. Use pos = false, or a tagged corpus"),
+        ));
+    }
+    if let Some(line) = line_with(&UNIT, Unit::Lemma.to_string()).filter(|_| !corpus.has_lemmas) {
+        return Err(Error::at(
+            line,
+            format!("unit = \"lemma\" needs lemmas, and the corpus {name} has none. Use unit = \"form\""),
+        ));
+    }
+    if let Some((line, value)) = dependency_context(block).filter(|_| !corpus.has_dependencies)
+        && models(block)?.into_iter().any(takes_context)
+    {
+        return Err(Error::at(
+            line,
+            format!(
+                "context = {value:?} needs a parsed corpus, and {name} has no heads. Give CoNLL-U with HEAD and DEPREL, \
+                 as Stanza or UDPipe write it, or vertical files whose `columns` have head and relation"
+            ),
+        ));
+    }
+    match evaluations.iter().find(|evaluation| needs_matrix(evaluation, manifest)) {
+        Some((_, settings)) if !(corpus.has_dependencies && corpus.has_tags) => {
+            let key = if settings.0.contains_key(OPERATOR.name) { OPERATOR.name } else { VERB_AS.name };
+            let value = settings.0.get(key).cloned().unwrap_or_default();
+            Err(Error::at(
+                block.keys.get(key).map_or(block.line, |key| key.line),
+                format!(
+                    "{key} = {value:?} needs verb matrices, which are made from a parsed corpus, and {name} has no \
+                     dependencies or no tags. Give CoNLL-U with UPOS, HEAD and DEPREL, as Stanza or UDPipe write it, \
+                     or vertical files whose `columns` have head and relation"
+                ),
+            ))
+        }
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,24 @@
+//! The continuous bag of words, which predicts a word from the mean of its neighbours.
+
+use semsweep_jobs::key::JobKey;
+use semsweep_semantics::dense::Architecture;
+
+use super::trained::{OF_NEGATIVE_SAMPLING, Trained, add_negative_sampling};
+use crate::Result;
+use crate::inputs::Inputs;
+use crate::settings::Parameter;
+use crate::space::GridSpace;
+
+pub(super) struct Cbow;
+
+impl Trained for Cbow {
+    const NAME: &str = "cbow";
+
+    fn own_parameters(&self) -> Vec<Parameter> {
+        OF_NEGATIVE_SAMPLING.into()
+    }
+
+    fn train(&self, inputs: &mut Inputs, space: &GridSpace) -> Result<JobKey> {
+        add_negative_sampling(inputs, space, Architecture::Cbow)
+    }
+}

@@ -1,0 +1,45 @@
+//! GloVe, which is trained on the counts of all terms with each other.
+
+use semsweep_jobs::key::JobKey;
+use semsweep_kinds::columns::Columns;
+use semsweep_kinds::glove::TrainGlove;
+use semsweep_kinds::slices::Slices;
+use semsweep_semantics::context::Counting;
+use semsweep_semantics::dense;
+
+use super::trained::{DENSE_DIMENSIONALITY, Trained, add_first_kept};
+use crate::Result;
+use crate::inputs::Inputs;
+use crate::parameter::*;
+use crate::settings::{Fallback, Parameter};
+use crate::space::GridSpace;
+
+pub(super) struct Glove;
+
+impl Trained for Glove {
+    const NAME: &str = "glove";
+
+    fn own_parameters(&self) -> Vec<Parameter> {
+        let epochs = Parameter { default: Fallback::Value("15"), ..EPOCHS };
+        let add_contexts = Parameter { default: Fallback::Value("true"), ..ADD_CONTEXTS };
+        vec![WINDOW, BOUNDARY, DENSE_DIMENSIONALITY, MIN_COUNT, epochs, X_MAX, SEED, add_contexts]
+    }
+
+    fn train(&self, inputs: &mut Inputs, space: &GridSpace) -> Result<JobKey> {
+        let settings = &space.settings;
+        let glove = dense::Glove {
+            dimensionality: settings.require(&DIMENSIONALITY)?,
+            radius: settings.require(&WINDOW)?,
+            min_count: settings.require(&MIN_COUNT)?,
+            epochs: settings.require(&EPOCHS)?,
+            x_max: settings.require(&X_MAX)?,
+            seed: settings.require(&SEED)?,
+        };
+        let (text, shard_tokens) = (inputs.text(space)?, inputs.shard_tokens());
+        let (vocabulary, columns) = (text.vocabulary, Columns::MinCount(glove.min_count));
+        let counting = Counting { context: glove.context(), boundary: settings.require(&BOUNDARY)? };
+        let slices = Slices { text, rows: u64::MAX, dimensionality: 0, counting, shard_tokens, columns };
+        let slices = inputs.add(slices, space.source());
+        Ok(add_first_kept(inputs, space, |generation| TrainGlove { vocabulary, slices, glove, generation }))
+    }
+}

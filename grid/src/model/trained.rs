@@ -1,0 +1,107 @@
+//! What the models share that are trained on the sweep's corpus. Each states little more than its training.
+
+use semsweep_jobs::key::JobKey;
+use semsweep_jobs::{Job, JobKind, Reader};
+use semsweep_kinds::artifacts::Fault;
+use semsweep_kinds::columns::Columns;
+use semsweep_kinds::score::RowSource;
+use semsweep_kinds::train::Train;
+use semsweep_kinds::vectors::{Gather, read_trained};
+use semsweep_semantics::count::{Boundary, Window};
+use semsweep_semantics::dense::{Architecture, Sgns};
+use semsweep_semantics::model::StoredRows;
+
+use super::Model;
+use crate::Result;
+use crate::full_model::FullModel;
+use crate::inputs::Inputs;
+use crate::parameter::*;
+use crate::settings::{Fallback, Parameter, Settings};
+use crate::space::GridSpace;
+
+pub(super) const DENSE_DIMENSIONALITY: Parameter = Parameter { default: Fallback::Value("300"), ..DIMENSIONALITY };
+/// The keys of every model that is trained with negative sampling.
+pub(super) const OF_NEGATIVE_SAMPLING: [Parameter; 9] =
+    [WINDOW, BOUNDARY, DENSE_DIMENSIONALITY, MIN_COUNT, NEGATIVE, EPOCHS, SAMPLE, SEED, ADD_CONTEXTS];
+
+/// A [`Model`] whose vectors come from one job that would not give the same a second time.
+pub(super) trait Trained: Sync {
+    const NAME: &str;
+    /// Whether it has vectors for words that the corpus lacks.
+    const HAS_SUBWORDS: bool = false;
+
+    /// Its grid keys after those of the text.
+    fn own_parameters(&self) -> Vec<Parameter>;
+
+    fn unfit_values(&self, _settings: &Settings) -> Result<Option<String>> {
+        Ok(None)
+    }
+
+    fn train(&self, inputs: &mut Inputs, space: &GridSpace) -> Result<JobKey>;
+}
+
+impl<T: Trained> Model for T {
+    fn name(&self) -> &'static str {
+        T::NAME
+    }
+
+    fn parameters(&self) -> Vec<Parameter> {
+        [&OF_TEXT[..], &self.own_parameters()].concat()
+    }
+
+    fn unfit(&self, settings: &Settings) -> Result<Option<String>> {
+        self.unfit_values(settings)
+    }
+
+    fn add_training(&self, inputs: &mut Inputs, space: &GridSpace) -> Result<Option<JobKey>> {
+        self.train(inputs, space).map(Some)
+    }
+
+    fn add_rows(&self, inputs: &mut Inputs, space: &GridSpace) -> Result<RowSource<JobKey>> {
+        let (model, labels) = (self.train(inputs, space)?, inputs.labels(space, Columns::Terms, 0)?);
+        let datasets = if T::HAS_SUBWORDS { inputs.datasets.clone() } else { Vec::new() };
+        let gather = Gather::Trained { model, labels, add_contexts: space.settings.adds_contexts(), datasets };
+        Ok(RowSource::Dense(inputs.add(gather, space.source())))
+    }
+
+    fn add_parts(&self, inputs: &mut Inputs, space: &GridSpace) -> Result<Vec<JobKey>> {
+        Ok(vec![inputs.text(space)?.vocabulary, self.train(inputs, space)?])
+    }
+
+    fn assemble(&self, model: &FullModel, input: &Reader) -> Result<Option<StoredRows>, Fault> {
+        let Some(trained) = model.part("trained") else { return Ok(None) };
+        let vectors = read_trained(&trained, model.add_contexts, input)?;
+        Ok(Some(StoredRows::Dense(vectors.into_within(&model.labels(input)?))))
+    }
+}
+
+/// Adds the first generation of a training whose vectors the store has not lost.
+pub(super) fn add_first_kept<K: JobKind>(
+    inputs: &mut Inputs,
+    space: &GridSpace,
+    training: impl Fn(u32) -> K,
+) -> JobKey {
+    let mut generation = 0;
+    while inputs.manifest.lost.contains(&Job::new(training(generation), "").key) {
+        generation += 1;
+    }
+    inputs.add(training(generation), space.source())
+}
+
+pub(super) fn add_negative_sampling(
+    inputs: &mut Inputs,
+    space: &GridSpace,
+    architecture: Architecture,
+) -> Result<JobKey> {
+    let (settings, text, arcs) = (&space.settings, inputs.text(space)?, inputs.arcs(space)?);
+    // The window plays no part with dependency contexts.
+    let window = if arcs.is_some() { Window { radius: 1, boundary: Boundary::Sentence } } else { settings.window()? };
+    let mut sgns = Sgns::new(settings.require(&DIMENSIONALITY)?, window);
+    sgns.architecture = architecture;
+    sgns.epochs = settings.require(&EPOCHS)?;
+    sgns.min_count = settings.require(&MIN_COUNT)?;
+    sgns.negative = settings.require(&NEGATIVE)?;
+    sgns.sample = settings.require(&SAMPLE)?;
+    sgns.seed = settings.require(&SEED)?;
+    Ok(add_first_kept(inputs, space, |generation| Train { text: text.clone(), sgns, generation, arcs }))
+}

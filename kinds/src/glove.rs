@@ -1,0 +1,76 @@
+//! Trains GloVe on a corpus's counts.
+
+use semsweep_jobs::blob::Blob;
+use semsweep_jobs::key::JobKey;
+use semsweep_jobs::{Host, JobKind, Needs, Output, Outputs, Resolution, Stage, Work};
+use semsweep_semantics::dense::{Glove, GloveTrainer};
+use serde::{Deserialize, Serialize};
+
+use crate::artifacts::{Compute, Fault, ReadArtifacts, Result};
+use crate::checkpoints::{Checkpoints, saved_training};
+use crate::features::MORE_MODELS;
+use crate::memory;
+use crate::text::{StoredVocabulary, vocabulary_of};
+use crate::train::Train;
+
+#[derive(Serialize, Deserialize)]
+pub struct TrainGlove {
+    pub vocabulary: JobKey,
+    pub slices: JobKey,
+    pub glove: Glove,
+    /// How many trainings like this one were lost.
+    pub generation: u32,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct GloveWork {
+    vocabulary: StoredVocabulary,
+    slices: Vec<Blob>,
+    glove: Glove,
+}
+
+impl JobKind for TrainGlove {
+    const NAME: &str = "glove";
+    const STAGE: Stage = Train::STAGE;
+    type Work = GloveWork;
+
+    fn inputs(&self) -> Vec<JobKey> {
+        vec![self.vocabulary, self.slices]
+    }
+
+    fn resolve(&self, _: &str, outputs: &Outputs) -> Option<Resolution<GloveWork>> {
+        let vocabulary = vocabulary_of(outputs, &self.vocabulary)?.clone();
+        Some(Resolution::Ready(GloveWork {
+            vocabulary,
+            slices: outputs.get(&self.slices).cloned()?,
+            glove: self.glove,
+        }))
+    }
+}
+
+impl Work for GloveWork {
+    const NAME: &str = "glove";
+    const FEATURES: &[&str] = &[MORE_MODELS];
+    type Error = Fault;
+
+    fn needs(&self) -> Needs {
+        // Two matrices with their gradients' sums, and the bytes of those while the state is saved.
+        let bytes_a_row = 48.0 * f64::from(self.glove.dimensionality) + 900.0;
+        let matrices = self.vocabulary.terms_reaching(self.glove.min_count) * bytes_a_row;
+        let cells = 8 * self.slices.iter().map(Blob::size).max().unwrap_or(0);
+        memory::any_threads((6 * self.vocabulary.blob.size() + cells).saturating_add(matrices as u64))
+            .with_feature(Some(MORE_MODELS))
+    }
+
+    fn run(&self, host: &Host) -> Result<Output> {
+        let (input, stop) = (&host.input, host.stop());
+        let vocabulary = input.read(&self.vocabulary.blob)?;
+        let mut trainer = GloveTrainer::new(&vocabulary, self.glove, self.slices.len(), saved_training(host)?)?;
+        let mut checkpoints = Checkpoints::new(host, trainer.progress());
+        while !trainer.is_done() {
+            let threads = checkpoints.before_step(trainer.progress(), trainer.state())?;
+            trainer.step(&|slice| input.in_callback(input.read(&self.slices[slice])), threads, &stop)?;
+        }
+        Ok(Output::new("trained", &host.write(&trainer.finish()?)?))
+    }
+}
