@@ -2,6 +2,7 @@
 
 import sys
 
+import analogies
 import categorical
 import counting
 import dense
@@ -12,7 +13,7 @@ import thesis
 
 if __name__ == "__main__":
     met = []
-    for benchmark in thesis, categorical, studies, counting, sgns, dense, scheduler:
+    for benchmark in thesis, categorical, studies, analogies, counting, sgns, dense, scheduler:
         print(f"\n== {benchmark.__name__}", flush=True)
         met.append(benchmark.main())
     sys.exit(not all(met))

@@ -45,6 +45,17 @@ ITEMS = {
     ("wild/txt2space-ml_10.csv", "part = 'compoundnouns'"): 108,
     ("wild/ML2008-meyer.txt", ""): 120,
     ("wild/GS2011data-noheader.txt", GS11_COLUMNS): 199,
+    ("tasks/questions-words.txt", ""): 19544,
+    ("tasks/msr.txt", ""): 8000,
+    ("tasks/BATS_3.0", ""): 98000,
+    ("tasks/rd_300.txt", ""): 289,
+    ("tasks/vecto-ap.csv", ""): 402,
+    ("tasks/vecto-battig.csv", ""): 5231,
+    ("tasks/vecto-essli-2008.csv", ""): 45,
+    ("tasks/8-8-8", ""): 64,
+    ("tasks/sts-test.csv", ""): 1379,
+    ("tasks/SICK_test_annotated.txt", ""): 4927,
+    ("tasks/BiRD.txt", ""): 3345,
 }
 
 
@@ -163,7 +174,7 @@ def main() -> None:
         check_datasets(semsweep, study)
         check_formats(semsweep, study)
         check_wild_scores(semsweep, study)
-        for name in "small", "thesis", "phrases", "categorical", "contexts":
+        for name in "small", "thesis", "phrases", "categorical", "contexts", "tasks", "analogies":
             output(semsweep, "run", SHARED / f"sweeps/{name}.toml", cwd=study)
             check_scores(semsweep, study, name)
         check_analysis(semsweep, study)

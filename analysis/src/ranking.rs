@@ -75,6 +75,11 @@ impl<'a> Ranking<'a> {
         self.entries.iter().flat_map(|entry| entry.rows.iter().copied()).sorted_unstable().dedup().collect()
     }
 
+    /// A model's score in each part of the target.
+    pub fn rows_of(&self, model: &Model) -> Option<&[RowId]> {
+        self.entries.iter().find(|entry| entry.model == *model).map(|entry| &entry.rows[..])
+    }
+
     /// The target's formula applied to a value for each part.
     pub fn combine(&self, values: impl IntoIterator<Item = f64>) -> f64 {
         values.into_iter().zip(&self.factors).map(|(value, factor)| value * factor).sum()

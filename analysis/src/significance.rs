@@ -39,10 +39,18 @@ pub fn williams(a: f64, b: f64, c: f64, items: u64) -> Result<Test> {
     Ok(if t.is_finite() { Test::new(Some(t), distribution.sf(t.abs())) } else { Test::new(None, 0.0) })
 }
 
-/// The sign test, over the queries on which one model did better or worse than the other.
+/// The sign test, over the queries on which one model did better or worse than the other. Over the items that only one of
+/// them has right, it is McNemar's exact test.
 pub fn sign_test(wins: u64, losses: u64) -> Test {
     let tail = Binomial::new(0.5, wins.saturating_add(losses)).map_or(1.0, |binomial| binomial.cdf(wins.min(losses)));
     Test::new(None, tail)
+}
+
+/// The paired bootstrap, from one model's lead over another on all the items and in each resample of them.
+pub fn paired_bootstrap(lead: f64, resampled_leads: &[f64]) -> Test {
+    let defined = resampled_leads.iter().filter(|other| other.is_finite());
+    let against = defined.clone().filter(|&&other| other * lead <= 0.0).count();
+    Test::new(None, (against + 1) as f64 / (defined.count() + 1) as f64)
 }
 
 /// The least difference in correlation that is significant over so many items, wherever the two correlations lie.

@@ -4,10 +4,10 @@ use anyhow::{Context, Result, bail};
 use foldhash::HashMap;
 use itertools::Itertools;
 use semsweep_analysis::RowId;
-use semsweep_analysis::significance::{LEVEL, Test, sign_test, williams};
-use semsweep_semantics::dataset::{Dataset, Metric};
+use semsweep_analysis::significance::{LEVEL, Test, paired_bootstrap, sign_test, williams};
+use semsweep_semantics::dataset::Metric;
+use semsweep_semantics::metric::{self, Resampled};
 use semsweep_semantics::score::{Judge, ScoredItems};
-use semsweep_semantics::task;
 
 use crate::items::Items;
 use crate::output::Cell;
@@ -17,113 +17,153 @@ const LEAST_LEAD: f64 = 1e-12;
 
 /// The model that others are held against.
 struct Reference {
+    items: ScoredItems,
+    outcomes: Vec<f64>,
     /// By the items' places in the dataset.
-    similarities: HashMap<usize, f64>,
-    by_query: HashMap<usize, f64>,
+    by_place: HashMap<usize, f64>,
 }
 
-/// What is needed to compare the models that share their items with the reference.
-enum Referee<'a> {
-    /// The judges of the shared items' ratings and of the reference's similarities, and the reference's score there.
-    Ranked {
-        ratings: Judge,
-        agreement: Judge,
-        score: Option<f64>,
-        items: u64,
-    },
-    Queries(Judge, &'a HashMap<usize, f64>),
+/// Compares the reference with the models that are scored on the same items as each other.
+///
+/// With `missing = "skip"` those may be other items than the reference's, and the test is over the ones in common.
+struct Referee<'a> {
+    reference: &'a Reference,
+    shared: ScoredItems,
+    judge: Judge,
+    reference_score: Option<f64>,
+    preparation: Preparation,
+}
+
+enum Preparation {
+    /// The judge of the reference's similarities.
+    Williams(Judge),
+    /// The reference's score on each query.
+    Sign(HashMap<usize, f64>),
+    McNemar,
+    Bootstrap(Resampled),
 }
 
 #[derive(Clone, Copy)]
-pub enum Verdict {
-    Ranked { agreement: f64, items: u64, test: Test },
-    Queries { wins: u64, losses: u64, test: Test },
+pub struct Verdict {
+    /// The reference's and the other model's, on the items that were tested.
+    pub scores: [f64; 2],
+    pub test: Test,
+    evidence: Evidence,
+}
+
+#[derive(Clone, Copy)]
+enum Evidence {
+    Agreement {
+        items: u64,
+        agreement: f64,
+    },
+    /// The reference's.
+    Wins {
+        wins: u64,
+        losses: u64,
+    },
+    Resamples {
+        items: u64,
+    },
 }
 
 impl<'a> Referee<'a> {
-    fn new(reference: &'a Reference, dataset: &Dataset, items: &ScoredItems) -> Self {
-        match task::test(dataset.metric) {
-            task::Test::Williams => Self::ranked(reference, dataset, items),
-            task::Test::Sign => Self::Queries(items.judge(), &reference.by_query),
+    fn new(reference: &'a Reference, metric: Metric, items: &ScoredItems) -> Self {
+        let shared = items.only(&|place| reference.by_place.contains_key(&place));
+        let places = shared.places().collect_vec();
+        let theirs = reference.items.only(&|place| places.binary_search(&place).is_ok());
+        let preparation = match metric.test() {
+            metric::Test::Williams => {
+                Preparation::Williams(shared.judge_against(|place| reference.by_place.get(&place).copied()))
+            }
+            metric::Test::Sign => Preparation::Sign(theirs.judge().by_query(&reference.outcomes).into_iter().collect()),
+            metric::Test::McNemar => Preparation::McNemar,
+            metric::Test::Bootstrap => Preparation::Bootstrap(theirs.resample(&reference.outcomes)),
+        };
+        Self {
+            reference,
+            judge: shared.judge(),
+            shared,
+            reference_score: theirs.judge().score(&reference.outcomes),
+            preparation,
         }
     }
 
-    fn ranked(reference: &Reference, dataset: &Dataset, items: &ScoredItems) -> Self {
-        // With `missing = "skip"`, two models may have been scored on different items.
-        let theirs = |place| reference.similarities.get(&place).copied();
-        let ratings = items.judge_against(|place| theirs(place).map(|_| dataset.items[place].rating));
-        let score = ratings.score(&items.places().map(|place| theirs(place).unwrap_or(0.0)).collect_vec());
-        Self::Ranked {
-            ratings,
-            agreement: items.judge_against(theirs),
-            score,
-            items: items.places().filter_map(theirs).count() as u64,
-        }
+    fn verdict(&self, outcomes: &[f64]) -> Option<Verdict> {
+        let (scores, items) = ([self.reference_score?, self.judge.score(outcomes)?], self.shared.places().len() as u64);
+        let (test, evidence) = match &self.preparation {
+            Preparation::Williams(judge) => {
+                let agreement = judge.score(outcomes)?;
+                (williams(scores[0], scores[1], agreement, items).ok()?, Evidence::Agreement { items, agreement })
+            }
+            Preparation::Sign(theirs) => count_wins(
+                self.judge.by_query(outcomes).into_iter().filter_map(|(query, own)| Some(theirs.get(&query)? - own)),
+            ),
+            Preparation::McNemar => {
+                let right = |outcome: f64| f64::from(outcome > 0.5);
+                count_wins(
+                    self.shared
+                        .with_outcomes(outcomes)
+                        .map(|(place, own)| right(self.reference.by_place[&place]) - right(own)),
+                )
+            }
+            Preparation::Bootstrap(Resampled(theirs)) => {
+                let leads = theirs.iter().zip(self.shared.resample(outcomes).0).map(|(theirs, own)| theirs - own);
+                (paired_bootstrap(scores[0] - scores[1], &leads.collect_vec()), Evidence::Resamples { items })
+            }
+        };
+        Some(Verdict { scores, test, evidence })
     }
+}
 
-    fn verdict(&self, similarities: &[f64]) -> Option<Verdict> {
-        match self {
-            Self::Ranked { ratings, agreement, score, items } => {
-                let agreement = agreement.score(similarities)?;
-                let test = williams((*score)?, ratings.score(similarities)?, agreement, *items).ok()?;
-                Some(Verdict::Ranked { agreement, items: *items, test })
-            }
-            Self::Queries(judge, theirs) => {
-                let (mut wins, mut losses) = (0, 0);
-                for (query, own) in judge.by_query(similarities) {
-                    let Some(theirs) = theirs.get(&query) else { continue };
-                    wins += u64::from(theirs - own > LEAST_LEAD);
-                    losses += u64::from(own - theirs > LEAST_LEAD);
-                }
-                Some(Verdict::Queries { wins, losses, test: sign_test(wins, losses) })
-            }
-        }
+/// From the reference's lead on each item or query.
+fn count_wins(leads: impl Iterator<Item = f64>) -> (Test, Evidence) {
+    let (mut wins, mut losses) = (0, 0);
+    for lead in leads {
+        wins += u64::from(lead > LEAST_LEAD);
+        losses += u64::from(-lead > LEAST_LEAD);
     }
+    (sign_test(wins, losses), Evidence::Wins { wins, losses })
 }
 
 impl Verdict {
     pub fn columns(metric: Metric) -> Vec<&'static str> {
-        match task::test(metric) {
-            task::Test::Williams => vec!["items", "agreement", "t", "p", "p_one_sided"],
-            task::Test::Sign => vec!["wins", "losses", "p", "p_one_sided"],
+        match metric.test() {
+            metric::Test::Williams => vec!["items", "agreement", "t", "p", "p_one_sided"],
+            metric::Test::Sign | metric::Test::McNemar => vec!["wins", "losses", "p", "p_one_sided"],
+            metric::Test::Bootstrap => vec!["items", "p", "p_one_sided"],
         }
     }
 
     pub fn cells(self) -> Vec<Cell<'static>> {
-        let (own, test) = match self {
-            Self::Ranked { agreement, items, test } => (vec![items.into(), agreement.into(), test.t.into()], test),
-            Self::Queries { wins, losses, test } => (vec![wins.into(), losses.into()], test),
+        let own = match self.evidence {
+            Evidence::Agreement { items, agreement } => vec![items.into(), agreement.into(), self.test.t.into()],
+            Evidence::Wins { wins, losses } => vec![wins.into(), losses.into()],
+            Evidence::Resamples { items } => vec![items.into()],
         };
-        [own, vec![Cell::Chance(test.p), Cell::Chance(test.p_one_sided)]].concat()
-    }
-
-    pub fn test(self) -> Test {
-        let (Self::Ranked { test, .. } | Self::Queries { test, .. }) = self;
-        test
+        [own, vec![Cell::Chance(self.test.p), Cell::Chance(self.test.p_one_sided)]].concat()
     }
 
     pub fn reference_is_better(self) -> bool {
-        match self {
-            Self::Ranked { test, .. } => test.p_one_sided < LEVEL && test.t.is_none_or(|t| t > 0.0),
-            Self::Queries { wins, losses, test } => test.p_one_sided < LEVEL && wins > losses,
-        }
+        let is_ahead = match self.evidence {
+            Evidence::Wins { wins, losses } => wins > losses,
+            _ => self.scores[0] > self.scores[1],
+        };
+        is_ahead && self.test.p_one_sided < LEVEL
     }
 }
 
 pub fn verdicts(
     items: &Items<'_>,
-    dataset: &Dataset,
+    metric: Metric,
     reference: RowId,
     others: &[RowId],
 ) -> Result<HashMap<RowId, Verdict>> {
-    let mut held = None;
-    items.outcomes(&[reference], &mut |_, _, items, similarities| {
-        let by_query = items.judge().by_query(similarities).into_iter().collect();
-        held = Some(Reference { similarities: items.places().zip(similarities.iter().copied()).collect(), by_query });
-        Ok(())
-    })?;
-    let reference = held.context("the first model has no items")?;
-    let found = items.summarise(others, |items| Referee::new(&reference, dataset, items), Referee::verdict)?;
+    let found =
+        items.summarise(&[reference], ScoredItems::clone, |items, outcomes| (items.clone(), outcomes.to_vec()))?;
+    let (own, outcomes) = found.into_values().next().context("the first model has no items")?;
+    let reference = Reference { by_place: own.with_outcomes(&outcomes).collect(), items: own, outcomes };
+    let found = items.summarise(others, |items| Referee::new(&reference, metric, items), Referee::verdict)?;
     let verdicts: HashMap<_, _> = found.into_iter().filter_map(|(row, verdict)| Some((row, verdict?))).collect();
     if verdicts.is_empty() {
         bail!("the test needs at least 4 items that both models score, and not all alike");

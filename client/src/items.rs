@@ -12,9 +12,10 @@ use semsweep_kinds::artifacts::ReadArtifacts;
 use semsweep_kinds::score::{RowSource, Score, Scoring};
 use semsweep_proto::{Client, Recipe, RecipesRequest};
 use semsweep_semantics::Stop;
-use semsweep_semantics::dataset::Dataset;
+use semsweep_semantics::dataset::Metric;
 use semsweep_semantics::model::StoredRows;
-use semsweep_semantics::score::{Comparator, ScoredItems, Scorer, Space};
+use semsweep_semantics::score::{Comparator, ScoredItems, Space};
+use semsweep_semantics::task::{AnyDataset, ItemLine, Outcomes, TaskScorer};
 
 use crate::caller::sweep_name;
 use crate::meter::Meter;
@@ -62,8 +63,8 @@ impl Wanted {
     }
 }
 
-type TakeOutcomes<'a> = &'a mut dyn FnMut(RowId, &Dataset, &ScoredItems, &[f64]) -> Result<()>;
-type TakeJob<'a> = &'a mut dyn FnMut(&Dataset, &Scorer, &Wanted) -> Result<()>;
+type TakeLines<'a> = &'a mut dyn FnMut(RowId, &AnyDataset, Vec<ItemLine>) -> Result<()>;
+type TakeJob<'a> = &'a mut dyn FnMut(&AnyDataset, &TaskScorer, &Wanted) -> Result<()>;
 
 impl<'a> Items<'a> {
     /// `purpose` names what needs the items, for a message.
@@ -79,32 +80,41 @@ impl<'a> Items<'a> {
             .call(|link| async move { link.sweeps().recipes(request.clone()).await?.into_inner().try_collect().await })
             .await?;
         let recipe = |recipe: Recipe| match AnyWork::parse_as::<Score<Blob>>(&recipe.work) {
-            Some(Score { rows, scoring }) => Ok((rows, scoring)),
+            Some(Score { rows, scoring, .. }) => Ok((rows, scoring)),
             _ => Err(anyhow!("these scores were computed by a later release of semsweep; upgrade this one")),
         };
         let recipes = recipes.into_iter().map(recipe).try_collect()?;
         Ok(Self { study, stored: Stored::new(client), progress, recipes })
     }
 
-    pub fn dataset(&self, name: &str) -> Result<Dataset> {
+    pub(crate) fn metric(&self, row: RowId) -> Option<Metric> {
+        self.study.header.measures.get(self.study.facts(row).comparator)?.metric.parse().ok()
+    }
+
+    pub fn dataset(&self, name: &str) -> Result<AnyDataset> {
         let keys = self.study.header.measures.iter().filter(|evaluation| evaluation.dataset == name);
         let keys: Vec<EvaluationKey> = keys.map(|evaluation| evaluation.key.parse()).try_collect()?;
         let found =
             self.recipes.iter().find(|(.., scoring)| scoring.evaluations.iter().any(|(key, _)| keys.contains(key)));
         let (_, scoring) = found.with_context(|| format!("{name} has no scores yet"))?;
-        self.stored.load(|reader| reader.read(&scoring.dataset))
+        self.stored.load(|reader| reader.read_dataset(&scoring.dataset))
     }
 
-    /// Gives the outcomes behind each of some scores.
-    pub fn outcomes(&self, rows: &[RowId], take: TakeOutcomes) -> Result<()> {
+    /// Gives the items behind each of some scores, beside their outcomes.
+    pub fn lines(&self, rows: &[RowId], take: TakeLines) -> Result<()> {
         self.for_each_job(rows, &mut |dataset, scorer, wanted| {
             let outcomes =
-                scorer.map_similarities(&wanted.spaces, &wanted.comparators, &Stop::default(), <[f64]>::to_vec)?;
+                scorer.summarise(&wanted.spaces, &wanted.comparators, &Stop::default(), |outcomes| outcomes.keep())?;
             for &(row, place) in &wanted.rows {
-                take(row, dataset, scorer.items(), &outcomes[place])?;
+                take(row, dataset, scorer.lines(outcomes[place].get()))?;
             }
             Ok(())
         })
+    }
+
+    /// The 95% bootstrap interval of each of some scores.
+    pub fn intervals(&self, rows: &[RowId]) -> Result<HashMap<RowId, Option<[f64; 2]>>> {
+        self.summarise(rows, ScoredItems::clone, |items, outcomes| items.resample(outcomes).interval())
     }
 
     /// Summarises the outcomes behind each of some scores. `prepare` runs once for the models that share their items.
@@ -117,9 +127,8 @@ impl<'a> Items<'a> {
         let mut by_row = HashMap::default();
         self.for_each_job(rows, &mut |_, scorer, wanted| {
             let prepared = prepare(scorer.items());
-            let summarise = |outcomes: &[f64]| summarise(&prepared, outcomes);
-            let summaries =
-                scorer.map_similarities(&wanted.spaces, &wanted.comparators, &Stop::default(), summarise)?;
+            let summarise = |outcomes: Outcomes| summarise(&prepared, outcomes.values);
+            let summaries = scorer.summarise(&wanted.spaces, &wanted.comparators, &Stop::default(), summarise)?;
             by_row.extend(wanted.rows.iter().map(|&(row, place)| (row, summaries[place].clone())));
             Ok(())
         })?;
@@ -143,8 +152,8 @@ impl<'a> Items<'a> {
                 Some(same) => held.insert(same),
                 None => held.insert((source, self.stored.load(|reader| source.read(reader))?)),
             };
-            let dataset: Dataset = self.stored.load(|reader| reader.read(&scoring.dataset))?;
-            take(&dataset, &stored_rows.scorer_for(&dataset, &wanted.comparators)?, &wanted)?;
+            let dataset = self.stored.load(|reader| reader.read_dataset(&scoring.dataset))?;
+            take(&dataset, &stored_rows.task_scorer(&dataset, &wanted.comparators[0]), &wanted)?;
             done += wanted.rows.len() as u64;
             self.progress.show(done, total);
         }

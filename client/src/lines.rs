@@ -1,16 +1,8 @@
 //! Items beside their outcomes, as the cells of a table.
 
-use itertools::Itertools;
-use semsweep_semantics::task::{self, ItemLine, Value};
+use semsweep_semantics::task::{ItemLine, Value};
 
-use crate::Study;
 use crate::output::Cell;
-
-/// Those of the tasks of all the study's datasets.
-pub fn columns(study: &Study) -> Vec<&'static str> {
-    let metrics = study.scores.datasets().filter_map(|name| study.known_metric(name));
-    metrics.flat_map(|metric| task::view(metric).columns).copied().unique().collect()
-}
 
 pub fn cell(value: &Value) -> Cell<'_> {
     match value {

@@ -6,7 +6,6 @@ use anyhow::{Result, bail};
 use foldhash::HashMap;
 use itertools::Itertools;
 use semsweep_proto::Client;
-use semsweep_semantics::task;
 
 use crate::filter;
 use crate::items::Items;
@@ -18,17 +17,31 @@ use crate::study::Study;
 /// Starts a table with these columns.
 pub type StartTable = fn(Format, Vec<String>) -> io::Result<Table<'static>>;
 
+/// The ends of scores' intervals, by their space's key and their evaluation's place.
+pub type Intervals = HashMap<(String, u32), [f64; 2]>;
+
+pub fn intervals(study: &Study, items: &Items) -> Result<Intervals> {
+    let rows = study.scores.datasets().map(|name| study.scores.rows(name)).flatten_ok();
+    let rows: Vec<_> = rows.map_ok(|(row, ..)| row).try_collect()?;
+    let keyed = |(row, interval): (_, Option<_>)| {
+        Some(((study.space_key(row).into(), study.facts(row).comparator as u32), interval?))
+    };
+    Ok(items.intervals(&rows)?.into_iter().filter_map(keyed).collect())
+}
+
 /// The scores are written as they arrive. Gives any warnings.
 pub async fn write_scores(
     client: &Client,
     sweep: &str,
     conditions: &[String],
+    intervals: Option<&Intervals>,
     format: Format,
     start: StartTable,
 ) -> Result<Vec<String>> {
     let mut rows = Rows::open(client, sweep).await?;
     let (conditions, names) = (filter::conditions(conditions, &rows.header)?, rows.header.parameters.clone());
-    let mut table = start(format, MEASURED.into_iter().map(String::from).chain(names.clone()).collect())?;
+    let columns = MEASURED.into_iter().chain(intervals.into_iter().flat_map(|_| ["low", "high"]));
+    let mut table = start(format, columns.map(String::from).chain(names.clone()).collect())?;
     let mut is_empty = true;
     let write = |row: Row| {
         if !conditions.iter().all(|condition| row.meets(condition)) {
@@ -36,7 +49,11 @@ pub async fn write_scores(
         }
         let [items, covered] = [row.score.items, row.score.covered].map(|count| count.map(u64::from).into());
         let (dataset, metric) = (row.evaluation.dataset.as_str().into(), row.evaluation.metric.as_str().into());
-        let measured = [row.id().into(), dataset, metric, row.score.score.into(), items, covered];
+        let mut measured = vec![row.id().into(), dataset, metric, row.score.score.into(), items, covered];
+        if let Some(intervals) = intervals {
+            let interval = intervals.get(&(row.space.key.clone(), row.score.measure));
+            measured.extend([0, 1].map(|end| interval.map(|interval| interval[end]).into()));
+        }
         let parameters = names.iter().zip(row.values()).map(|(name, value)| Cell::parameter(name, value));
         is_empty = false;
         Ok(table.row(&measured.into_iter().chain(parameters).collect::<Vec<_>>())?)
@@ -62,15 +79,16 @@ pub fn write_items(study: &Study, items: &Items, model: Option<&str>, format: Fo
     if wanted.is_empty() {
         bail!("no model of {} fits; `semsweep results` lists them", study.revision);
     }
-    let of_tasks = lines::columns(study);
+    let names = study.scores.datasets().filter(|name| wanted.values().any(|(dataset, _)| dataset == name));
+    let views: Vec<_> = names.map(|name| items.dataset(name).map(|dataset| dataset.view())).try_collect()?;
+    let of_tasks = views.iter().flat_map(|view| view.columns).copied().unique().collect_vec();
     let mut table = start(
         format,
         [&["id", "dataset", "item"][..], &of_tasks, &["covered"]].concat().into_iter().map(String::from).collect(),
     )?;
-    items.outcomes(&wanted.keys().copied().sorted().collect_vec(), &mut |row, dataset, items, outcomes| {
+    items.lines(&wanted.keys().copied().sorted().collect_vec(), &mut |row, dataset, mut lines| {
         let (name, model) = wanted[&row];
-        let (id, view) = (study.id(model), task::view(dataset.metric));
-        let mut lines = items.lines(dataset, outcomes)?;
+        let (id, view) = (study.id(model), dataset.view());
         if format.is_for_people() {
             sort_worst_first(&mut lines);
         }

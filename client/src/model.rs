@@ -86,6 +86,13 @@ impl Chosen {
         phrase
     }
 
+    /// The candidates that best complete "a is to a* as b is to …".
+    pub fn analogy(&mut self, texts: [&str; 3], most: usize) -> Result<Vec<(Word, f64)>> {
+        let words = texts.map(|text| Word::parse(text.trim_ascii()));
+        self.model.basis.add_unknown(&words);
+        Ok(self.model.analogy(&words, &self.settings.composition()?, most)?)
+    }
+
     pub fn composition(&self, phrase: &[Word], composing: &Composing) -> Result<(Vec<Role>, Comparator)> {
         let mut settings = self.settings.clone();
         if let Some(operator) = &composing.operator {

@@ -2,7 +2,9 @@
 
 use anyhow::{Result, bail};
 use itertools::Itertools;
-use semsweep_analysis::{Ablation, Fold, Key, Model, Pick, Ranking};
+use semsweep_analysis::{Ablation, Fold, Key, Model, Pick, Ranking, RowId};
+use semsweep_semantics::dataset::Metric;
+use semsweep_semantics::metric::Resampled;
 use semsweep_semantics::score::{Judge, ScoredItems};
 
 use crate::items::Items;
@@ -46,6 +48,22 @@ impl Picks {
     }
 }
 
+/// The 95% bootstrap interval of each model's score on a target. The parts of a sum are resampled each on its own.
+pub fn intervals(items: &Items<'_>, ranking: &Ranking<'_>, models: &[&Model]) -> Result<Vec<Option<[f64; 2]>>> {
+    let parts = models.iter().map(|model| ranking.rows_of(model).unwrap_or_default()).collect_vec();
+    let resampled = items.summarise(
+        &parts.concat().into_iter().unique().collect_vec(),
+        ScoredItems::clone,
+        ScoredItems::resample,
+    )?;
+    let interval = |rows: &[RowId]| {
+        let resamples = 0..resampled[rows.first()?].0.len();
+        Resampled(resamples.map(|place| ranking.combine(rows.iter().map(|row| resampled[row].0[place]))).collect())
+            .interval()
+    };
+    Ok(parts.into_iter().map(interval).collect())
+}
+
 /// The judges of the items outside a fold, and of those in it.
 struct FoldJudges {
     training: Judge,
@@ -67,6 +85,11 @@ impl FoldJudges {
 }
 
 fn cross_validate(items: &Items<'_>, ranking: &Ranking<'_>, groups: &[Key], folds: usize) -> Result<Vec<Picked>> {
+    if ranking.rows().into_iter().any(|row| items.metric(row) == Some(Metric::Purity)) {
+        bail!(
+            "purity has no cv, as each word's cluster depends on all the other words; use --method max or heuristics"
+        );
+    }
     let splits = items.summarise(
         &ranking.rows(),
         |items| (0..folds).map(|fold| FoldJudges::new(items, fold, folds)).collect_vec(),

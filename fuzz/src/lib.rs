@@ -9,8 +9,10 @@ use semsweep_semantics::count::{
 };
 use semsweep_semantics::dataset::{Dataset, Role, Settings};
 use semsweep_semantics::dense::{Factors, Sgns, Svd, Trainer, Training, Vectors};
+use semsweep_semantics::model::StoredRows;
 use semsweep_semantics::operator::{Composition, Operator};
 use semsweep_semantics::score::{Comparator, Scorer, Similarity, Space};
+use semsweep_semantics::task::{AnyDataset, TaskKind};
 use semsweep_semantics::weighting::{CountSpace, Weighting};
 use semsweep_semantics::{Artifact, Stop};
 use strum::VariantArray;
@@ -25,9 +27,10 @@ pub struct Target {
     pub seeds: fn() -> Vec<Vec<u8>>,
 }
 
-pub static TARGETS: [Target; 5] = [
+pub static TARGETS: [Target; 6] = [
     Target { name: "corpus", run: corpus, seeds: || numbered(CORPORA.map(Vec::from)) },
     Target { name: "dataset", run: dataset, seeds: || numbered(DATASETS.map(Vec::from)) },
+    Target { name: "task", run: task, seeds: || numbered(TASKS.map(Vec::from)) },
     Target { name: "vectors", run: vectors, seeds: || VECTORS.map(Vec::from).into_iter().chain([tar()]).collect() },
     Target { name: "target", run: target, seeds: || vec!["(a+\"b c\":add)+a".into()] },
     Target { name: "artifact", run: artifact, seeds: || numbered(artifacts().unwrap_or_default()) },
@@ -61,6 +64,17 @@ const DATASETS: [&str; 9] = [
     "#w1:w2:value:pos1:pos2\na:b:1:n:v\nb:c:2:nouns:a\n",
     "w1 w2 avg scores..\na b 1 1 1\nb c 2 1 2 3\n",
     "1\tf\tn\tb\tv\t\"c d\t1\n2\tb\tn\tc\tn\te\"\t2\n",
+];
+/// In the order of [`TaskKind`]'s variants. The last are recognised from their layouts.
+const TASKS: [&str; 8] = [
+    "a b 1\nb c 2\n",
+    "x\ty\tz\t1\t2.5\t\"A b.\tc a\nx\ty\tz\t2\t1\tb c\tz z\n",
+    ": one\na b c a\n: two\nb a c z\n",
+    "a:b:c a:1\nb:a:c:2\n",
+    ",category,word\n0,x,a\n1,y,b c\n2,y,\n",
+    "a\nb\n\nc\nz\n",
+    "word,choices,answer\na,\"b,c\",c\n",
+    "type,word1,word2,word3,target\nx,a,b,c,a\n",
 ];
 const VECTORS: [&[u8]; 6] = [
     b"a 1 0\nb 3 4\nc 6 0 1\n",
@@ -164,6 +178,17 @@ fn dataset(bytes: &[u8]) -> Outcome {
         _ => {}
     }
     assert!(Dataset::read(bytes, &settings)?.0.is_consistent());
+    Ok(())
+}
+
+fn task(bytes: &[u8]) -> Outcome {
+    let (&choice, bytes) = bytes.split_first().ok_or("empty")?;
+    let task = TaskKind::VARIANTS.get(usize::from(choice % 8)).copied();
+    let dataset = AnyDataset::from_bytes(&AnyDataset::read(&bytes.into(), task, &Settings::default())?.0.to_bytes()?)?;
+    let rows = StoredRows::Dense(Vectors::read(VECTORS[0])?.vectors);
+    let comparator = Comparator { composition: Composition::default(), similarity: Similarity::Cos };
+    let scorer = rows.task_scorer(&dataset, &comparator);
+    scorer.summarise(&[Space::Dense], &[comparator], &Stop::default(), |outcomes| scorer.lines(outcomes))?;
     Ok(())
 }
 

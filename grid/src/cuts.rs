@@ -7,8 +7,10 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 use semsweep_jobs::Job;
 use semsweep_jobs::key::JobKey;
-use semsweep_kinds::score::{RowSource, Score, Scoring};
+use semsweep_kinds::answers::ScoreInParts;
+use semsweep_kinds::score::{DatasetSize, RowSource, Score, Scoring};
 use semsweep_semantics::score::Space;
+use semsweep_semantics::task::TaskKind;
 use semsweep_semantics::weighting::Cds;
 
 use crate::Result;
@@ -23,6 +25,12 @@ const MOST_WIDTHS_A_JOB: usize = 16;
 const MOST_EVALUATIONS_A_JOB: usize = 128;
 /// From here on a corpus's rows are so full that a smoothed pass over them, which serves one width, is worth a job.
 const LARGE_CORPUS_BYTES: u64 = 4 << 30;
+
+/// A search for the answers to analogies is split once it has so many candidates to try, which takes some seconds.
+const FITS_A_PART: u64 = 10_000_000_000;
+const MOST_PARTS: u64 = 64;
+/// A larger `candidates` only means all of a model's words.
+const MOST_LIKELY_CANDIDATES: u64 = 2_000_000;
 
 /// An evaluation, and how many of the sweep's scores it gives for each space.
 pub(crate) type Wanted<'a> = (&'a GridEvaluation, u64);
@@ -79,13 +87,15 @@ pub(crate) fn score_jobs(
     let sums = (dataset.items as usize * dataset.roles.len().pow(2)).max(1);
     let files = spaces[0].corpus.iter().flat_map(|&corpus| &manifest.corpora[corpus].files);
     let is_corpus_large = files.map(|file| file.blob.size()).sum::<u64>() >= LARGE_CORPUS_BYTES;
-    // A job has one coverage, and phrase-token's is its own.
+    // A job has one coverage. phrase-token's is its own, and that of analogies depends on their candidates.
     let kind = |(evaluation, _): &Wanted| {
         let comparator = evaluation.comparator;
-        (comparator.shares_work_between_spaces(&dataset.roles), comparator.composition.joins(&dataset.roles))
+        let shares_work = dataset.task == TaskKind::Pairs && comparator.shares_work_between_spaces(&dataset.roles);
+        let candidates = comparator.composition.analogy.map(|_| comparator.composition.candidates);
+        (shares_work, comparator.composition.joins(&dataset.roles), candidates)
     };
     let mut jobs = Vec::new();
-    for ((shares_work, _), evaluations) in grouped(evaluations.iter().copied(), kind) {
+    for ((shares_work, _, candidates), evaluations) in grouped(evaluations.iter().copied(), kind) {
         let most = if shares_work { (MOST_SUMS_A_JOB / sums).clamp(8, MOST_SPACES_A_JOB) } else { MOST_WIDTHS_A_JOB };
         let cost_a_column = sums as u64 * if shares_work { 1 } else { 1000 };
         let groups = grouped(spaces.iter().copied(), |&space| must_agree(space, shares_work, is_corpus_large));
@@ -96,9 +106,20 @@ pub(crate) fn score_jobs(
                     dataset: dataset.blob.clone(),
                     spaces: spaces.iter().map(|space| (space.key, space.space)).collect(),
                     evaluations: wanted.iter().map(|(evaluation, _)| (evaluation.key, evaluation.comparator)).collect(),
+                    size: (!dataset.is_from_first_release())
+                        .then_some(DatasetSize { task: dataset.task, items: dataset.items }),
                 };
+                let whole = Score { rows: rows.clone(), scoring, tallies: Vec::new() };
+                let fits = candidates.unwrap_or(0).min(MOST_LIKELY_CANDIDATES)
+                    * u64::from(dataset.items)
+                    * (spaces.len() * wanted.len()) as u64;
+                let parts = fits.div_ceil(FITS_A_PART).min(MOST_PARTS) as u32;
                 jobs.push(ScoreJob {
-                    job: Job::new(Score { rows: rows.clone(), scoring }, &label),
+                    job: if parts > 1 {
+                        Job::new(ScoreInParts { whole, parts }, &label)
+                    } else {
+                        Job::new(whole, &label)
+                    },
                     cost: columns(spaces)?.saturating_mul(cost_a_column),
                     scores: spaces.len() as u64 * wanted.iter().map(|(_, copies)| copies).sum::<u64>(),
                 });

@@ -85,6 +85,8 @@ pub(crate) struct Inputs<'a> {
     pub widths: HashMap<TextRecipe, u32>,
     /// The windows that are counted together, in rising order.
     pub passes: HashMap<(TextRecipe, Boundary), Vec<ContextSpec>>,
+    /// Whether dense vectors must come with their words' frequencies.
+    pub needs_frequencies: bool,
     texts: HashMap<TextRecipe, Text>,
     /// Each after its inputs.
     jobs: IndexMap<JobKey, Job, RandomState>,
@@ -93,7 +95,7 @@ pub(crate) struct Inputs<'a> {
 impl<'a> Inputs<'a> {
     pub fn new(manifest: &'a Manifest) -> Self {
         let (datasets, widths, passes, texts, jobs) = Default::default();
-        Self { manifest, datasets, widths, passes, texts, jobs }
+        Self { manifest, datasets, widths, passes, needs_frequencies: false, texts, jobs }
     }
 
     pub fn into_jobs(self) -> Vec<Job> {

@@ -12,6 +12,7 @@ use semsweep_semantics::corpus::Reading;
 use semsweep_semantics::dataset::{Metric, Role};
 use semsweep_semantics::limits;
 use semsweep_semantics::relevance::Phrase;
+use semsweep_semantics::task::TaskKind;
 use serde::{Deserialize, Serialize};
 
 use crate::{Error, Result};
@@ -129,10 +130,28 @@ pub struct DatasetEntry {
     pub name: String,
     /// The items as they were read, so that two spellings of a file are one dataset.
     pub blob: Blob,
+    /// One word, unless the items are pairs of phrases.
     pub roles: Vec<Role>,
     pub metric: Metric,
     pub items: u32,
     pub is_verb_pairs: bool,
+    #[serde(default, skip_serializing_if = "is_pairs")]
+    pub task: TaskKind,
+}
+
+fn is_pairs(task: &TaskKind) -> bool {
+    *task == TaskKind::Pairs
+}
+
+impl DatasetEntry {
+    /// Whether its items are texts that an operator composes.
+    pub fn has_phrases(&self) -> bool {
+        self.roles.len() > 1 || self.task == TaskKind::Sentences
+    }
+
+    pub fn is_from_first_release(&self) -> bool {
+        is_pairs(&self.task) && matches!(self.metric, Metric::Spearman | Metric::RelevantAt3)
+    }
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

@@ -23,6 +23,8 @@ impl<'a> Inputs<'a> {
         let mut inputs = Self::new(manifest);
         (inputs.datasets, inputs.widths) = (dataset_words(manifest, expansion), widths(expansion)?);
         inputs.passes = passes(expansion)?;
+        inputs.needs_frequencies =
+            expansion.evaluations.iter().any(|evaluation| evaluation.comparator.composition.weighs_by_frequency());
         Ok(inputs)
     }
 
@@ -58,7 +60,8 @@ fn dataset_words(manifest: &Manifest, expansion: &Expansion) -> Vec<DatasetWords
         let joined = compositions().any(|composition| composition.joins(roles));
         let searches = evaluations.iter().filter(|evaluation| evaluation.comparator.searches_candidates());
         let candidates = searches.map(|evaluation| evaluation.comparator.composition.candidates).max().unwrap_or(0);
-        all.push(DatasetWords { dataset: blob.clone(), matrix_word, joined, candidates });
+        let is_newer = !manifest.datasets[dataset].is_from_first_release();
+        all.push(DatasetWords { dataset: blob.clone(), matrix_word, joined, candidates, is_newer });
     }
     all.into_iter().sorted().dedup().collect()
 }

@@ -6,8 +6,9 @@ use semsweep_jobs::planner::Implied;
 use semsweep_semantics::context::{Decay, Direction};
 use semsweep_semantics::count::{Boundary, Unit};
 use semsweep_semantics::limits;
-use semsweep_semantics::operator::{Operator, VerbAs};
+use semsweep_semantics::operator::{Analogy, Operator, VerbAs};
 use semsweep_semantics::score::Similarity;
+use semsweep_semantics::task::TaskKind;
 use semsweep_semantics::weighting::{Discr, Freq, Transform};
 use strum::VariantNames;
 
@@ -78,8 +79,9 @@ parameters! {
     SAMPLE "sample": Number(0.0, 1.0, None), Value("0.001"), ALWAYS;
     SEED "seed": Integer(0, 1 << 53), Value("1"), ALWAYS;
     VECTORS "vectors": Name, Required, ALWAYS;
-    SIMILARITY "similarity": Choice(Similarity::VARIANTS), Value("cos"), ToEvaluation(|_, _| true);
-    OPERATOR "operator": Choice(Operator::VARIANTS), Value("add"), ToEvaluation(|_, dataset| dataset.roles.len() > 1);
+    SIMILARITY "similarity": Choice(Similarity::VARIANTS), Value("cos"),
+        ToEvaluation(|_, dataset| dataset.task != TaskKind::Analogy);
+    OPERATOR "operator": Choice(Operator::VARIANTS), Value("add"), ToEvaluation(|_, dataset| dataset.has_phrases());
     ALPHA "alpha": Number(0.0, 1.0, None), Value("0.5"),
         ToEvaluation(|evaluation, _| evaluation.says(&OPERATOR, Operator::WeightedAdd));
     VERB_AS "verb_as": Choice(VerbAs::VARIANTS), Value("vector"), ToEvaluation(|_, dataset| dataset.is_verb_pairs);
@@ -95,8 +97,10 @@ parameters! {
     MAX_N "max_n": NGRAM_LENGTH, Value("6"), ALWAYS;
     BUCKETS "buckets": Integer(1, i32::MAX as u64), Value("2000000"), ALWAYS;
     X_MAX "x_max": Number(1e-9, 1e15, None), Value("100"), ALWAYS;
-    CANDIDATES "candidates": ANY_COUNT, Value("50000"),
-        ToEvaluation(|evaluation, _| evaluation.says(&SIMILARITY, Similarity::Rank));
+    CANDIDATES "candidates": ANY_COUNT, Value("50000"), ToEvaluation(|evaluation, dataset| {
+        evaluation.says(&SIMILARITY, Similarity::Rank) || dataset.task == TaskKind::Analogy
+    });
+    ANALOGY "analogy": Choice(Analogy::VARIANTS), Value("add"), ToEvaluation(|_, dataset| dataset.task == TaskKind::Analogy);
 }
 
 /// Those that say how a corpus becomes a sequence of terms.

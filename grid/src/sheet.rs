@@ -15,7 +15,15 @@ use crate::{Error, Result};
 /// Stands in such a sweep for the pairs that are still to be found, so that its block has an evaluation.
 pub fn dataset() -> DatasetEntry {
     let (name, blob, roles) = ("the sheet".into(), Default::default(), ROLES.into());
-    DatasetEntry { name, blob, roles, metric: Metric::Spearman, items: 0, is_verb_pairs: false }
+    DatasetEntry {
+        name,
+        blob,
+        roles,
+        metric: Metric::Spearman,
+        items: 0,
+        is_verb_pairs: false,
+        task: Default::default(),
+    }
 }
 
 /// Its jobs, each after its inputs, and the one among them that makes the sheet.

@@ -3,7 +3,7 @@
 use semsweep_semantics::context::{ContextSpec, Counting, Decay, DependencyContext, WindowContext};
 use semsweep_semantics::count::{Boundary, Terms, Window};
 use semsweep_semantics::operator::Composition;
-use semsweep_semantics::score::Comparator;
+use semsweep_semantics::score::{Comparator, Similarity};
 use semsweep_semantics::weighting::{Cds, CountSpace, Weighting};
 
 use crate::Result;
@@ -60,10 +60,14 @@ impl Settings {
         composition.verb_as = self.get(&VERB_AS)?.unwrap_or(composition.verb_as);
         composition.verb_min_count = self.get(&VERB_MIN_COUNT)?.unwrap_or(composition.verb_min_count);
         composition.candidates = self.get(&CANDIDATES)?.unwrap_or(composition.candidates);
+        composition.analogy = self.get(&ANALOGY)?;
         Ok(composition)
     }
 
     pub fn comparator(&self) -> Result<Comparator> {
-        Ok(Comparator { composition: self.composition()?, similarity: self.require(&SIMILARITY)? })
+        Ok(Comparator {
+            composition: self.composition()?,
+            similarity: self.get(&SIMILARITY)?.unwrap_or(Similarity::Cos),
+        })
     }
 }

@@ -4,6 +4,7 @@ use semsweep_jobs::blob::Blob;
 use semsweep_jobs::key::JobKey;
 use semsweep_jobs::{Failure, Host, Outputs, Reader};
 use semsweep_semantics::count::Counts;
+use semsweep_semantics::task::AnyDataset;
 use semsweep_semantics::{Artifact, Error, Room, Stop};
 
 use crate::memory;
@@ -48,6 +49,8 @@ pub(crate) fn blobs(outputs: &Outputs, jobs: &[JobKey]) -> Option<Vec<Blob>> {
 pub trait ReadArtifacts {
     fn read<T: Artifact>(&self, blob: &Blob) -> Result<T>;
 
+    fn read_dataset(&self, blob: &Blob) -> Result<AnyDataset>;
+
     /// The counts over some slices of the vocabulary, as one matrix.
     fn read_slices(&self, slices: &[Blob]) -> Result<Counts> {
         Ok(Counts::from_slices(slices.iter().map(|slice| self.read(slice)).collect::<Result<_>>()?))
@@ -60,6 +63,10 @@ pub trait ReadArtifacts {
 impl ReadArtifacts for Reader {
     fn read<T: Artifact>(&self, blob: &Blob) -> Result<T> {
         Ok(T::from_bytes(&self.bytes(blob)?)?)
+    }
+
+    fn read_dataset(&self, blob: &Blob) -> Result<AnyDataset> {
+        Ok(AnyDataset::from_bytes(&self.bytes(blob)?)?)
     }
 
     fn in_callback<T>(&self, outcome: Result<T>) -> Result<T, Error> {

@@ -6,6 +6,13 @@ pub(crate) const MORE_VECTOR_FORMATS: &str = "more vector formats";
 /// Other contexts, measures, similarities and dense models.
 pub(crate) const MORE_MODELS: &str = "more contexts and models";
 
+/// Other tasks and metrics.
+pub(crate) const MORE_TASKS: &str = "more tasks";
+
+pub(crate) fn more_tasks_if(is_needed: bool) -> Option<&'static str> {
+    is_needed.then_some(MORE_TASKS)
+}
+
 pub(crate) fn more_models_if(is_needed: bool) -> Option<&'static str> {
     is_needed.then_some(MORE_MODELS)
 }

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::artifacts::{Compute, Fault, ReadArtifacts, Result};
 use crate::columns::Columns;
-use crate::features::{MORE_MODELS, is_default, more_models_if};
+use crate::features::{MORE_MODELS, MORE_TASKS, is_default, more_models_if, more_tasks_if};
 use crate::memory;
 use crate::text::vocabulary_of;
 
@@ -43,6 +43,9 @@ pub struct DatasetWords {
     /// How many of the most frequent terms its items are held against.
     #[serde(default, skip_serializing_if = "is_default")]
     pub candidates: u64,
+    /// Whether release 0.1.0 lacks its task or its metric.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub is_newer: bool,
 }
 
 impl DatasetWords {
@@ -50,11 +53,15 @@ impl DatasetWords {
     pub(crate) fn read_all(datasets: &[Self], input: &Reader) -> Result<[Vec<Word>; 2]> {
         let (mut words, mut verbs) = (Vec::new(), Vec::new());
         for &Self { ref dataset, matrix_word, joined, .. } in datasets {
-            let needed = task::needed_words(&input.read(dataset)?, task::Needs { matrix_word, joined });
+            let needed = input.read_dataset(dataset)?.needed_words(task::Needs { matrix_word, joined });
             words.extend(needed.words);
             verbs.extend(needed.verbs);
         }
         Ok([words, verbs])
+    }
+
+    pub fn any_newer(datasets: &[Self]) -> bool {
+        datasets.iter().any(|words| words.is_newer)
     }
 
     pub(crate) fn most_candidates(datasets: &[Self]) -> u64 {
@@ -97,13 +104,14 @@ impl JobKind for ChooseLabels {
 
 impl Work for ChooseLabels<Blob> {
     const NAME: &str = "axes";
-    const FEATURES: &[&str] = &[MORE_MODELS];
+    const FEATURES: &[&str] = &[MORE_MODELS, MORE_TASKS];
     type Error = Fault;
 
     fn needs(&self) -> Needs {
         let datasets = if let Rows::Needed(datasets) = &self.rows { &datasets[..] } else { &[] };
         memory::any_threads(6 * self.vocabulary.size() + self.columns.memory() + DatasetWords::memory(datasets))
             .near(Some(&self.vocabulary))
+            .with_feature(more_tasks_if(DatasetWords::any_newer(datasets)))
             .with_feature(more_models_if(!self.columns.are_terms() || DatasetWords::most_candidates(datasets) > 0))
     }
 

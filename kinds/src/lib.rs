@@ -5,6 +5,7 @@
 //! This crate is a part of the `semsweep` program and has no stable interface of its own.
 #![doc(hidden)]
 
+pub mod answers;
 pub mod arcs;
 pub mod artifacts;
 pub mod candidates;
@@ -54,6 +55,8 @@ pub fn catalogue() -> Catalogue {
         .with::<glove::TrainGlove>()
         .with::<reduce::Reduce>()
         .with::<vectors::Gather>()
+        .with::<answers::Answers>()
+        .with::<answers::ScoreInParts>()
         .with::<score::Score>()
         .with::<candidates::Candidates>()
         .with::<sheet::Sheet>();

@@ -1,21 +1,22 @@
 //! Scores some spaces that share their stored rows, each with some evaluations of one dataset.
 
-use itertools::Itertools;
 use semsweep_jobs::blob::Blob;
 use semsweep_jobs::key::{EvaluationKey, JobKey, SpaceKey};
 use semsweep_jobs::{Cells, Gives, Host, JobKind, Needs, Output, Outputs, Reader, Resolution, Stage, Work};
 use semsweep_semantics::context::ContextSpec;
 use semsweep_semantics::model::StoredRows;
 use semsweep_semantics::score::{Comparator, Space};
+use semsweep_semantics::task::TaskKind;
 use serde::{Deserialize, Serialize};
 
+use crate::answers::Tally;
 use crate::artifacts::{Compute, Fault, ReadArtifacts, Result, blob};
-use crate::features::{MORE_MODELS, more_models_if};
+use crate::features::{MORE_MODELS, MORE_TASKS, more_models_if, more_tasks_if};
 use crate::memory;
 
 /// Raise this when a correction changes any score: old revisions keep theirs, and new ones compute them again. It is
 /// this stage's version, so a worker of another method gets none of its jobs.
-const METHOD_VERSION: u32 = 1;
+pub(crate) const METHOD_VERSION: u32 = 1;
 
 /// A search of the candidates holds one block of cosines at a time.
 const SEARCH_BYTES: u64 = 128 << 20;
@@ -30,6 +31,9 @@ pub struct Score<T = JobKey> {
     #[serde(rename = "basis")]
     pub rows: RowSource<T>,
     pub scoring: Scoring,
+    /// Of a dataset that other jobs have answered in parts, which leaves only those to add up.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tallies: Vec<Tally>,
 }
 
 /// The stored rows that some spaces share.
@@ -52,6 +56,33 @@ pub struct Scoring {
     pub spaces: Vec<(SpaceKey, Space)>,
     #[serde(rename = "measures")]
     pub evaluations: Vec<(EvaluationKey, Comparator)>,
+    /// Of a dataset whose task or metric release 0.1.0 lacks.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub size: Option<DatasetSize>,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct DatasetSize {
+    pub task: TaskKind,
+    pub items: u32,
+}
+
+impl RowSource<JobKey> {
+    pub(crate) fn jobs(&self) -> Vec<JobKey> {
+        match *self {
+            Self::Counts { labels, counts, .. } => vec![labels, counts],
+            Self::Dense(vectors) => vec![vectors],
+        }
+    }
+
+    pub(crate) fn stored(&self, outputs: &Outputs) -> Option<RowSource<Blob>> {
+        Some(match self {
+            Self::Counts { labels, counts, context } => {
+                RowSource::Counts { labels: blob(outputs, labels)?, counts: blob(outputs, counts)?, context: *context }
+            }
+            Self::Dense(vectors) => RowSource::Dense(blob(outputs, vectors)?),
+        })
+    }
 }
 
 impl RowSource<Blob> {
@@ -78,6 +109,23 @@ impl RowSource<Blob> {
 }
 
 impl Scoring {
+    pub(crate) fn models(&self) -> (Vec<Space>, Vec<Comparator>) {
+        let spaces = self.spaces.iter().map(|&(_, space)| space).collect();
+        (spaces, self.evaluations.iter().map(|&(_, comparator)| comparator).collect())
+    }
+
+    /// Beside the stored rows'.
+    fn memory(&self) -> u64 {
+        let for_each_byte = memory::BYTES_A_DATASET_BYTE + 2 * self.spaces.len() as u64;
+        let searches = self.evaluations.iter().any(|(_, comparator)| comparator.searches_candidates());
+        let for_items = match self.size {
+            // The similarity of each two entries.
+            Some(DatasetSize { task: TaskKind::Categories, items }) => 5 * u64::from(items).pow(2),
+            size => size.map_or(0, |size| 300 * u64::from(size.items)),
+        };
+        self.dataset.size() * for_each_byte + for_items + if searches { SEARCH_BYTES } else { 0 }
+    }
+
     fn is_from_first_release(&self) -> bool {
         let is_new = |space: &Space| matches!(space, Space::Count(space) if !space.weighting.is_from_first_release());
         !self.spaces.iter().any(|(_, space)| is_new(space))
@@ -87,15 +135,16 @@ impl Scoring {
 
 impl<T: Clone> Score<T> {
     fn only(&self, cells: &Cells) -> Option<Self> {
-        let Scoring { dataset, spaces, evaluations } = &self.scoring;
+        let Scoring { dataset, spaces, evaluations, size } = &self.scoring;
         let space = |wanted| spaces.iter().find(|(key, _)| key == wanted).copied();
         let evaluation = |wanted| evaluations.iter().find(|(key, _)| key == wanted).copied();
         let scoring = Scoring {
             dataset: dataset.clone(),
+            size: *size,
             spaces: cells.spaces.iter().map(space).collect::<Option<_>>()?,
             evaluations: cells.evaluations.iter().map(evaluation).collect::<Option<_>>()?,
         };
-        Some(Self { rows: self.rows.clone(), scoring })
+        Some(Self { rows: self.rows.clone(), scoring, tallies: self.tallies.clone() })
     }
 }
 
@@ -105,10 +154,7 @@ impl JobKind for Score {
     type Work = Score<Blob>;
 
     fn inputs(&self) -> Vec<JobKey> {
-        match self.rows {
-            RowSource::Counts { labels, counts, .. } => vec![labels, counts],
-            RowSource::Dense(vectors) => vec![vectors],
-        }
+        self.rows.jobs()
     }
 
     fn uploads(&self) -> Vec<&Blob> {
@@ -125,27 +171,26 @@ impl JobKind for Score {
     }
 
     fn resolve(&self, _: &str, outputs: &Outputs) -> Option<Resolution<Score<Blob>>> {
-        let rows = match &self.rows {
-            RowSource::Counts { labels, counts, context } => {
-                RowSource::Counts { labels: blob(outputs, labels)?, counts: blob(outputs, counts)?, context: *context }
-            }
-            RowSource::Dense(vectors) => RowSource::Dense(blob(outputs, vectors)?),
-        };
-        Some(Resolution::Ready(Score { rows, scoring: self.scoring.clone() }))
+        Some(Resolution::Ready(Score {
+            rows: self.rows.stored(outputs)?,
+            scoring: self.scoring.clone(),
+            tallies: Vec::new(),
+        }))
     }
 }
 
 impl Work for Score<Blob> {
     const NAME: &str = "score";
-    const FEATURES: &[&str] = &[MORE_MODELS];
+    const FEATURES: &[&str] = &[MORE_MODELS, MORE_TASKS];
     type Error = Fault;
 
     fn needs(&self) -> Needs {
+        if !self.tallies.is_empty() {
+            return memory::one_thread(0).with_feature(Some(MORE_TASKS));
+        }
         let (RowSource::Counts { counts: main, .. } | RowSource::Dense(main)) = &self.rows;
-        let for_each_byte = memory::BYTES_A_DATASET_BYTE + 2 * self.scoring.spaces.len() as u64;
-        let searches = self.scoring.evaluations.iter().any(|(_, comparator)| comparator.searches_candidates());
-        let search = if searches { SEARCH_BYTES } else { 0 };
-        memory::any_threads(self.rows.memory() + self.scoring.dataset.size() * for_each_byte + search)
+        memory::any_threads(self.rows.memory() + self.scoring.memory())
+            .with_feature(more_tasks_if(self.scoring.size.is_some()))
             .near(Some(main))
             .with_feature(more_models_if(!(self.rows.is_from_first_release() && self.scoring.is_from_first_release())))
     }
@@ -155,10 +200,13 @@ impl Work for Score<Blob> {
     }
 
     fn run(&self, host: &Host) -> Result<Output> {
-        let (rows, dataset) = (self.rows.read(&host.input)?, host.input.read(&self.scoring.dataset)?);
-        let spaces = self.scoring.spaces.iter().map(|&(_, space)| space).collect_vec();
-        let comparators = self.scoring.evaluations.iter().map(|&(_, comparator)| comparator).collect_vec();
-        let scored = rows.score(&dataset, &spaces, &comparators, &host.stop())?;
+        let scored = if self.tallies.is_empty() {
+            let (spaces, comparators) = self.scoring.models();
+            let dataset = host.input.read_dataset(&self.scoring.dataset)?;
+            self.rows.read(&host.input)?.score(&dataset, &spaces, &comparators, &host.stop())?
+        } else {
+            Tally::add_up(&self.tallies, &self.scoring)
+        };
         let mut findings = host.findings();
         (findings.scores, findings.items, findings.covered) =
             (scored.scores, scored.items as u32, scored.covered as u32);

@@ -68,8 +68,13 @@ impl JobKind for Sheet {
         let Self { ref text, counting, shard_tokens, space, comparator, .. } = *self;
         let candidates = blob(outputs, &self.candidates)?;
         let matrix_word = comparator.composition.matrix_word(&ROLES);
-        let rows =
-            Rows::Needed(vec![DatasetWords { dataset: candidates.clone(), matrix_word, joined: false, candidates: 0 }]);
+        let rows = Rows::Needed(vec![DatasetWords {
+            dataset: candidates.clone(),
+            matrix_word,
+            joined: false,
+            candidates: 0,
+            is_newer: false,
+        }]);
         let labels = Job::new(
             ChooseLabels {
                 vocabulary: text.vocabulary,

@@ -7,7 +7,7 @@ use semsweep_semantics::dense::{Factors, Vectors};
 use serde::{Deserialize, Serialize};
 
 use crate::artifacts::{Compute, Fault, ReadArtifacts, Result, blob};
-use crate::features::{MORE_MODELS, MORE_VECTOR_FORMATS, is_default, more_models_if};
+use crate::features::{MORE_MODELS, MORE_TASKS, MORE_VECTOR_FORMATS, is_default, more_models_if, more_tasks_if};
 use crate::labels::DatasetWords;
 use crate::memory;
 
@@ -31,6 +31,9 @@ pub enum Gather<T = JobKey> {
         /// For a model with subwords, which gives a vector to these datasets' unknown words too.
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         datasets: Vec<DatasetWords>,
+        /// Whether the words' frequencies are kept, for sif.
+        #[serde(default, skip_serializing_if = "is_default")]
+        with_frequencies: bool,
     },
     Projected {
         factors: T,
@@ -40,6 +43,9 @@ pub enum Gather<T = JobKey> {
         /// Whether release 0.1.0 lacks the factors' context or weighting.
         #[serde(default, skip_serializing_if = "is_default")]
         is_newer: bool,
+        /// Whether the words' frequencies are kept, for sif.
+        #[serde(default, skip_serializing_if = "is_default")]
+        with_frequencies: bool,
     },
 }
 
@@ -70,17 +76,19 @@ impl JobKind for Gather {
             Self::File { file, datasets, corrected } => {
                 Gather::File { file: file.clone(), datasets: datasets.clone(), corrected: *corrected }
             }
-            Self::Trained { model, labels, add_contexts, datasets } => Gather::Trained {
+            &Self::Trained { ref model, ref labels, add_contexts, ref datasets, with_frequencies } => Gather::Trained {
                 model: made(model)?,
                 labels: made(labels)?,
-                add_contexts: *add_contexts,
+                add_contexts,
                 datasets: datasets.clone(),
+                with_frequencies,
             },
-            Self::Projected { factors, labels, counts, is_newer } => Gather::Projected {
+            &Self::Projected { ref factors, ref labels, ref counts, is_newer, with_frequencies } => Gather::Projected {
                 factors: made(factors)?,
                 labels: made(labels)?,
                 counts: made(counts)?,
-                is_newer: *is_newer,
+                is_newer,
+                with_frequencies,
             },
         }))
     }
@@ -88,32 +96,34 @@ impl JobKind for Gather {
 
 impl Work for Gather<Blob> {
     const NAME: &str = "vectors";
-    const FEATURES: &[&str] = &[MORE_VECTOR_FORMATS, MORE_MODELS];
+    const FEATURES: &[&str] = &[MORE_VECTOR_FORMATS, MORE_MODELS, MORE_TASKS];
     type Error = Fault;
 
     fn needs(&self) -> Needs {
-        match self {
+        let needs = match self {
             Self::File { file, datasets, .. } => {
                 let of_words = 2000 * datasets.iter().map(|words| words.dataset.size()).sum::<u64>();
                 let rows = of_words.saturating_add(DatasetWords::most_candidates(datasets).saturating_mul(8000));
                 memory::one_thread(rows.min(8 * file.size()) + DatasetWords::memory(datasets))
                     .with_feature(Some(MORE_VECTOR_FORMATS))
             }
-            Self::Trained { model, labels, add_contexts, datasets } => {
+            Self::Trained { model, labels, add_contexts, datasets, .. } => {
                 memory::any_threads(3 * model.size() + 4 * labels.size() + DatasetWords::memory(datasets))
                     .near(Some(model))
                     .with_feature(more_models_if(*add_contexts || !datasets.is_empty()))
             }
-            Self::Projected { factors, labels, counts, is_newer } => {
+            Self::Projected { factors, labels, counts, is_newer, .. } => {
                 memory::any_threads(2 * factors.size() + 4 * labels.size() + 6 * counts.size())
                     .with_feature(more_models_if(*is_newer))
             }
-        }
+        };
+        let has_newer_dataset = matches!(self, Self::File { datasets, .. } | Self::Trained { datasets, .. } if DatasetWords::any_newer(datasets));
+        needs.with_feature(more_tasks_if(has_newer_dataset || self.keeps_frequencies()))
     }
 
     fn run(&self, host: &Host) -> Result<Output> {
         let input = &host.input;
-        let vectors = match self {
+        let mut vectors = match self {
             Self::File { file, datasets, .. } => {
                 let ([words, _], candidates) =
                     (DatasetWords::read_all(datasets, input)?, DatasetWords::most_candidates(datasets));
@@ -121,7 +131,7 @@ impl Work for Gather<Blob> {
                 host.findings().warnings.extend(loaded.warnings);
                 loaded.vectors
             }
-            Self::Trained { model, labels, add_contexts, datasets } => {
+            Self::Trained { model, labels, add_contexts, datasets, .. } => {
                 let [words, _] = DatasetWords::read_all(datasets, input)?;
                 read_trained(model, *add_contexts, input)?.into_within(&input.read(labels)?).for_words(&words)
             }
@@ -129,7 +139,16 @@ impl Work for Gather<Blob> {
                 input.read::<Factors>(factors)?.project(&input.read(labels)?, &input.read(counts)?)?
             }
         };
+        if !self.keeps_frequencies() {
+            vectors.forget_frequencies();
+        }
         Ok(Output::new("vectors", &host.write(&vectors)?))
+    }
+}
+
+impl Gather<Blob> {
+    fn keeps_frequencies(&self) -> bool {
+        matches!(self, Self::Trained { with_frequencies: true, .. } | Self::Projected { with_frequencies: true, .. })
     }
 }
 

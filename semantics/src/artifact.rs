@@ -48,6 +48,12 @@ pub trait Artifact: Serialize + DeserializeOwned {
     }
 }
 
+/// The [`KIND`](Artifact::KIND) of some stored bytes.
+pub(crate) fn kind_of(bytes: &[u8]) -> Result<&str> {
+    let ((_, kind), _): ((&str, &str), _) = postcard::take_from_bytes(bytes).map_err(unreadable)?;
+    Ok(kind)
+}
+
 pub(crate) fn append(bytes: Vec<u8>, value: &impl Serialize) -> Result<Vec<u8>> {
     postcard::to_extend(value, bytes).map_err(unreadable)
 }

@@ -42,6 +42,8 @@ pub mod dataset;
 pub mod dense;
 mod error;
 pub mod limits;
+#[doc(hidden)]
+pub mod metric;
 pub mod model;
 pub mod operator;
 pub mod prepare;

@@ -24,3 +24,9 @@ pub const TABLE_ROWS: usize = 20_000_000;
 pub(crate) const TABLE_CELLS: usize = 500_000_000;
 pub(crate) const TABLE_BYTES: usize = 4 << 30;
 pub const PHRASE_WORDS: usize = 32;
+/// The files of a dataset that is a folder.
+pub const DATASET_FILES: usize = 100_000;
+/// Clustering holds the similarity of each two of them.
+pub(crate) const CATEGORY_ENTRIES: usize = 20_000;
+/// The words and the outliers of one group.
+pub(crate) const GROUP_ENTRIES: usize = 2_000;

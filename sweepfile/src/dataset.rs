@@ -1,22 +1,26 @@
 use std::path::{Path, PathBuf};
 
-use semsweep_semantics::dataset::{Column, Dataset, Settings, Understood};
+use semsweep_grid::manifest::DatasetEntry;
+use semsweep_jobs::blob::{Blob, Piece};
+use semsweep_jobs::names::check_name;
+use semsweep_jobs::planner::Input;
+use semsweep_jobs::{Error, Result};
+use semsweep_semantics::dataset::{Column, Dataset, Role, Settings, Understood};
+use semsweep_semantics::limits;
 use semsweep_semantics::table::Table;
-use semsweep_semantics::{Artifact, task};
+use semsweep_semantics::task::{AnyDataset, File, Source, TaskKind};
 
 use crate::fingerprint::fingerprint;
 use crate::node::Node;
 use crate::paths::{locate, open_regular};
-use semsweep_grid::manifest::DatasetEntry;
-use semsweep_jobs::blob::Blob;
-use semsweep_jobs::names::check_name;
-use semsweep_jobs::planner::Input;
-use semsweep_jobs::{Error, Result};
+
+/// Of all the files of a folder together.
+const MOST_FOLDER_BYTES: u64 = 4 << 30;
 
 pub struct LoadedDataset {
     pub path: PathBuf,
     pub input: Input,
-    pub dataset: Dataset,
+    pub dataset: AnyDataset,
     pub understood: Understood,
     /// The dataset as an artifact.
     pub bytes: Vec<u8>,
@@ -24,34 +28,79 @@ pub struct LoadedDataset {
 
 pub(crate) fn load(node: Node, folder: &Path) -> Result<(DatasetEntry, LoadedDataset)> {
     check_name("a dataset's name", node.name, &[]).map_err(|fault| node.fault(fault))?;
-    let (file, settings) = if node.is_table() { table(node)? } else { (node, Settings::default()) };
-    let path = locate(folder, &file.text()?);
+    let (file, task, settings) = if node.is_table() { table(node)? } else { (node, None, Settings::default()) };
+    let (path, purpose) = (locate(folder, &file.text()?), format!("dataset {}", node.name));
     let within = |fault: &dyn std::fmt::Display| file.fault(Error::within(path.display(), fault));
-    let (dataset, understood) = read_dataset(&path, &settings).map_err(|fault| within(&fault))?;
+    let source = read_source(&path).map_err(|fault| within(&fault))?;
+    let (dataset, understood) = AnyDataset::read(&source, task, &settings).map_err(|fault| within(&fault))?;
     let bytes = dataset.to_bytes().map_err(|fault| within(&fault))?;
     let entry = DatasetEntry {
         name: node.name.into(),
         blob: Blob::of(&bytes),
-        roles: dataset.roles.clone(),
-        metric: dataset.metric,
-        items: dataset.items.len() as u32,
-        is_verb_pairs: dataset.is_verb_pairs(),
+        roles: dataset.as_pairs().map_or(vec![Role::Word], |pairs| pairs.roles.clone()),
+        metric: dataset.metric(),
+        items: dataset.item_count() as u32,
+        is_verb_pairs: dataset.as_pairs().is_some_and(Dataset::is_verb_pairs),
+        task: dataset.kind(),
     };
-    let (_, input) = fingerprint(&path, &format!("dataset {}", node.name))?;
+    let input = if source.is_folder { folder_record(&path, purpose, &source) } else { fingerprint(&path, &purpose)?.1 };
     Ok((entry, LoadedDataset { path, input, dataset, understood, bytes }))
 }
 
-/// Refuses a file that is past a limit before any of it is held in memory.
-pub fn read_dataset(path: &Path, settings: &Settings) -> Result<(Dataset, Understood)> {
-    let input = |fault: semsweep_semantics::Error| Error(fault.to_string());
-    Table::check_size(&mut open_regular(path)?).map_err(input)?;
-    task::read(&std::fs::read(path).map_err(|error| Error(error.to_string()))?, settings).map_err(input)
+/// With its task recognised, and no settings.
+pub fn read_dataset(path: &Path) -> Result<AnyDataset> {
+    let read = AnyDataset::read(&read_source(path)?, None, &Settings::default());
+    read.map(|(dataset, _)| dataset).map_err(|fault| Error(fault.to_string()))
 }
 
-fn table(node: Node) -> Result<(Node, Settings)> {
-    let [file, part, only, columns, roles, judgements, relevant, missing] =
-        node.fields(["file", "part", "where", "columns", "roles", "judgements", "relevant", "missing"])?;
+/// Refuses a file that is past a limit before any of it is held in memory.
+fn read_file(path: &Path, name: String) -> Result<File> {
+    Table::check_size(&mut open_regular(path)?).map_err(|fault| Error(fault.to_string()))?;
+    Ok(File { name, bytes: std::fs::read(path).map_err(|error| Error(error.to_string()))? })
+}
+
+/// A folder stands for the `.txt` files below it, but for hidden ones and notes about the others.
+fn read_source(path: &Path) -> Result<Source> {
+    if !path.is_dir() {
+        return Ok(Source { files: vec![read_file(path, String::new())?], is_folder: false });
+    }
+    let is_wanted = |entry: &walkdir::DirEntry| {
+        let name = entry.file_name().to_string_lossy().to_lowercase();
+        let is_note = ["readme.txt", "license.txt", "licence.txt"].contains(&name.as_str());
+        entry.depth() == 0
+            || !name.starts_with('.') && (entry.file_type().is_dir() || name.ends_with(".txt") && !is_note)
+    };
+    let (mut files, mut size) = (Vec::new(), 0);
+    for entry in walkdir::WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_wanted)
+    {
+        let entry = entry.map_err(|error| Error(error.to_string()))?;
+        if entry.file_type().is_dir() {
+            continue;
+        }
+        size += entry.metadata().map_or(0, |found| found.len());
+        if files.len() == limits::DATASET_FILES || size > MOST_FOLDER_BYTES {
+            return Err(Error(format!("the folder is past the limit of {} files or 4 GiB", limits::DATASET_FILES)));
+        }
+        let name = entry.path().strip_prefix(path).unwrap_or(entry.path()).to_string_lossy().into_owned();
+        files.push(read_file(entry.path(), name.clone()).map_err(|fault| Error::within(name, fault))?);
+    }
+    Ok(Source { files, is_folder: true })
+}
+
+/// Its hash is that of what `b3sum` prints for its files.
+fn folder_record(path: &Path, purpose: String, source: &Source) -> Input {
+    let list: String =
+        source.files.iter().map(|file| format!("{}  {}\n", Piece::of(&file.bytes).hash, file.name)).collect();
+    let (name, size) =
+        (path.file_name().unwrap_or_default(), source.files.iter().map(|file| file.bytes.len() as u64).sum());
+    Input { purpose, name: name.to_string_lossy().into(), size, blake3: Piece::of(list.as_bytes()).hash.to_string() }
+}
+
+fn table(node: Node) -> Result<(Node, Option<TaskKind>, Settings)> {
+    let keys = ["file", "task", "metric", "part", "where", "columns", "roles", "judgements", "relevant", "missing"];
+    let [file, task, metric, part, only, columns, roles, judgements, relevant, missing] = node.fields(keys)?;
     let mut settings = Settings::default();
+    settings.metric = metric.map(Node::choice).transpose()?;
     settings.part = part.map(Node::text).transpose()?;
     settings.roles = roles.map(Node::list).unwrap_or_default().into_iter().map(Node::choice).collect::<Result<_>>()?;
     settings.judgements = judgements.map(Node::choice).transpose()?;
@@ -67,7 +116,8 @@ fn table(node: Node) -> Result<(Node, Settings)> {
         Some(columns) => settings.names = columns.texts()?,
         None => {}
     }
-    Ok((file.ok_or_else(|| node.fault(format!("the dataset {} has no file", node.name)))?, settings))
+    let file = file.ok_or_else(|| node.fault(format!("the dataset {} has no file", node.name)))?;
+    Ok((file, task.map(Node::choice).transpose()?, settings))
 }
 
 fn rename(entry: Node) -> Result<(String, Column)> {

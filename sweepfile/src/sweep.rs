@@ -134,8 +134,11 @@ fn contents<T>(
 }
 
 fn phrases(datasets: &[LoadedDataset]) -> Vec<[String; 2]> {
-    let sides =
-        datasets.iter().flat_map(|loaded| &loaded.dataset.items).flat_map(|item| [&item.left[..], &item.right[..]]);
+    let sides = datasets
+        .iter()
+        .filter_map(|loaded| loaded.dataset.as_pairs())
+        .flat_map(|pairs| &pairs.items)
+        .flat_map(|item| [&item.left[..], &item.right[..]]);
     let pairs = sides.filter_map(|words| <&[Word; 2]>::try_from(words).ok());
     pairs.map(|words| words.each_ref().map(|word| normalise(&word.text))).sorted().dedup().collect()
 }

@@ -40,7 +40,7 @@ impl Compare {
             );
         };
         let (items, ranking) = (open_items(client, &study, "compare").await?, Ranking::new(&study.scores, &target)?);
-        let (dataset, ranked) = (items.dataset(name)?, ranking.rows());
+        let (metric, ranked) = (items.dataset(name)?.metric(), ranking.rows());
         let rows = study.scores.rows(name)?.filter(|(row, ..)| ranked.binary_search(row).is_ok());
         let models: HashMap<RowId, (&Model, f64)> =
             rows.filter_map(|(row, model, score)| Some((row, (model, score?)))).collect();
@@ -48,23 +48,22 @@ impl Compare {
             self.models.iter().map(|model| study.named_row(model, name, &ranking).map(|(row, _)| row)).try_collect()?;
 
         if let [a, b] = named[..] {
-            let verdict = verdicts(&items, &dataset, a, &[b])?[&b];
-            let columns =
-                ["dataset", "id_a", "id_b", "score_a", "score_b"].into_iter().chain(Verdict::columns(dataset.metric));
+            let verdict = verdicts(&items, metric, a, &[b])?[&b];
+            let columns = ["dataset", "id_a", "id_b", "score_a", "score_b"].into_iter().chain(Verdict::columns(metric));
             let mut table = printing::table(self.format, columns)?;
             let about = [
                 name.into(),
                 study.id(models[&a].0).into(),
                 study.id(models[&b].0).into(),
-                models[&a].1.into(),
-                models[&b].1.into(),
+                verdict.scores[0].into(),
+                verdict.scores[1].into(),
             ];
             table.row(&[&about[..], &verdict.cells()].concat())?;
             return Ok(table.finish()?);
         }
 
         let best = best_row(&study, &ranking, name).context("no model has a score")?;
-        let verdicts = verdicts(&items, &dataset, best, &ranked)?;
+        let verdicts = verdicts(&items, metric, best, &ranked)?;
         let mut close = verdicts.into_iter().filter(|(_, verdict)| !verdict.reference_is_better()).collect_vec();
         // Of equal scores, the one that the others were tested against comes first.
         close.sort_by_key(|&(row, _)| (row != best, row));
@@ -72,7 +71,7 @@ impl Compare {
         let keys = Study::shown_keys(&ranking, self.format);
         let mut table = printing::table(
             self.format,
-            ["id"].into_iter().chain(study.names(&keys)).chain(["score"]).chain(Verdict::columns(dataset.metric)),
+            ["id"].into_iter().chain(study.names(&keys)).chain(["score"]).chain(Verdict::columns(metric)),
         )?;
         for (row, verdict) in &close {
             let (model, score) = models[row];

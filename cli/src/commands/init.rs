@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use itertools::Itertools;
 use semsweep_jobs::names::check_sweep_name;
+use semsweep_semantics::task::{AnyDataset, TaskKind};
 use semsweep_sweepfile::{CorpusSettings, load_corpus, open_regular, read_dataset};
 
 use crate::shell;
@@ -16,7 +17,7 @@ pub struct Init {
     /// Plain or tagged text, CoNLL, vertical, Penn Treebank, BNC XML, JSON Lines or CSV, also compressed; a folder stands for all that it holds
     #[arg(long, value_name = "FILE", num_args = 1.., required = true)]
     corpus: Vec<PathBuf>,
-    /// Pairs of words or phrases with human ratings
+    /// Rated pairs of words, phrases or sentences, analogies, choices, categories or outliers; some of these are folders
     #[arg(long, value_name = "FILE", num_args = 1.., required = true)]
     dataset: Vec<PathBuf>,
     /// The file to write. An existing one is left alone
@@ -37,7 +38,9 @@ impl Init {
             self.name.clone().unwrap_or_else(|| self.output.file_stem().unwrap_or_default().to_string_lossy().into());
         check_sweep_name(&name)?;
         // A corpus may also be a folder or a pattern.
-        for path in self.dataset.iter().chain(self.corpus.iter().filter(|path| path.exists() && !path.is_dir())) {
+        for path in
+            self.dataset.iter().chain(self.corpus.iter().filter(|path| path.exists())).filter(|path| !path.is_dir())
+        {
             open_regular(path).with_context(|| path.display().to_string())?;
         }
         // A corpus that needs a setting still gets its file, in which to put that setting.
@@ -46,9 +49,17 @@ impl Init {
             self.corpus.iter().filter(|path| path.is_file()).map(|path| (path.clone(), &settings)).collect(),
         );
         let has_lemmas = sampled.is_ok_and(|files| files.iter().any(|file| file.sample.has_lemmas));
-        let read = |path| read_dataset(path, &Default::default()).ok();
-        let has_only_words =
-            self.dataset.iter().all(|path| read(path).is_some_and(|(dataset, _)| dataset.roles.len() == 1));
+        let datasets = self.dataset.iter().map(|path| read_dataset(path).ok()).collect_vec();
+        let has = |task| datasets.iter().flatten().any(|dataset| dataset.kind() == task);
+        let is_of_words = |dataset: &AnyDataset| dataset.as_pairs().is_none_or(|pairs| pairs.roles.len() == 1);
+        let has_phrases = !datasets.iter().all(|dataset| dataset.as_ref().is_some_and(is_of_words));
+        // Sentences and analogies have inflected words, and the other tasks take much longer than pairs do.
+        let unit = match (has_lemmas, has(TaskKind::Sentences) || has(TaskKind::Analogy)) {
+            (true, true) => "unit = \"form\"                                 # the datasets have inflected words\n",
+            (true, false) => "# unit = [\"lemma\", \"form\"]\n",
+            _ => "",
+        };
+        let is_all_pairs = datasets.iter().flatten().all(|dataset| dataset.kind() == TaskKind::Pairs);
         let text = format!(
             include_str!("init.toml"),
             name = quoted(&name),
@@ -58,8 +69,19 @@ impl Init {
                 .map(|path| self.spell(path).map(|path| format!("    {path},\n")))
                 .collect::<Result<String>>()?,
             datasets = self.dataset_lines()?,
-            no_phrases = if has_only_words { "# " } else { "" },
-            unit = if has_lemmas { "# unit = [\"lemma\", \"form\"]\n" } else { "" },
+            no_phrases = if has_phrases { "" } else { "# " },
+            only_for_pairs = if is_all_pairs { "" } else { "# " },
+            unit = unit,
+            sif = if has(TaskKind::Sentences) && !has_phrases {
+                "operator = [\"add\", \"sif\"]                     # for sentences\n"
+            } else {
+                ""
+            },
+            analogy = if has(TaskKind::Analogy) {
+                "analogy = [\"add\", \"mul\"]                      # how an analogy is answered\n"
+            } else {
+                ""
+            },
         );
         let shown = self.output.display().to_string();
         let mut file = std::fs::File::create_new(&self.output)

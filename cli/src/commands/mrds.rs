@@ -1,10 +1,10 @@
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use itertools::Itertools;
 use semsweep_analysis::Ranking;
 use semsweep_analysis::significance::{minimum_difference, minimum_difference_by_sign};
 use semsweep_proto::Client;
-use semsweep_semantics::dataset::Missing;
-use semsweep_semantics::task;
+use semsweep_semantics::dataset::{Metric, Missing};
+use semsweep_semantics::metric;
 
 use crate::printing;
 use crate::reading::{Reading, open_items};
@@ -46,7 +46,7 @@ pub struct Mrds {
 enum Test {
     /// For correlations
     Williams,
-    /// For relevance
+    /// For relevance and accuracies
     Sign,
 }
 
@@ -95,23 +95,23 @@ impl Mrds {
 /// The test that suits a dataset, and over how many items or queries it runs.
 fn size(study: &Study, items: Option<&Items<'_>>, name: &str) -> Result<(Test, u64)> {
     let facts = study.scores.rows(name)?.map(|(row, ..)| study.facts(row));
-    let Some(items) = items else {
-        // Imported scores tell at most a dataset's size.
-        let (size, what, flag) = match study.known_metric(name).map_or(task::Test::Williams, task::test) {
-            task::Test::Williams => (facts.filter_map(|facts| facts.items).min(), "items", ""),
-            task::Test::Sign => (None, "queries", " --test sign"),
-        };
-        let size = size.with_context(|| {
-            format!("the imported scores do not tell how many {what} {name} has; use `semsweep mrds --items N{flag}`")
-        })?;
-        return Ok((Test::Williams, size.into()));
-    };
-    let dataset = items.dataset(name)?;
-    Ok(match task::test(dataset.metric) {
-        task::Test::Sign => (Test::Sign, task::group_count(&dataset) as u64),
-        task::Test::Williams if dataset.missing == Missing::Skip => {
-            (Test::Williams, facts.filter_map(|facts| facts.covered).min().unwrap_or(0).into())
+    let test = study.known_metric(name).map_or(metric::Test::Williams, Metric::test);
+    let size = match (test, items.map(|items| items.dataset(name)).transpose()?) {
+        (metric::Test::Bootstrap, _) => {
+            bail!(
+                "{name} is scored by {}, whose test is a bootstrap and has no least difference; use `semsweep compare`",
+                study.metric(name)
+            )
         }
-        task::Test::Williams => (Test::Williams, dataset.items.len() as u64),
-    })
+        (metric::Test::Sign, dataset) => dataset.map(|dataset| dataset.group_count() as u32),
+        (_, Some(dataset)) if dataset.missing() == Missing::Skip => facts.filter_map(|facts| facts.covered).min(),
+        _ => facts.filter_map(|facts| facts.items).min(),
+    };
+    // Imported scores tell at most a dataset's size.
+    let what = if test == metric::Test::Sign { "queries" } else { "items" };
+    let (test, flag) = if test == metric::Test::Williams { (Test::Williams, "") } else { (Test::Sign, " --test sign") };
+    let size = size.with_context(|| {
+        format!("the imported scores do not tell how many {what} {name} has; use `semsweep mrds --items N{flag}`")
+    })?;
+    Ok((test, size.into()))
 }

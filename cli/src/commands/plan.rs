@@ -6,6 +6,7 @@ use bytesize::ByteSize;
 use itertools::Itertools;
 use semsweep_client::submission::estimate;
 use semsweep_semantics::corpus::Reading;
+use semsweep_semantics::task::TaskKind;
 use semsweep_sweepfile::Sweep;
 
 use crate::session::Place;
@@ -98,17 +99,18 @@ fn attachments(sweep: &Sweep) -> impl Iterator<Item = String> {
 fn datasets(sweep: &Sweep) -> Vec<String> {
     let mut lines = Vec::new();
     for (entry, loaded) in sweep.manifest.datasets.iter().zip(&sweep.datasets) {
-        lines.push(format!("dataset {}: {} items, scored by {}", entry.name, entry.items, entry.metric));
+        let task =
+            if entry.task == TaskKind::Pairs { String::new() } else { format!(" for task = \"{}\"", entry.task) };
+        lines.push(format!("dataset {}: {} items{task}, scored by {}", entry.name, entry.items, entry.metric));
         lines.push(format!(
             "  {} ({}): {}",
             loaded.path.display(),
             loaded.understood.layout,
             loaded.understood.columns
         ));
-        let first = |item: &semsweep_semantics::dataset::Item| {
-            format!("  begins: {} | {} | {}", item.left.iter().join(" "), item.right.iter().join(" "), item.rating)
-        };
-        lines.extend(loaded.dataset.items.first().map(first));
+        lines.extend(
+            loaded.dataset.example().map(|first| format!("  begins: {}", first.chars().take(300).collect::<String>())),
+        );
     }
     lines
 }

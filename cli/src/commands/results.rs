@@ -1,12 +1,13 @@
 use anyhow::Result;
-use semsweep_client::listing::{write_items, write_scores};
+use semsweep_client::Study;
+use semsweep_client::listing::{intervals, write_items, write_scores};
 use semsweep_client::output::Format;
 use semsweep_proto::Client;
 
 use crate::reading::{Reading, open_items};
 use crate::{logging, printing};
 
-/// Write a sweep's scores, a row each, or with --items the similarity of each item
+/// Write a sweep's scores, a row each, or with --items what a model makes of each item
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   semsweep results thesis --where dataset=simlex --where dimensionality=1000,3000 --format csv
@@ -22,6 +23,9 @@ pub struct Results {
     /// With --items, only this model: an id, or KEY=VALUE,…
     #[arg(long, requires = "items")]
     model: Option<String>,
+    /// Add each score's 95% bootstrap interval over its items. That scores each model again, so choose some with --where
+    #[arg(long, conflicts_with = "items")]
+    interval: bool,
 }
 
 impl Results {
@@ -32,7 +36,12 @@ impl Results {
             return write_items(&study, &items, self.model.as_deref(), self.format, printing::table);
         }
         let Reading { sweep, conditions } = &self.reading;
-        for warning in write_scores(client, sweep, conditions, self.format, printing::table).await? {
+        let mut found = None;
+        if self.interval {
+            let study = Study::load(client, sweep, conditions).await?;
+            found = Some(intervals(&study, &open_items(client, &study, "--interval").await?)?);
+        }
+        for warning in write_scores(client, sweep, conditions, found.as_ref(), self.format, printing::table).await? {
             logging::warn(&warning);
         }
         Ok(())

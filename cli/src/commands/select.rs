@@ -2,17 +2,18 @@ use std::io::{Write, stdout};
 
 use anyhow::Result;
 use itertools::Itertools;
-use semsweep_analysis::{Model, Ranking, Target};
+use semsweep_analysis::{Model, Ranking, RowId, Target};
 use semsweep_grid::parameter::OPERATOR;
 use semsweep_grid::parameter_named;
 use semsweep_proto::Client;
 
 use super::init::quoted;
 use crate::printing;
-use crate::reading::{Grouping, Method, Reading};
+use crate::reading::{Grouping, Method, Reading, open_items};
 use semsweep_client::Study;
+use semsweep_client::items::Items;
 use semsweep_client::output::{Cell, Format, printable};
-use semsweep_client::picks::Picks;
+use semsweep_client::picks::{Picks, intervals};
 
 /// Choose a model in each group, and show its scores on every dataset
 #[derive(clap::Args)]
@@ -29,6 +30,9 @@ pub struct Select {
     method: Method,
     #[command(flatten)]
     grouping: Grouping,
+    /// Add each score's 95% bootstrap interval over its items
+    #[arg(long)]
+    interval: bool,
     #[arg(long, default_value = "table")]
     format: SelectFormat,
 }
@@ -57,10 +61,18 @@ impl Select {
             SelectFormat::Json => Format::Json,
             SelectFormat::Latex => Format::Latex,
         };
-        self.write_table(&study, &ranking, &picks, format)
+        let items = if self.interval { Some(open_items(client, &study, "--interval").await?) } else { None };
+        self.write_table(&study, &ranking, &picks, items.as_ref(), format)
     }
 
-    fn write_table(&self, study: &Study, ranking: &Ranking, picks: &Picks, format: Format) -> Result<()> {
+    fn write_table(
+        &self,
+        study: &Study,
+        ranking: &Ranking,
+        picks: &Picks,
+        items: Option<&Items>,
+        format: Format,
+    ) -> Result<()> {
         let (keys, models) =
             (Study::shown_keys(ranking, format), picks.rows.iter().map(|pick| &pick.model).collect_vec());
         let on_datasets: Vec<_> =
@@ -77,11 +89,29 @@ impl Select {
                 printable(&study.names(&picks.order).join(", "))
             )?;
         }
-        let columns = ["id"].into_iter().chain(study.names(&keys)).chain(["score"]).chain(extra.iter().copied());
-        let mut table = printing::table(format, columns.chain(study.scores.datasets()))?;
+        let highest = |matches: &Vec<(RowId, Option<f64>)>| {
+            matches.iter().filter_map(|&(row, score)| Some((row, score?))).max_by(|a, b| a.1.total_cmp(&b.1))
+        };
+        let shown = on_datasets.iter().flatten().filter_map(highest).map(|(row, _)| row).unique().collect_vec();
+        let of_rows = items.map(|items| items.intervals(&shown)).transpose()?.unwrap_or_default();
+        // A pick by cv has its score from one fold, which that of all items says nothing about.
+        let of_picks = items.filter(|_| self.method != Method::Cv).map(|items| intervals(items, ranking, &models));
+        let of_picks = of_picks.transpose()?.unwrap_or_default();
+        let ends = |interval: Option<&Option<[f64; 2]>>| {
+            let interval = interval.copied().flatten();
+            (0..2).filter(|_| self.interval).map(move |end| Cell::from(interval.map(|interval| interval[end])))
+        };
+        let with_ends = |name: &str, prefix: &str| {
+            let ends = ["low", "high"].into_iter().filter(|_| self.interval).map(|end| format!("{prefix}{end}"));
+            [name.to_owned()].into_iter().chain(ends).collect_vec()
+        };
+        let mut columns = ["id"].into_iter().chain(study.names(&keys)).map(String::from).collect_vec();
+        columns.extend(with_ends("score", "").into_iter().chain(extra.iter().map(|name| name.to_string())));
+        columns.extend(study.scores.datasets().flat_map(|name| with_ends(name, &format!("{name}_"))));
+        let mut table = printing::table(format, columns)?;
         for (place, pick) in picks.rows.iter().enumerate() {
             let mut cells: Vec<Cell> = vec![study.id(&pick.model).into()];
-            cells.extend(study.cells(&pick.model, &keys).chain([pick.score.into()]));
+            cells.extend(study.cells(&pick.model, &keys).chain([pick.score.into()]).chain(ends(of_picks.get(place))));
             match (pick.fold, pick.score.zip(pick.best)) {
                 (Some((fold, mean)), _) => cells.extend([(fold as u64).into(), mean.into()]),
                 (None, Some((score, best))) if !extra.is_empty() => {
@@ -91,8 +121,9 @@ impl Select {
                 _ => {}
             }
             for matches in &on_datasets {
-                let highest = matches[place].iter().filter_map(|(_, score)| *score).reduce(f64::max);
-                cells.push(highest.into());
+                let (row, score) = highest(&matches[place]).unzip();
+                cells.push(score.into());
+                cells.extend(ends(row.and_then(|row| of_rows.get(&row))));
             }
             table.row(&cells)?;
         }

@@ -26,7 +26,9 @@ fn each_new_model_gives_the_similarities_that_it_was_scored_on() {
     lab.ok("run s.toml");
     assert_eq!(lab.jobs("stage = 'train'"), 4);
     let rows = lab.rows("results s");
-    assert_eq!(rows.iter().map(|row| &row["score"]).unique().count(), 4 + 4 + 6 + 1);
+    assert_eq!(rows.len(), 4 + 4 + 6 + 1);
+    let near = |add_contexts| lab.ok(&format!("neighbours s model=cbow,add_contexts={add_contexts} n3"));
+    assert_ne!(near(true), near(false));
     for row in rows {
         assert_eq!(row["covered"], "39");
         let items = lab.rows(&format!("results s --items --where id={}", row["id"]));

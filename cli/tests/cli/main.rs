@@ -23,6 +23,7 @@ mod report;
 mod revisions;
 mod server_faults;
 mod sqlite;
+mod tasks;
 mod team;
 mod terminal;
 mod worker_faults;

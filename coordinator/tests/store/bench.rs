@@ -151,6 +151,7 @@ impl Bench {
         }
         let blob = self.put("pairs").await;
         let dataset = DatasetEntry {
+            task: Default::default(),
             name: "d".into(),
             blob,
             roles: vec![Role::Word],
@@ -191,7 +192,7 @@ impl Bench {
 
     pub async fn success(&self, job: &Assignment) -> Outcome {
         let mut success = Success { items: 9, covered: 8, ..Success::default() };
-        let output = if let Some(Score { rows, scoring }) = AnyWork::parse_as::<Score<Blob>>(&job.work) {
+        let output = if let Some(Score { rows, scoring, .. }) = AnyWork::parse_as::<Score<Blob>>(&job.work) {
             let RowSource::Counts { context, .. } = rows else { panic!("only counts are pretended") };
             let radius = serde_json::to_value(context).unwrap()["radius"].as_u64().unwrap() as u32;
             let score = |(_, space): &(_, score::Space)| match space {

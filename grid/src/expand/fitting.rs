@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 use semsweep_semantics::count::Unit;
+use semsweep_semantics::task::TaskKind;
 
 use super::block::{Subject, models, product};
 use crate::manifest::{Block, Corpus, Manifest};
@@ -53,7 +54,7 @@ pub(super) fn evaluations_of(
         let mut unfit = Vec::new();
         for settings in product(block, Subject::Dataset(dataset))? {
             let comparator = settings.comparator()?;
-            match comparator.unfit(&dataset.roles) {
+            match dataset.task.unfit(&comparator, &dataset.roles) {
                 None => evaluations.push((place, settings)),
                 Some(_) if !comparator.composition.fits(&dataset.roles) => unfit.push(comparator.composition.operator),
                 Some(why) => warnings.push(format!("{} lacks some scores, as {why}", dataset.name)),
@@ -68,7 +69,36 @@ pub(super) fn evaluations_of(
     Ok(evaluations)
 }
 
-pub(super) fn needs_matrix((dataset, settings): &(usize, Settings), manifest: &Manifest) -> bool {
+/// Those of some evaluations that a space's model can give.
+pub(super) fn possible_for(
+    space: &Settings,
+    evaluations: &[(usize, Settings)],
+    manifest: &Manifest,
+    warn: &mut dyn FnMut(&str),
+) -> Result<Vec<(usize, Settings)>> {
+    let (model, mut possible) = (model::of(space)?, Vec::new());
+    for evaluation in evaluations {
+        if !model.has_corpus() && needs_matrix(evaluation, manifest) {
+            warn("a file of vectors has no corpus, so it gets no score that needs a verb matrix");
+        } else if !model.has_corpus() && evaluation.1.composition()?.weighs_by_frequency() {
+            warn("a file of vectors has no frequencies, so it gets no score with sif");
+        } else {
+            possible.push(evaluation.clone());
+        }
+    }
+    Ok(possible)
+}
+
+pub(super) fn warn_of_lemmas(spaces: &[Settings], manifest: &Manifest, warnings: &mut Vec<String>) {
+    if spaces.iter().any(|space| space.says(&UNIT, Unit::Lemma)) {
+        for dataset in manifest.datasets.iter().filter(|dataset| dataset.task == TaskKind::Sentences) {
+            let name = &dataset.name;
+            warnings.push(format!("the sentences of {name} are not lemmatised, so a model of lemmas lacks their inflected words. Add unit = \"form\""));
+        }
+    }
+}
+
+fn needs_matrix((dataset, settings): &(usize, Settings), manifest: &Manifest) -> bool {
     settings.composition().is_ok_and(|how| how.matrix_word(&manifest.datasets[*dataset].roles).is_some())
 }
 

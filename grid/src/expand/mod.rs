@@ -5,7 +5,7 @@ mod fitting;
 mod naming;
 
 use block::{MOST_EVALUATIONS, Subject, canonical, check_size, sources, too_large};
-use fitting::{check_corpus, evaluations_of, needs_matrix, spaces_of, warn_of_kept_windows};
+use fitting::{check_corpus, evaluations_of, possible_for, spaces_of, warn_of_kept_windows, warn_of_lemmas};
 use foldhash::fast::RandomState;
 use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
@@ -13,8 +13,9 @@ use naming::Namer;
 use semsweep_jobs::key::{EvaluationKey, RevisionKey};
 use semsweep_kinds::score::method_version;
 
+use crate::cuts::grouped;
 use crate::manifest::{Block, Manifest, Values};
-use crate::parameter::DISCR;
+use crate::parameter::{DISCR, MODEL};
 use crate::settings::{OFF, Parameter, Settings};
 pub use crate::space::{GridEvaluation, GridSpace};
 use crate::{Error, Result, parameter_named};
@@ -61,23 +62,22 @@ impl Gathered {
             if spaces.is_empty() {
                 continue;
             }
-            let mut wanted = own.clone();
-            match subject {
-                Subject::Corpus(corpus) => check_corpus(block, corpus, &own, manifest)?,
-                _ => wanted.retain(|evaluation| !needs_matrix(evaluation, manifest)),
+            if let Subject::Corpus(corpus) = subject {
+                check_corpus(block, corpus, &own, manifest)?;
             }
-            if wanted.len() < own.len() {
-                let why = "a file of vectors has no corpus, so it gets no score that needs a verb matrix";
-                self.warnings.push(format!("line {}: {why}", block.line));
-            }
-            if wanted.is_empty() {
-                continue;
-            }
-            let places = wanted.into_iter().map(|evaluation| self.evaluations.insert_full(evaluation).0).collect();
-            let (list, _) = self.lists.insert_full(places);
-            for settings in spaces {
-                unused.retain(|&key| !uses(&settings, key));
-                self.spaces.entry((corpus, settings)).or_default().push(list);
+            warn_of_lemmas(&spaces, manifest, &mut self.warnings);
+            for (_, spaces) in grouped(spaces, |settings| settings.0.get(MODEL.name).cloned()) {
+                let mut warn = |why: &str| self.warnings.push(format!("line {}: {why}", block.line));
+                let wanted = possible_for(&spaces[0], &own, manifest, &mut warn)?;
+                if wanted.is_empty() {
+                    continue;
+                }
+                let places = wanted.into_iter().map(|evaluation| self.evaluations.insert_full(evaluation).0).collect();
+                let (list, _) = self.lists.insert_full(places);
+                for settings in spaces {
+                    unused.retain(|&key| !uses(&settings, key));
+                    self.spaces.entry((corpus, settings)).or_default().push(list);
+                }
             }
         }
         for (name, key) in unused {

@@ -65,7 +65,9 @@ impl Model for Count {
             return Ok(RowSource::Counts { labels, counts, context: counting.context });
         }
         let (factors, is_newer) = (add_factors(inputs, space)?, !svd(&space.settings)?.is_from_first_release());
-        Ok(RowSource::Dense(inputs.add(Gather::Projected { factors, labels, counts, is_newer }, space.source())))
+        let gather =
+            Gather::Projected { factors, labels, counts, is_newer, with_frequencies: inputs.needs_frequencies };
+        Ok(RowSource::Dense(inputs.add(gather, space.source())))
     }
 
     fn add_parts(&self, inputs: &mut Inputs, space: &GridSpace) -> Result<Vec<JobKey>> {

@@ -46,6 +46,49 @@ impl Sheet {
         Ok(sheet)
     }
 
+    /// For a table that may have no numbers to tell its header by. `is_header` is given a row's plain names, and all above
+    /// such a row is a title.
+    pub fn with_header(
+        mut table: Table,
+        settings: &Settings,
+        is_header: fn(&[String]) -> bool,
+        warnings: &mut Vec<String>,
+    ) -> Result<Self> {
+        let given: Vec<String> = settings.names.iter().map(|name| plain_name(name)).collect();
+        let is_renamed = |names: &[String]| {
+            let is_named = |(_, column): &(String, Column)| matches!(column, Column::Named(name) if names.contains(&plain_name(name)));
+            settings.renames.iter().any(is_named) || (!given.is_empty() && names == given)
+        };
+        let fits = |row: &Row| {
+            let names = row.cells().take(row.width()).map(plain_name).collect_vec();
+            is_header(&names) || is_renamed(&names)
+        };
+        let first_line = table.rows.first().map_or(0, |row| row.line);
+        let header = match table.rows.iter().take(50).position(fits) {
+            Some(place) => table.rows.drain(..=place).next_back(),
+            None => table.comments.iter().find(|row| row.line < first_line && fits(row)).cloned(),
+        };
+        if header.is_none() && table.separator != Separator::Blanks && table.width > 1 {
+            let titles = table.rows.iter().take_while(|row| row.width() == 1).count();
+            table.rows.drain(..titles);
+        }
+        if let Some(row) = table.comments.iter().find(|row| row.line > first_line && row.width() == table.width) {
+            warnings.push(format!(
+                "line {}: a row that begins with # is a comment. Put quotes around a word that does",
+                row.line
+            ));
+        }
+        let mut names = header.as_ref().map_or_else(Vec::new, |header| header_names(header, &table));
+        if header.is_some() {
+            table.rows.iter().try_for_each(|row| row.check_width(names.len()))?;
+        }
+        names.resize(table.rows.iter().map(Row::width).fold(names.len(), usize::max), String::new());
+        let has_header = header.is_some() || !settings.names.is_empty() || !settings.renames.is_empty();
+        let mut sheet = Self { names, has_header, ratings_from: None, rows: table.rows };
+        sheet.rename(settings)?;
+        Ok(sheet)
+    }
+
     fn rename(&mut self, settings: &Settings) -> Result<()> {
         if !settings.names.is_empty() {
             let (given, found) = (settings.names.len(), self.names.len());

@@ -8,6 +8,7 @@ use super::raters::{mean, rating};
 use super::sheet::Sheet;
 use super::{Dataset, Item, Judgements, Metric, Missing, Relevant, Settings};
 use crate::error::excerpt;
+use crate::metric::CORRELATIONS;
 use crate::table::{Numbers, Row, without_guard};
 use crate::{Error, Result, Word, normalise};
 
@@ -35,8 +36,9 @@ pub(super) fn read(sheet: &Sheet, layout: &Layout, settings: &Settings, warnings
     if settings.judgements.unwrap_or(default) == Judgements::Mean {
         items = mean_of_repeats(items);
     }
-    let metric = if layout.relevance.is_some() { Metric::RelevantAt3 } else { Metric::Spearman };
-    if metric == Metric::Spearman && items.iter().all(|item| item.rating == items[0].rating) {
+    let metric =
+        settings.metric_among(if layout.relevance.is_some() { &[Metric::RelevantAt3] } else { CORRELATIONS })?;
+    if metric != Metric::RelevantAt3 && items.iter().all(|item| item.rating == items[0].rating) {
         warnings.push("all ratings are equal, so no model can have a score".into());
     }
     Ok(Dataset { roles: layout.roles.clone(), metric, missing: settings.missing.unwrap_or(Missing::Zero), items })

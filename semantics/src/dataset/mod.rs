@@ -12,6 +12,9 @@ use std::io::Read;
 
 pub use parts::{Column, Dataset, Item, Judgements, Metric, Missing, Relevant, Role, Settings, Understood};
 
+pub(crate) use raters::rating;
+pub(crate) use sheet::Sheet;
+
 use crate::table::Table;
 use crate::{Error, Result, limits};
 
@@ -32,7 +35,7 @@ impl Dataset {
             return Err(Error::input(format!("a phrase has at most {} words", limits::PHRASE_WORDS)));
         }
         let mut warnings = Vec::new();
-        let mut sheet = sheet::Sheet::new(Table::read(source, 3)?, settings, &mut warnings)?;
+        let mut sheet = Sheet::new(Table::read(source, 3)?, settings, &mut warnings)?;
         sheet.keep_matching_rows(settings)?;
         if sheet.rows.is_empty() {
             return Err(Error::input("the file has no items"));

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use crate::{Artifact, Tag, Word, choice};
+use crate::{Artifact, Error, Result, Tag, Word, choice};
 
 choice! {
     /// What a word does in its phrase.
@@ -39,8 +39,11 @@ choice! {
 }
 
 choice! {
-    /// How similarities are held against the judgements.
-    Metric { Spearman = "spearman", RelevantAt3 = "relevant@3" }
+    /// How a model's outcomes are held against the judgements.
+    Metric {
+        Spearman = "spearman", RelevantAt3 = "relevant@3", Pearson = "pearson", Kendall = "kendall",
+        Accuracy = "accuracy", Opp = "opp", Purity = "purity",
+    }
 }
 
 /// A column, by its name in the header or its place from 1.
@@ -67,6 +70,21 @@ pub struct Settings {
     pub judgements: Option<Judgements>,
     pub relevant: Option<Relevant>,
     pub missing: Option<Missing>,
+    /// In place of the first of the task's.
+    pub metric: Option<Metric>,
+}
+
+impl Settings {
+    /// `metrics` are those of the file's task, the default first.
+    pub(crate) fn metric_among(&self, metrics: &[Metric]) -> Result<Metric> {
+        match self.metric {
+            Some(metric) if !metrics.contains(&metric) => Err(Error::input(format!(
+                "this dataset is scored by {}, and not by {metric}",
+                metrics.iter().join(" or ")
+            ))),
+            stated => Ok(stated.unwrap_or(metrics[0])),
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -103,6 +121,12 @@ pub struct Understood {
     /// Why results that release 0.1.0 has for this file do not hold, if they do not.
     #[doc(hidden)]
     pub correction: Option<&'static str>,
+}
+
+impl Understood {
+    pub(crate) fn new(layout: &'static str, columns: impl Into<String>, warnings: Vec<String>) -> Self {
+        Self { layout, columns: columns.into(), warnings, correction: None }
+    }
 }
 
 impl Dataset {

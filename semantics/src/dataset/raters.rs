@@ -47,7 +47,7 @@ impl Sheet {
 }
 
 /// The rating in one column, or the mean of those raters who rated the row.
-pub(super) fn rating(row: &Row, columns: &[usize], numbers: &mut Numbers) -> Result<f64> {
+pub(crate) fn rating(row: &Row, columns: &[usize], numbers: &mut Numbers) -> Result<f64> {
     if let &[only] = columns {
         return numbers.read(row, only, "rating");
     }

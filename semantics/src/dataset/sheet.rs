@@ -2,11 +2,11 @@ use itertools::Itertools;
 
 use super::Settings;
 use crate::error::excerpt;
-use crate::table::{Row, number, plain_name};
+use crate::table::{Row, number, plain_name, without_guard};
 use crate::{Error, Result};
 
 /// A dataset's rows under their columns' names.
-pub(super) struct Sheet {
+pub(crate) struct Sheet {
     /// As written. Empty for a column without a name.
     pub names: Vec<String>,
     pub has_header: bool,
@@ -30,8 +30,19 @@ impl Sheet {
         })
     }
 
+    /// The first of these names that a column has.
+    pub fn any_column(&self, names: &[&str]) -> Result<Option<usize>> {
+        names.iter().find_map(|name| self.column(name).transpose()).transpose()
+    }
+
+    /// The text of a cell that must not be empty.
+    pub fn text<'a>(&self, row: &'a Row, column: usize) -> Result<&'a str> {
+        let text = Some(without_guard(row.cell(column))).filter(|text| !text.is_empty());
+        text.ok_or_else(|| Error::at(row.line, format!("the cell in {} is empty", self.label(column))))
+    }
+
     pub fn label(&self, column: usize) -> String {
-        match self.names[column].as_str() {
+        match self.names.get(column).map_or("", String::as_str) {
             "" => format!("column {}", column + 1),
             name => name.into(),
         }

@@ -32,6 +32,9 @@ pub(crate) struct Additions {
     pub subwords: Option<Subwords>,
     /// So many of the last rows are of words that the model lacks, made from their subwords.
     pub unknown_rows: usize,
+    /// Of each of the model's own words, and of its corpus. Only sif needs them.
+    pub frequencies: Vec<u64>,
+    pub tokens: u64,
 }
 
 impl Vectors {
@@ -75,7 +78,9 @@ impl Vectors {
         for (row, values) in order.into_iter().filter_map(|row| Some((row, vector(row)?))) {
             places[row] = Some(vectors.row_count() as u32);
             vectors.push(list.term(row), values.as_ref());
+            vectors.additions.frequencies.push(list.frequencies[row]);
         }
+        vectors.additions.tokens = labels.tokens;
         let place = |row: u32| places.get(row as usize).copied().flatten();
         let pair =
             |&([subject, object], frequency): &([u32; 2], u64)| Some(([place(subject)?, place(object)?], frequency));
@@ -112,6 +117,11 @@ impl Vectors {
         }
         self.values.iter_mut().zip(contexts).for_each(|(value, context)| *value += context);
         Ok(())
+    }
+
+    #[doc(hidden)]
+    pub fn forget_frequencies(&mut self) {
+        (self.additions.frequencies, self.additions.tokens) = (Vec::new(), 0);
     }
 
     #[doc(hidden)]
@@ -189,8 +199,8 @@ impl Artifact for Vectors {
     }
 
     fn write_additions(&self, bytes: Vec<u8>) -> Result<Vec<u8>> {
-        let Additions { contexts, subwords, unknown_rows } = &self.additions;
-        let has_none = contexts.is_empty() && subwords.is_none() && *unknown_rows == 0;
+        let Additions { contexts, subwords, unknown_rows, tokens, .. } = &self.additions;
+        let has_none = contexts.is_empty() && subwords.is_none() && *unknown_rows == 0 && *tokens == 0;
         if has_none { Ok(bytes) } else { append(bytes, &self.additions) }
     }
 

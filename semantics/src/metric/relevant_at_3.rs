@@ -1,68 +1,26 @@
-//! Queries with relevant and irrelevant documents. An item's outcome is its similarity, and the metric is relevant@3.
+//! The share of queries that have a relevant document among their three most similar.
 
-use foldhash::HashMap;
-use itertools::Itertools;
-
+use super::ScoredItem;
 use super::judge::Judgements;
-use super::{ItemLine, ItemView, Judge, NeededWords, Needs, ScoredItem, Task, Test, Value, phrase_pairs};
-use crate::dataset::{Dataset, Metric, Settings, Understood};
-use crate::score::{Request, similarities};
-use crate::{Result, normalise};
 
-pub(super) struct Relevance;
+pub(super) struct RelevantAt3(Vec<Query>);
 
-impl Task for Relevance {
-    fn read(&self, file: &[u8], settings: &Settings) -> Result<(Dataset, Understood)> {
-        Dataset::read(file, settings)
-    }
+struct Query {
+    number: usize,
+    /// The place of each one's similarity, and whether it is relevant. There is at least one.
+    documents: Vec<(usize, bool)>,
+}
 
-    fn needed_words(&self, dataset: &Dataset, needs: Needs) -> NeededWords {
-        phrase_pairs::needed_words(dataset, needs)
-    }
-
-    fn outcomes(&self, request: &Request) -> Result<()> {
-        similarities(request)
-    }
-
-    /// A query's items are one group.
-    fn groups(&self, dataset: &Dataset) -> Vec<usize> {
-        let (mut numbers, mut groups) = (HashMap::default(), Vec::new());
-        for item in &dataset.items {
-            let (query, next) = (item.left.iter().map(|word| normalise(&word.text)).collect_vec(), numbers.len());
-            groups.push(*numbers.entry(query).or_insert(next));
-        }
-        groups
-    }
-
-    fn judge(&self, _metric: Metric, mut items: Vec<ScoredItem>) -> Judge {
+impl RelevantAt3 {
+    pub fn new(mut items: Vec<ScoredItem>) -> Self {
         items.sort_by_key(|item| item.group);
         let mut queries = Vec::new();
         for query in items.chunk_by(|a, b| a.group == b.group) {
             let documents = query.iter().map(|item| (item.outcome, item.relevant)).collect();
             queries.push(Query { number: query[0].group, documents });
         }
-        Judge::new(RelevantAt3(queries))
+        Self(queries)
     }
-
-    fn test(&self) -> Test {
-        Test::Sign
-    }
-
-    fn view(&self) -> &'static ItemView {
-        &phrase_pairs::VIEW
-    }
-
-    fn lines(&self, dataset: &Dataset, items: &[ScoredItem], outcomes: &[f64]) -> Vec<ItemLine> {
-        phrase_pairs::lines(dataset, items, outcomes, |item| Value::Switch(item.relevant))
-    }
-}
-
-struct RelevantAt3(Vec<Query>);
-
-struct Query {
-    number: usize,
-    /// The place of each one's similarity, and whether it is relevant. There is at least one.
-    documents: Vec<(usize, bool)>,
 }
 
 impl Judgements for RelevantAt3 {

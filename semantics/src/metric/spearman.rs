@@ -1,60 +1,27 @@
-//! Pairs of words or phrases that people rated. An item's outcome is its similarity, and the metric is Spearman's rho.
+//! Spearman's rho, tuned for scoring thousands of models on the same items.
 
 use itertools::Itertools;
 
 use super::judge::Judgements;
-use super::{ItemLine, ItemView, Judge, NeededWords, Needs, ScoredItem, Task, Test, Value, phrase_pairs, ranks};
-use crate::Result;
-use crate::dataset::{Dataset, Metric, Settings, Understood};
-use crate::score::{DROPPED_BITS, Request, similarities};
+use super::{ScoredItem, ranks};
+use crate::score::DROPPED_BITS;
 
-pub(super) struct RatedPairs;
-
-impl Task for RatedPairs {
-    fn read(&self, file: &[u8], settings: &Settings) -> Result<(Dataset, Understood)> {
-        Dataset::read(file, settings)
-    }
-
-    fn needed_words(&self, dataset: &Dataset, needs: Needs) -> NeededWords {
-        phrase_pairs::needed_words(dataset, needs)
-    }
-
-    fn outcomes(&self, request: &Request) -> Result<()> {
-        similarities(request)
-    }
-
-    /// Each item is a group of its own.
-    fn groups(&self, dataset: &Dataset) -> Vec<usize> {
-        (0..dataset.items.len()).collect()
-    }
-
-    fn judge(&self, _metric: Metric, items: Vec<ScoredItem>) -> Judge {
-        let mean_rank = (items.len() + 1) as f64 / 2.0;
-        let ratings = items.iter().map(|item| item.rating).collect_vec();
-        let centred = ranks(&ratings).into_iter().map(|rank| rank - mean_rank).collect_vec();
-        let spread = centred.iter().map(|rank| rank * rank).sum();
-        Judge::new(Spearman { places: items.iter().map(|item| item.outcome as u32).collect(), centred, spread })
-    }
-
-    fn test(&self) -> Test {
-        Test::Williams
-    }
-
-    fn view(&self) -> &'static ItemView {
-        &phrase_pairs::VIEW
-    }
-
-    fn lines(&self, dataset: &Dataset, items: &[ScoredItem], outcomes: &[f64]) -> Vec<ItemLine> {
-        phrase_pairs::lines(dataset, items, outcomes, |_| Value::Empty)
-    }
-}
-
-struct Spearman {
+pub(super) struct Spearman {
     /// Of the items' similarities, in rising order.
     places: Vec<u32>,
     /// The ratings' ranks less the mean rank, and the sum of their squares.
     centred: Vec<f64>,
     spread: f64,
+}
+
+impl Spearman {
+    pub fn new(items: &[ScoredItem]) -> Self {
+        let mean_rank = (items.len() + 1) as f64 / 2.0;
+        let ratings = items.iter().map(|item| item.rating).collect_vec();
+        let centred = ranks(&ratings).into_iter().map(|rank| rank - mean_rank).collect_vec();
+        let spread = centred.iter().map(|rank| rank * rank).sum();
+        Self { places: items.iter().map(|item| item.outcome as u32).collect(), centred, spread }
+    }
 }
 
 impl Judgements for Spearman {

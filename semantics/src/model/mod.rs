@@ -1,5 +1,6 @@
 //! Using one model: the similarity of any two phrases, a phrase's neighbours, and its vectors for other tools.
 
+mod analogy;
 mod export;
 mod stored_rows;
 mod using;

@@ -1,5 +1,3 @@
-use std::borrow::Cow;
-
 use itertools::Itertools;
 
 use crate::context::ContextSpec;
@@ -7,8 +5,9 @@ use crate::count::{Counts, Labels};
 use crate::dataset::Dataset;
 use crate::dense::Vectors;
 use crate::score::{Comparator, Rows, Scorer, Space};
+use crate::task::{AnyDataset, Needs, TaskScorer};
 use crate::weighting::CountMatrix;
-use crate::{Result, Stop, Word};
+use crate::{Error, Result, Stop, Word};
 
 /// A score over a dataset that is covered less than this says more about the corpus than about the model.
 const LOW_COVERAGE: f64 = 0.75;
@@ -55,34 +54,56 @@ impl StoredRows {
         Scorer::over(dataset, self.rows())
     }
 
-    /// The scorer that [`score`](Self::score) uses. The comparators are all phrase-token, or none is.
+    /// For a dataset of any task. It serves the comparators that cover the same items as this one.
     #[doc(hidden)]
-    pub fn scorer_for(&self, dataset: &Dataset, comparators: &[Comparator]) -> Result<Scorer<'_>> {
-        self.scorer(&as_scored(dataset, comparators))
+    pub fn task_scorer<'a>(&'a self, dataset: &'a AnyDataset, comparator: &Comparator) -> TaskScorer<'a> {
+        TaskScorer::new(dataset, self.rows(), comparator)
     }
 
-    /// Scores a dataset of any task. The comparators are all phrase-token, or none is.
+    /// The comparators all cover the same items.
     #[doc(hidden)]
     pub fn score(
         &self,
-        dataset: &Dataset,
+        dataset: &AnyDataset,
         spaces: &[Space],
         comparators: &[Comparator],
         stop: &Stop,
     ) -> Result<DatasetScores> {
-        let dataset = as_scored(dataset, comparators);
-        let scorer = self.scorer(&dataset)?;
-        let scores = scorer.scores(spaces, comparators, stop)?;
-        let (items, covered) = (dataset.items.len(), scorer.items().covered());
-        let mut warning = None;
-        if (covered as f64) < LOW_COVERAGE * items as f64 {
-            let lacking = dataset.words().zip(self.rows().find(dataset.words())).filter(|(_, row)| row.is_none());
-            let named = lacking.map(|(word, _)| word).unique().take(WORDS_NAMED).join(", ");
-            warning = Some(format!(
-                "only {covered} of {items} items have all their words in the model; among those it lacks: {named}"
-            ));
+        let first = comparators.first().ok_or(Error::Stopped)?;
+        let scorer = self.task_scorer(dataset, first);
+        let judge = scorer.items().judge();
+        let scores = scorer.summarise(spaces, comparators, stop, |outcomes| judge.score(outcomes.values))?;
+        let (items, covered) = (dataset.item_count(), scorer.items().covered());
+        Ok(DatasetScores { scores, items, covered, warning: self.coverage_warning(dataset, first, covered) })
+    }
+
+    #[doc(hidden)]
+    pub fn coverage_warning(&self, dataset: &AnyDataset, comparator: &Comparator, covered: usize) -> Option<String> {
+        let items = dataset.item_count();
+        if covered as f64 >= LOW_COVERAGE * items as f64 {
+            return None;
         }
-        Ok(DatasetScores { scores, items, covered, warning })
+        let words = match dataset.as_pairs() {
+            Some(pairs) if comparator.composition.joins(&pairs.roles) => {
+                pairs.joined().words().unique().cloned().collect()
+            }
+            Some(_) => dataset.needed_words(Needs::default()).words,
+            // An entry of several words need not be known as a whole.
+            None => dataset
+                .needed_words(Needs::default())
+                .words
+                .into_iter()
+                .filter(|word| !word.text.contains([' ', '_']))
+                .collect(),
+        };
+        let lacking = words.iter().zip(self.rows().find(&words)).filter(|(_, row)| row.is_none());
+        let named = lacking.map(|(word, _)| word).take(WORDS_NAMED).join(", ");
+        let why = if named.is_empty() {
+            "the others' answers are not among the candidates".into()
+        } else {
+            format!("among those it lacks: {named}")
+        };
+        Some(format!("only {covered} of {items} items have all their words in the model; {why}"))
     }
 
     /// Gives a row to each of these words that a model with subwords lacks. Other models stay as they are.
@@ -102,9 +123,4 @@ impl StoredRows {
         let (text, tag) = self.rows().term(row);
         Word { text: text.into(), tag }
     }
-}
-
-fn as_scored<'a>(dataset: &'a Dataset, comparators: &[Comparator]) -> Cow<'a, Dataset> {
-    let joins = comparators.iter().any(|comparator| comparator.composition.joins(&dataset.roles));
-    if joins { Cow::Owned(dataset.joined()) } else { Cow::Borrowed(dataset) }
 }

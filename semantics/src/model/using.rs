@@ -139,7 +139,7 @@ impl Model {
         Ok((pair, [left, right]))
     }
 
-    fn lacks(&self, word: &Word) -> Error {
+    pub(super) fn lacks(&self, word: &Word) -> Error {
         let (rows, wanted) = (self.basis.rows(), normalise(&word.text).chars().take(100).collect::<String>());
         let plausible = (0..rows.len()).into_par_iter().filter(|&row| rows.term(row).0.len() <= 4 * wanted.len() + 16);
         let distances: Vec<_> =
@@ -154,6 +154,6 @@ impl Model {
 }
 
 /// A tie goes to the more frequent.
-fn sort_nearest_first(rows: &mut [(usize, f64)]) {
+pub(super) fn sort_nearest_first(rows: &mut [(usize, f64)]) {
     rows.sort_unstable_by(|a, b| (b.1 + 0.0).total_cmp(&(a.1 + 0.0)).then(a.0.cmp(&b.0)));
 }

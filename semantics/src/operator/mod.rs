@@ -41,11 +41,17 @@ operators! {
     FrobeniusAdd = "frobenius-add" in frobenius_add,
     FrobeniusMult = "frobenius-mult" in frobenius_mult,
     FrobeniusOuter = "frobenius-outer" in frobenius_outer,
+    Sif = "sif" in sif,
 }
 
 choice! {
     /// What stands for a verb in a dataset of verb pairs.
     VerbAs { Vector = "vector", Matrix = "matrix" }
+}
+
+choice! {
+    /// How the answer to "a is to a* as b is to what?" is found (Levy & Goldberg 2014).
+    Analogy { Add = "add", Mul = "mul" }
 }
 
 /// An operator with its settings. A setting that does not apply to a dataset is ignored.
@@ -59,6 +65,9 @@ pub struct Composition {
     /// How many of a model's first rows, which are its most frequent terms, a word is ranked among.
     #[serde(default = "usual_candidates", skip_serializing_if = "are_usual_candidates")]
     pub candidates: u64,
+    /// Only for a dataset of analogies.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub analogy: Option<Analogy>,
 }
 
 fn usual_candidates() -> u64 {
@@ -77,6 +86,7 @@ impl Default for Composition {
             verb_as: VerbAs::Vector,
             verb_min_count: 1,
             candidates: usual_candidates(),
+            analogy: None,
         }
     }
 }
@@ -103,6 +113,12 @@ impl Composition {
     /// Whether it is scored on the [joined](crate::dataset::Dataset::joined) dataset.
     pub fn joins(&self, roles: &[Role]) -> bool {
         self.operator == Operator::PhraseToken && roles.len() == 2
+    }
+
+    /// Whether it needs a model that has its words' frequencies.
+    #[doc(hidden)]
+    pub fn weighs_by_frequency(&self) -> bool {
+        self.operator == Operator::Sif
     }
 
     /// Whether one pass over the counts serves many spaces. Otherwise each space is built in turn, which takes longer.

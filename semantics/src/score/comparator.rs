@@ -2,7 +2,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::choice;
 use crate::dataset::Role;
-use crate::operator::{Composition, Formula, Shape};
+use crate::operator::{Composition, Formula, Operator, Shape};
 
 choice! {
     /// How alike two vectors are.
@@ -48,7 +48,7 @@ impl Comparator {
     #[doc(hidden)]
     pub fn shares_work_between_spaces(&self, roles: &[Role]) -> bool {
         match self.similarity {
-            Similarity::Rank => false,
+            _ if self.searches_candidates() || self.composition.weighs_by_frequency() => false,
             Similarity::Manhattan => matches!(self.composition.formula(roles), Some(Formula::Word(_))),
             _ => self.composition.shares_work_between_spaces(roles),
         }
@@ -57,12 +57,13 @@ impl Comparator {
     /// Whether it holds words against a model's `candidates`.
     #[doc(hidden)]
     pub fn searches_candidates(&self) -> bool {
-        self.similarity == Similarity::Rank
+        self.similarity == Similarity::Rank || self.composition.analogy.is_some()
     }
 
     /// Whether release 0.1.0 knows it.
     #[doc(hidden)]
     pub fn is_from_first_release(&self) -> bool {
-        self.similarity.follows_from_moments()
+        // The operators stand in the order in which they were added.
+        self.similarity.follows_from_moments() && self.composition.operator <= Operator::FrobeniusOuter
     }
 }

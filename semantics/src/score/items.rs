@@ -1,47 +1,26 @@
-use super::pairs::Pairs;
-use crate::artifact::mismatch;
-use crate::dataset::{Dataset, Metric, Missing};
-use crate::task::{self, ItemLine, Judge, ScoredItem, Task};
-use crate::{Artifact, Result};
+use crate::dataset::{Metric, Missing};
+use crate::metric::{Judge, Resampled, Sample, ScoredItem};
+use crate::task::Task;
 
-/// A dataset's items as rows of one model, without those that `missing = "skip"` drops.
+/// A dataset's items as one model has them, without those that `missing = "skip"` drops.
+#[derive(Clone)]
 pub struct ScoredItems {
-    pub(super) pairs: Pairs,
-    items: Vec<ScoredItem>,
+    pub(crate) items: Vec<ScoredItem>,
     metric: Metric,
     covered: usize,
 }
 
 impl ScoredItems {
-    /// `rows` has an entry for each of the dataset's words.
-    pub(super) fn new(dataset: &Dataset, rows: &[Option<usize>]) -> Result<Self> {
-        if !dataset.is_consistent() {
-            return Err(mismatch("dataset"));
-        }
-        let groups = task::of(dataset.metric).groups(dataset);
-        let mut pairs = Pairs { roles: dataset.roles.clone(), words: Vec::new() };
-        let (mut items, mut covered) = (Vec::new(), 0);
-        for (place, (item, rows)) in dataset.items.iter().zip(rows.chunks(2 * dataset.roles.len())).enumerate() {
-            let is_covered = rows.iter().all(Option::is_some);
-            covered += usize::from(is_covered);
-            if is_covered || dataset.missing == Missing::Zero {
-                pairs.words.extend(rows.iter().map(|row| row.map(|row| row as u32)));
-                let (outcome, group) = (items.len(), groups[place]);
-                items.push(ScoredItem {
-                    place,
-                    outcome,
-                    group,
-                    rating: item.rating,
-                    relevant: item.relevant,
-                    is_covered,
-                });
+    /// `coverage` says of each of the dataset's items whether the model has all that it takes.
+    pub(crate) fn new(dataset: &dyn Task, coverage: &[bool]) -> Self {
+        let (mut items, keeps_all) = (Vec::new(), dataset.missing() == Missing::Zero);
+        for (place, (&is_covered, group)) in coverage.iter().zip(dataset.groups()).enumerate() {
+            if is_covered || keeps_all {
+                let (rating, relevant) = dataset.judgement(place);
+                items.push(ScoredItem { place, outcome: items.len(), group, rating, relevant, is_covered });
             }
         }
-        Ok(Self { pairs, items, metric: dataset.metric, covered })
-    }
-
-    pub(super) fn task(&self) -> &'static dyn Task {
-        task::of(self.metric)
+        Self { items, metric: dataset.metric(), covered: coverage.iter().filter(|&&is_covered| is_covered).count() }
     }
 
     /// The number of the dataset's items that lack no term.
@@ -65,22 +44,39 @@ impl ScoredItems {
 
     /// Judges only some items of a rated dataset, or some queries of a relevance dataset, chosen by number from 0.
     pub fn judge_groups(&self, keep: impl Fn(usize) -> bool) -> Judge {
-        let kept = self.items.iter().copied().filter(|item| keep(item.group));
-        self.task().judge(self.metric, kept.collect())
+        self.metric.judge(self.items.iter().copied().filter(|item| keep(item.group)).collect())
     }
 
-    /// Ranks against other ratings than the dataset's, given by an item's place there. An item without one is left out.
+    /// Correlates with other ratings than the dataset's, given by an item's place there. An item without one is left out.
     pub fn judge_against(&self, rating: impl Fn(usize) -> Option<f64>) -> Judge {
         let rated = self.items.iter().filter_map(|item| Some(ScoredItem { rating: rating(item.place)?, ..*item }));
-        task::of(Metric::Spearman).judge(Metric::Spearman, rated.collect())
+        if self.metric == Metric::Pearson { Metric::Pearson } else { Metric::Spearman }.judge(rated.collect())
     }
 
-    /// Each item beside its outcome, for a person to read.
+    /// Only the items at some places of the dataset. They are judged from the same outcomes as all are.
     #[doc(hidden)]
-    pub fn lines(&self, dataset: &Dataset, outcomes: &[f64]) -> Result<Vec<ItemLine>> {
-        if outcomes.len() != self.items.len() || self.places().any(|place| place >= dataset.items.len()) {
-            return Err(mismatch("dataset"));
-        }
-        Ok(self.task().lines(dataset, &self.items, outcomes))
+    pub fn only(&self, keep: &dyn Fn(usize) -> bool) -> Self {
+        let items: Vec<ScoredItem> = self.items.iter().copied().filter(|item| keep(item.place)).collect();
+        Self { covered: items.iter().filter(|item| item.is_covered).count(), items, metric: self.metric }
+    }
+
+    /// Each item's place in the dataset, with its outcome.
+    #[doc(hidden)]
+    pub fn with_outcomes<'a>(&'a self, outcomes: &'a [f64]) -> impl Iterator<Item = (usize, f64)> + 'a {
+        self.items.iter().map(|item| (item.place, outcomes.get(item.outcome).copied().unwrap_or(f64::NAN)))
+    }
+
+    /// The score in each of the bootstrap's resamples of the items, or of a relevance dataset's queries.
+    #[doc(hidden)]
+    pub fn resample(&self, outcomes: &[f64]) -> Resampled {
+        let (outcomes, ratings) = match self.metric {
+            Metric::RelevantAt3 => {
+                (self.judge().by_query(outcomes).into_iter().map(|(_, hit)| hit).collect(), Vec::new())
+            }
+            _ => {
+                self.with_outcomes(outcomes).zip(&self.items).map(|((_, outcome), item)| (outcome, item.rating)).unzip()
+            }
+        };
+        Resampled::new(&Sample::new(self.metric, outcomes, ratings))
     }
 }

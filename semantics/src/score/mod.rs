@@ -1,8 +1,9 @@
 //! Similarities of a dataset's items under many models, and their agreement with people's.
 
+mod bags;
 mod built;
 mod comparator;
-mod cosines;
+pub(crate) mod cosines;
 mod items;
 mod moments;
 mod neighbour_rank;
@@ -17,9 +18,11 @@ mod scorer;
 mod similarities;
 mod weigher;
 
+pub(crate) use bags::{Bag, BagSpace, SimilarityTable};
 pub use comparator::{Comparator, Similarity};
 pub use items::ScoredItems;
-pub(crate) use moments::{DROPPED_BITS, Moments, in_common, manhattan, unit_scale};
+pub(crate) use moments::{DROPPED_BITS, Moments, in_common, manhattan, round, unit_scale};
+pub(crate) use pairs::{Pairs, Row};
 pub(crate) use request::Request;
 pub(crate) use rows::Rows;
 pub use rows::Space;
@@ -27,10 +30,10 @@ pub use scorer::Scorer;
 pub(crate) use similarities::similarities;
 pub(crate) use weigher::Weigher;
 
+#[doc(inline)]
+pub use crate::metric::{Judge, ranks};
 #[doc(hidden)]
 pub use crate::simd::SimdLevel;
-#[doc(inline)]
-pub use crate::task::{Judge, ranks};
 
 // The names that these types have in release 0.1.0.
 #[doc(no_inline)]

@@ -1,4 +1,5 @@
-use crate::dataset::Role;
+use super::Rows;
+use crate::dataset::{Dataset, Role};
 
 /// A word's row in a model, if the model has it.
 pub(crate) type Row = Option<u32>;
@@ -12,6 +13,22 @@ pub(crate) struct Pairs {
 }
 
 impl Pairs {
+    /// All of a dataset's items.
+    pub fn new(dataset: &Dataset, rows: Rows) -> Self {
+        Self { roles: dataset.roles.clone(), words: rows.find_rows(&mut dataset.words()) }
+    }
+
+    /// For each pair, whether the model has all its words.
+    pub fn coverage(&self) -> Vec<bool> {
+        self.words.chunks(2 * self.roles.len()).map(|words| words.iter().all(Option::is_some)).collect()
+    }
+
+    pub fn only(&self, places: impl Iterator<Item = usize>) -> Self {
+        let length = 2 * self.roles.len();
+        let words = places.flat_map(|place| &self.words[place * length..][..length]);
+        Self { roles: self.roles.clone(), words: words.copied().collect() }
+    }
+
     pub fn len(&self) -> usize {
         self.words.len() / (2 * self.roles.len())
     }

@@ -7,24 +7,30 @@ use super::pairs::Row;
 use super::recipe::formula;
 use super::{Comparator, Rows, Scorer, Similarity, Space};
 use crate::dense::Vectors;
+use crate::metric::ranks;
 use crate::operator::Formula;
-use crate::task::ranks;
 use crate::weighting::{Cell, CountMatrix, CountSpace, NEGLIGIBLE, Weighting};
 use crate::{Error, Result};
 
 /// The similarity of each of the scorer's items.
 pub fn similarities(scorer: &Scorer, space: impl Into<Space>, comparator: &Comparator) -> Result<Vec<f64>> {
-    let (pairs, rows, space) = (&scorer.items().pairs, scorer.rows, space.into());
+    let (pairs, rows, space) = (&scorer.pairs, scorer.rows, space.into());
     if let Some(why) = comparator.unfit(&pairs.roles) {
         return Err(Error::input(why));
     }
     let formula = formula(&comparator.composition, &pairs.roles)?;
-    let vectors = match (rows, space) {
+    let mut vectors = match (rows, space) {
         (Rows::Counts(matrix), Space::Count(space)) => weigh(&matrix, &space)?,
         (Rows::Dense(vectors), Space::Reduced(power)) => scale(vectors, power),
         (Rows::Dense(vectors), _) => scale(vectors, 1.0),
         _ => return Err(Error::input("a dense space needs vectors")),
     };
+    if comparator.composition.weighs_by_frequency() && pairs.roles.len() > 1 {
+        for (row, vector) in (0..).zip(&mut vectors) {
+            let weight = rows.sif_weight(row)?;
+            vector.iter_mut().for_each(|value| *value *= weight);
+        }
+    }
     let verb_min_count = comparator.composition.verb_min_count;
     let model = Model { rows, vectors, width: rows.width(&space), verb_min_count };
     let mut similarities = Vec::new();

@@ -19,13 +19,13 @@ impl Recipe {
     }
 }
 
-/// Rank has none, as it compares a word with the whole vocabulary.
+/// Rank has none, as it compares a word with the whole vocabulary. Nor has sif, whose weights are in no formula.
 pub(super) fn recipes(comparators: &[Comparator], roles: &[Role]) -> Result<Vec<Recipe>> {
     let mut recipes: Vec<Recipe> = Vec::new();
     for (place, comparator @ Comparator { composition, similarity }) in comparators.iter().enumerate() {
         if let Some(why) = comparator.unfit(roles) {
             return Err(Error::input(why));
-        } else if *similarity == Similarity::Rank {
+        } else if *similarity == Similarity::Rank || (composition.weighs_by_frequency() && roles.len() > 1) {
             continue;
         }
         let (formula, verb_min_count) = (formula(composition, roles)?, composition.verb_min_count);

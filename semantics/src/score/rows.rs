@@ -1,9 +1,9 @@
 use serde::{Deserialize, Serialize};
 
-use super::Weigher;
+use super::{Row, Weigher};
 use crate::dense::Vectors;
 use crate::simd::SimdLevel;
-use crate::weighting::{CountMatrix, CountSpace, CountWeigher};
+use crate::weighting::{CountMatrix, CountSpace, CountWeigher, Discr};
 use crate::{Error, Result, Tag, Word};
 
 /// How stored rows become vectors.
@@ -27,6 +27,10 @@ impl From<CountSpace> for Space {
 impl Space {
     pub(super) fn as_count(&self) -> Option<CountSpace> {
         if let Self::Count(space) = self { Some(*space) } else { None }
+    }
+
+    pub(crate) fn has_negative_weights(&self) -> bool {
+        self.as_count().is_none_or(|space| space.weighting.discr == Discr::Pmi)
     }
 
     pub(super) fn is_start_of(&self, other: &Self) -> bool {
@@ -70,6 +74,22 @@ impl<'a> Rows<'a> {
             Self::Counts(matrix) => matrix.labels.find(words),
             Self::Dense(vectors) => vectors.find(words),
         }
+    }
+
+    pub fn find_rows(self, words: &mut dyn Iterator<Item = &Word>) -> Vec<Row> {
+        self.find(words).into_iter().map(|row| row.map(|row| row as u32)).collect()
+    }
+
+    /// Smooth inverse frequency (Arora et al. 2017).
+    pub fn sif_weight(self, row: u32) -> Result<f64> {
+        let (frequencies, tokens) = match self {
+            Self::Counts(matrix) => (&matrix.labels.rows.frequencies, matrix.labels.tokens),
+            Self::Dense(vectors) => (&vectors.additions.frequencies, vectors.additions.tokens),
+        };
+        if tokens == 0 {
+            return Err(Error::input("sif weighs words by their frequencies, which this model does not have"));
+        }
+        Ok(0.001 / (0.001 + frequencies.get(row as usize).copied().unwrap_or(0) as f64 / tokens as f64))
     }
 
     pub fn width(self, space: &Space) -> usize {

@@ -1,7 +1,8 @@
 use std::sync::OnceLock;
 
 use super::recipe::formula;
-use super::{Comparator, Request, Rows, ScoredItems, Space, built};
+use super::{Bag, BagSpace, Comparator, Pairs, Request, Rows, ScoredItems, Space, built, similarities};
+use crate::artifact::mismatch;
 use crate::context::ContextSpec;
 use crate::count::{Counts, Labels};
 use crate::dataset::Dataset;
@@ -9,11 +10,12 @@ use crate::dense::Vectors;
 use crate::operator::Composition;
 use crate::simd::SimdLevel;
 use crate::weighting::CountMatrix;
-use crate::{Error, Result, Stop};
+use crate::{Artifact, Error, Result, Stop};
 
 /// Scores one dataset in the spaces over one count matrix, or over one set of dense vectors.
 pub struct Scorer<'a> {
     items: ScoredItems,
+    pub(super) pairs: Pairs,
     pub(super) rows: Rows<'a>,
     simd: SimdLevel,
 }
@@ -34,7 +36,12 @@ impl<'a> Scorer<'a> {
     }
 
     pub(crate) fn over(dataset: &Dataset, rows: Rows<'a>) -> Result<Self> {
-        Ok(Self { items: ScoredItems::new(dataset, &rows.find(dataset.words()))?, rows, simd: SimdLevel::default() })
+        if !dataset.is_consistent() {
+            return Err(mismatch("dataset"));
+        }
+        let all = Pairs::new(dataset, rows);
+        let items = ScoredItems::new(dataset, &all.coverage());
+        Ok(Self { pairs: all.only(items.places()), items, rows, simd: SimdLevel::default() })
     }
 
     #[doc(hidden)]
@@ -75,14 +82,19 @@ impl<'a> Scorer<'a> {
         let report = &|space: usize, comparator: usize, outcomes: &[f64]| {
             summaries[space * comparators.len() + comparator].get_or_init(|| summarise(outcomes));
         };
-        let (pairs, rows, simd) = (&self.items.pairs, self.rows, self.simd);
-        self.items.task().outcomes(&Request { pairs, rows, spaces: &spaces, comparators, simd, stop, report })?;
+        let (pairs, rows, simd) = (&self.pairs, self.rows, self.simd);
+        similarities(&Request { pairs, rows, spaces: &spaces, comparators, simd, stop, report })?;
         summaries.into_iter().map(|summary| summary.into_inner().ok_or(Error::Stopped)).collect()
     }
 
     /// The vector of the first item's left phrase.
     pub(crate) fn compose(&self, space: &Space, composition: &Composition) -> Result<Vec<f64>> {
-        let pairs = &self.items.pairs;
+        let pairs = &self.pairs;
+        if composition.weighs_by_frequency() && pairs.roles.len() > 1 {
+            let bag: Bag = pairs.iter().take(1).flat_map(|[left, _]| left.iter().flatten().copied()).collect();
+            let space = BagSpace::new(self.rows, space, bag.iter().copied(), self.simd, &Stop::default())?;
+            return Ok(space.sum(&bag, true, &mut Vec::new())?.vector.to_dense(space.width()));
+        }
         let formula = formula(composition, &pairs.roles)?;
         built::compose(pairs, self.rows, space, &formula, composition.verb_min_count, self.simd)
     }

@@ -1,7 +1,7 @@
 //! Sends each operator and similarity the quickest way.
 
 use super::recipe::{Recipe, recipes};
-use super::{Request, Rows, Similarity, Space, built, neighbour_rank, products};
+use super::{Bag, BagSpace, Comparator, Request, Rows, Similarity, Space, built, neighbour_rank, products};
 use crate::Result;
 use crate::operator::Formula;
 use crate::weighting::{CountMatrix, CountSpace, Transform};
@@ -16,7 +16,27 @@ pub(crate) fn similarities(request: &Request) -> Result<()> {
     if !to_build.is_empty() {
         built::score(request, &to_build)?;
     }
+    score_sif(request)?;
     neighbour_rank::score(request)
+}
+
+fn score_sif(request: &Request) -> Result<()> {
+    let is_sif =
+        |comparator: &Comparator| comparator.composition.weighs_by_frequency() && request.pairs.roles.len() > 1;
+    let (places, comparators): (Vec<usize>, Vec<Comparator>) =
+        request.comparators.iter().copied().enumerate().filter(|(_, comparator)| is_sif(comparator)).unzip();
+    if places.is_empty() {
+        return Ok(());
+    }
+    let pairs: Vec<[Bag; 2]> =
+        request.pairs.iter().map(|pair| pair.map(|words| words.iter().flatten().copied().collect())).collect();
+    for (space_place, space) in request.spaces.iter().enumerate() {
+        let space = BagSpace::new(request.rows, space, request.pairs.rows(), request.simd, request.stop)?;
+        for (&place, similarities) in places.iter().zip(space.compare_pairs(&pairs, &comparators)?) {
+            (request.report)(space_place, place, &similarities);
+        }
+    }
+    Ok(())
 }
 
 /// Gives the recipes whose vectors have to be built.

@@ -66,6 +66,25 @@ impl Table {
         Ok(table)
     }
 
+    /// Splits each line at its tabs, and takes every quote for a part of the text.
+    pub(crate) fn with_quotes_as_text(text: &str) -> Self {
+        let rows = (1..).zip(text.lines()).map(|(line, text)| Row::new(line, text.split('\t')));
+        let is_comment = |row: &Row| row.width() == 1 && row.cell(0).starts_with('#');
+        let rows = rows.filter(|row| row.width() > 0 && !is_comment(row)).collect_vec();
+        let width = most_usual(rows.iter().map(Row::width)).unwrap_or(0);
+        Self { rows, comments: Vec::new(), separator: Separator::Byte(b'\t'), width }
+    }
+
+    /// Whether more than half of its rows pass a test.
+    pub(crate) fn mostly(&self, test: impl Fn(&Row) -> bool) -> bool {
+        2 * self.rows.iter().filter(|row| test(row)).count() > self.rows.len()
+    }
+
+    /// Whether one of its first rows, or of its comments, passes a test of its cells' plain names.
+    pub(crate) fn has_header(&self, is_header: fn(&[String]) -> bool) -> bool {
+        self.rows.iter().take(50).chain(&self.comments).any(|row| is_header(&row.cells().map(plain_name).collect_vec()))
+    }
+
     fn mend_rows(&mut self) -> Result<()> {
         for row in &mut self.rows {
             let swallows_rows = |cell: &&str| {

@@ -1,64 +1,142 @@
-//! What a dataset asks of a model. Each task is one file, and one line below.
+//! What a dataset asks of a model. Each task is one file or folder, and one line below.
 
 mod definition;
-mod judge;
-mod phrase_pairs;
-mod ranks;
+mod entry;
+mod recognise;
+mod scorer;
+mod source;
 mod view;
 
-pub use definition::{NeededWords, Needs, Test};
-pub(crate) use definition::{ScoredItem, Task};
-pub use judge::Judge;
-pub use ranks::ranks;
+use definition::{Fit, ReadTask};
+pub use definition::{KeptOutcomes, NeededWords, Needs, Outcomes};
+pub(crate) use definition::{Models, Task};
+pub use scorer::TaskScorer;
+use source::Start;
+pub use source::{File, Source};
 pub use view::{ItemLine, ItemView, Scatter, Value};
 
-use crate::dataset::{Dataset, Metric, Settings, Understood};
-use crate::{Error, Result};
+use crate::artifact::kind_of;
+use crate::dataset::{Dataset, Metric, Missing, Role, Settings, Understood};
+use crate::score::Comparator;
+use crate::{Artifact, Error, Result, choice};
 
 macro_rules! tasks {
-    ($($task:ident in $module:ident by $($metric:ident)|+,)+) => {
+    ($($(#[$mark:meta])* $variant:ident = $name:literal in $module:ident::$dataset:ident,)+) => {
         $(mod $module;)+
 
-        const TASKS: &[&dyn Task] = &[$(&$module::$task),+];
+        choice! {
+            /// The values of a dataset's `task`.
+            #[derive(Default)]
+            TaskKind { $($(#[$mark])* $variant = $name),+ }
+        }
 
-        /// A dataset names its task by its metric.
-        pub(crate) fn of(metric: Metric) -> &'static dyn Task {
-            match metric { $($(Metric::$metric)|+ => &$module::$task),+ }
+        #[derive(Clone, Debug, PartialEq)]
+        enum Kinds {
+            $($variant($module::$dataset)),+
+        }
+
+        impl TaskKind {
+            fn recognise(self, start: &Start) -> Fit {
+                match self { $(Self::$variant => $module::$dataset::recognise(start)),+ }
+            }
+
+            fn settings(self) -> &'static [&'static str] {
+                match self { $(Self::$variant => $module::$dataset::SETTINGS),+ }
+            }
+
+            fn read(self, source: &Source, settings: &Settings) -> Result<(AnyDataset, Understood)> {
+                match self {
+                    $(Self::$variant => <$module::$dataset as ReadTask>::read(source, settings)
+                        .map(|(dataset, understood)| (AnyDataset(Kinds::$variant(dataset)), understood))),+
+                }
+            }
+
+            /// Why a comparator gives no score on such a dataset, if it gives none. Only pairs have `roles`.
+            pub fn unfit(self, comparator: &Comparator, roles: &[Role]) -> Option<String> {
+                match self { $(Self::$variant => $module::$dataset::unfit(comparator)),+ }.or_else(|| comparator.unfit(roles))
+            }
+        }
+
+        impl AnyDataset {
+            pub fn kind(&self) -> TaskKind {
+                match self.0 { $(Kinds::$variant(_) => TaskKind::$variant),+ }
+            }
+
+            pub(crate) fn task(&self) -> &dyn Task {
+                match &self.0 { $(Kinds::$variant(dataset) => dataset),+ }
+            }
+
+            pub fn to_bytes(&self) -> Result<Vec<u8>> {
+                match &self.0 { $(Kinds::$variant(dataset) => dataset.to_bytes()),+ }
+            }
+
+            pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+                match kind_of(bytes)? {
+                    $(<$module::$dataset>::KIND => Ok(Self(Kinds::$variant(Artifact::from_bytes(bytes)?))),)+
+                    other => Err(Error::Artifact(format!("it holds {other}, which is no dataset of this release's"))),
+                }
+            }
         }
     };
 }
 
 tasks! {
-    RatedPairs in rated_pairs by Spearman,
-    Relevance in relevance by RelevantAt3,
+    #[default]
+    Pairs = "pairs" in pairs::Pairs,
+    Sentences = "sentences" in sentences::Sentences,
+    Analogy = "analogy" in analogy::Analogies,
+    Choice = "choice" in choice::Choices,
+    Categories = "categories" in categories::Categories,
+    Outliers = "outliers" in outliers::Outliers,
 }
 
-/// Reads a dataset with the first task that can. If none can, the error is the first one's.
-pub fn read(file: &[u8], settings: &Settings) -> Result<(Dataset, Understood)> {
-    let mut first_error = None;
-    for task in TASKS {
-        match task.read(file, settings) {
-            Ok(found) => return Ok(found),
-            Err(error) => first_error = first_error.or(Some(error)),
-        }
+/// A dataset of any task.
+#[derive(Clone, Debug, PartialEq)]
+pub struct AnyDataset(Kinds);
+
+impl From<Dataset> for AnyDataset {
+    fn from(pairs: Dataset) -> Self {
+        Self(Kinds::Pairs(pairs))
     }
-    Err(first_error.unwrap_or_else(|| Error::input("no task reads this file")))
 }
 
-/// The words that need a row for a dataset to be scored.
-pub fn needed_words(dataset: &Dataset, needs: Needs) -> NeededWords {
-    of(dataset.metric).needed_words(dataset, needs)
-}
+impl AnyDataset {
+    pub fn metric(&self) -> Metric {
+        self.task().metric()
+    }
 
-/// The number of a dataset's groups of items, such as its queries.
-pub fn group_count(dataset: &Dataset) -> usize {
-    of(dataset.metric).groups(dataset).into_iter().max().map_or(0, |last| last + 1)
-}
+    pub fn missing(&self) -> Missing {
+        self.task().missing()
+    }
 
-pub fn test(metric: Metric) -> Test {
-    of(metric).test()
-}
+    pub fn item_count(&self) -> usize {
+        self.task().groups().len()
+    }
 
-pub fn view(metric: Metric) -> &'static ItemView {
-    of(metric).view()
+    /// The number of its groups of items, such as its queries.
+    pub fn group_count(&self) -> usize {
+        self.task().groups().into_iter().max().map_or(0, |last| last + 1)
+    }
+
+    /// The words that need a row for it to be scored.
+    pub fn needed_words(&self, needs: Needs) -> NeededWords {
+        self.task().needed_words(needs)
+    }
+
+    /// Its phrases or sentences, with repeats.
+    pub fn texts(&self) -> Vec<String> {
+        self.task().texts()
+    }
+
+    pub fn view(&self) -> &'static ItemView {
+        self.task().view()
+    }
+
+    pub fn example(&self) -> Option<String> {
+        self.task().example()
+    }
+
+    pub fn as_pairs(&self) -> Option<&Dataset> {
+        self.task().as_pairs()
+    }
 }

@@ -1,5 +1,7 @@
 //! How a task's items are shown to a person.
 
+use crate::metric::ScoredItem;
+
 pub struct ItemView {
     /// Those of `results --items`.
     pub columns: &'static [&'static str],
@@ -45,5 +47,16 @@ impl ItemView {
     pub fn value<'a>(&self, line: &'a ItemLine, column: &str) -> &'a Value {
         let place = self.columns.iter().position(|&own| own == column);
         place.and_then(|place| line.values.get(place)).unwrap_or(&Value::Empty)
+    }
+}
+
+impl ItemLine {
+    /// Of an item whose outcome lies between 0 for wrong and 1 for right. That follows its `texts`.
+    pub(super) fn answered<const N: usize>(item: &ScoredItem, texts: [Option<&str>; N], outcome: f64) -> Self {
+        let texts = texts.map(|text| text.map_or(Value::Empty, |text| Value::Text(text.into())));
+        let values = texts.into_iter().chain([Value::Number(outcome)]).collect();
+        // A wrong answer says more about a model than a word that it lacks does.
+        let disagreement = (1.0 - outcome) * if item.is_covered { 1.0 } else { 0.5 };
+        Self { place: item.place, is_covered: item.is_covered, disagreement, values }
     }
 }

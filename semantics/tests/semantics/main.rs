@@ -24,4 +24,6 @@ mod scores;
 mod summaries;
 mod support;
 mod tables;
+mod task_files;
+mod tasks;
 mod vector_files;

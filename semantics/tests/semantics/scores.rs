@@ -4,10 +4,11 @@ use itertools::Itertools;
 use semsweep_semantics::context::ContextSpec;
 use semsweep_semantics::count::Boundary::Sentence;
 use semsweep_semantics::dataset::{Dataset, Missing, Settings};
+use semsweep_semantics::metric::Test;
 use semsweep_semantics::model::StoredRows;
 use semsweep_semantics::operator::{Composition, Operator, VerbAs};
 use semsweep_semantics::score::{Comparator, Scorer, Similarity};
-use semsweep_semantics::task::{self, Needs, Test, Value};
+use semsweep_semantics::task::{AnyDataset, Needs, Value};
 use semsweep_semantics::weighting::{Cds, CountSpace, Discr, Freq, Weighting};
 use semsweep_semantics::{Stop, Word};
 
@@ -154,11 +155,11 @@ fn a_context_in_a_job_is_just_its_settings() {
 
 #[test]
 fn a_dataset_gets_the_rows_that_it_needs_and_is_scored_on_them() {
-    let phrases = dataset("noun,verb,landmark,input\na,b,c,2\na,b,d,1");
+    let phrases = AnyDataset::from(dataset("noun,verb,landmark,input\na,b,c,2\na,b,d,1"));
     let texts = |words: &[Word]| words.iter().map(|word| &word.text).join(" ");
-    let needed = task::needed_words(&phrases, Needs { matrix_word: Some(1), joined: true });
+    let needed = phrases.needed_words(Needs { matrix_word: Some(1), joined: true });
     assert_eq!([texts(&needed.words), texts(&needed.verbs)], ["a b c d a_b a_c a_d", "b c d"]);
-    assert_eq!(texts(&task::needed_words(&phrases, Needs::default()).words), "a b c d");
+    assert_eq!(texts(&phrases.needed_words(Needs::default()).words), "a b c d");
 
     let (window, corpus) = (within(1, Sentence), Corpus::text("a_b x\na_c x\na x\nb x\nc y\nd x"));
     let (labels, counts) = corpus.count(&needed.words.iter().collect_vec(), window);
@@ -183,19 +184,19 @@ fn each_task_has_its_groups_its_test_and_a_value_for_each_column() {
     let cases =
         [("a b 1\na c 2\nb c 3", 3, Test::Williams, Value::Empty), (relevance, 2, Test::Sign, Value::Switch(true))];
     for (file, groups, test, relevant) in cases {
-        let (dataset, _) = task::read(file.as_bytes(), &Settings::default()).unwrap();
-        assert_eq!((task::group_count(&dataset), task::test(dataset.metric)), (groups, test));
+        let (dataset, _) = AnyDataset::read(&file.as_bytes().into(), None, &Settings::default()).unwrap();
+        assert_eq!((dataset.group_count(), dataset.metric().test()), (groups, test));
 
-        let (labels, counts) = Corpus::text("a b c").count(&dataset.words().collect_vec(), within(1, Sentence));
-        let (scorer, view) = (Scorer::new(&dataset, &labels, &counts, 1).unwrap(), task::view(dataset.metric));
-        let lines = scorer.items().lines(&dataset, &[0.75, 0.5, 0.25]).unwrap();
+        let (labels, counts) = Corpus::text("a b c").count_in(within(1, Sentence).into(), Sentence);
+        let (rows, view) = (StoredRows::Counts(labels.into(), counts, 1), dataset.view());
+        let comparator = Comparator { composition: Composition::default(), similarity: Similarity::Cos };
+        let lines = rows.task_scorer(&dataset, &comparator).lines([0.75, 0.5, 0.25][..].into());
         assert!(lines.iter().all(|line| line.values.len() == view.columns.len()));
         assert!(view.brief.iter().all(|(_, column)| view.columns.contains(column)));
         assert_eq!(lines.iter().map(|line| line.disagreement).collect_vec(), [2.0, 0.0, 2.0]);
         assert_eq!(view.value(&lines[0], "relevant"), &relevant);
-        assert!(scorer.items().lines(&dataset, &[0.75]).is_err());
     }
-    let error = |read: semsweep_semantics::Result<_>| read.unwrap_err().to_string();
     let (bad, settings) = (&b"a b 1\nc d"[..], &Settings::default());
-    assert_eq!(error(task::read(bad, settings)), error(Dataset::read(bad, settings)));
+    let error = AnyDataset::read(&bad.into(), None, settings).unwrap_err().to_string();
+    assert_eq!(error, Dataset::read(bad, settings).unwrap_err().to_string());
 }

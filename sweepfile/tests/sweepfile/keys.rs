@@ -23,9 +23,10 @@ fn load(grid: &str) -> Sweep {
     let sentence =
         |noun| format!("1\t{noun}s\t{noun}\tNOUN\t_\t_\t2\tnsubj\t_\t_\n2\tsee\tsee\tVERB\t_\t_\t0\troot\t_\t_\n");
     let corpus = if grid.contains("corpus") || grid.contains("vectors") { "" } else { "corpus = 'a'" };
+    let analogies = if grid.contains("analogy") { ", analogies = 'analogies.txt'" } else { "" };
     let sweep = format!(
         "corpora = {{ a.files = 'a.conllu', b.files = 'b.conllu' }}
-        datasets = {{ verbs = 'verbs.csv', phrases = 'phrases.csv' }}\n[[grid]]\n{corpus}\n{grid}"
+        datasets = {{ verbs = 'verbs.csv', phrases = 'phrases.csv'{analogies} }}\n[[grid]]\n{corpus}\n{grid}"
     );
     let files = [
         ("a.conllu", sentence("cat")),
@@ -34,6 +35,7 @@ fn load(grid: &str) -> Sweep {
         ("b.vec", "see 1 1\neat 0 1\n".into()),
         ("verbs.csv", "chase-v,see-v,3\nchase-v,eat-v,1\n".into()),
         ("phrases.csv", "noun,verb,landmark,input\ncats,chase,see,3\ndogs,chase,eat,1\n".into()),
+        ("analogies.txt", "cat cats dog dogs\n".into()),
         ("sweep.toml", sweep),
     ];
     files.iter().for_each(|(name, text)| std::fs::write(folder.path().join(name), text).unwrap());
@@ -113,6 +115,8 @@ fn each_parameter_changes_the_keys_that_are_made_from_it() {
         (GLOVE, "x_max = 9", "glove score space vectors"),
         (GLOVE, "window = 2", "glove score space stripes vectors"),
         ("similarity = 'rank'", "candidates = 9", "axes measure score total"),
+        ("analogy = 'add'", "analogy = 'mul'", "measure score"),
+        (TRAINED, "operator = 'sif'", "measure score vectors"),
         // The values that a space had before it had these keys.
         (COUNT, "context = 'window'\ndirection = 'both'\ndecay = 'none'\ntransform = 'none'", ""),
         (TRAINED, "add_contexts = false", ""),
@@ -143,7 +147,7 @@ fn each_version_changes_the_keys_that_are_made_from_it() {
             "reduce" => "reduce score vectors",
             "vectors" => "score vectors",
             "score" => "measure score space",
-            "drill" | "relevance" => "",
+            "answers" | "drill" | "relevance" => "",
             other => panic!("{other} has no case"),
         };
         RAISED_STAGE.set(Some(stage.name));

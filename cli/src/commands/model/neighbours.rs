@@ -1,4 +1,5 @@
 use anyhow::Result;
+use semsweep_semantics::Word;
 
 use super::arguments::{Composing, Named};
 use crate::printing;
@@ -29,15 +30,15 @@ impl Neighbours {
         let phrase = chosen.phrase(&self.phrase, &composing);
         let (roles, comparator) = chosen.composition(&phrase, &composing)?;
         let neighbours = chosen.model.neighbours(&phrase, &roles, &comparator, self.top)?;
-        let mut table = printing::table(self.format, ["rank", "word", "tag", "similarity"])?;
-        for (rank, (word, similarity)) in (1u64..).zip(neighbours) {
-            table.row(&[
-                rank.into(),
-                word.text.into(),
-                word.tag.map(|tag| tag.to_string()).into(),
-                similarity.into(),
-            ])?;
-        }
-        Ok(table.finish()?)
+        write_words(neighbours, "similarity", self.format)
     }
+}
+
+/// `value` names the number beside each word.
+pub(super) fn write_words(words: Vec<(Word, f64)>, value: &str, format: Format) -> Result<()> {
+    let mut table = printing::table(format, ["rank", "word", "tag", value])?;
+    for (rank, (word, value)) in (1u64..).zip(words) {
+        table.row(&[rank.into(), word.text.into(), word.tag.map(|tag| tag.to_string()).into(), value.into()])?;
+    }
+    Ok(table.finish()?)
 }

@@ -9,8 +9,8 @@ use semsweep_client::Study;
 use semsweep_client::comparison::{Verdict, verdicts};
 use semsweep_client::items::Items;
 use semsweep_client::lines::{self, sort_worst_first};
-use semsweep_semantics::dataset::Dataset;
-use semsweep_semantics::task::{self, ItemLine, ItemView, Scatter, Value};
+use semsweep_semantics::dataset::Metric;
+use semsweep_semantics::task::{ItemLine, ItemView, Scatter, Value};
 
 use super::{Page, model_link, with_study};
 use crate::dashboard::fault::Fault;
@@ -81,8 +81,8 @@ async fn content(visit: &Visit, study: &Study) -> Result<Markup, Fault> {
 async fn details(visit: &Visit, study: &Study, shown: Scored<'_>) -> anyhow::Result<Markup> {
     let items = Items::open(&visit.client, study, "this page", Meter::unseen()).await?;
     let (dataset, mut found) = (items.dataset(shown.dataset)?, Vec::new());
-    items.outcomes(&[shown.row], &mut |_, dataset, items, outcomes| {
-        found = items.lines(dataset, outcomes)?;
+    items.lines(&[shown.row], &mut |_, _, lines| {
+        found = lines;
         Ok(())
     })?;
     sort_worst_first(&mut found);
@@ -95,7 +95,7 @@ async fn details(visit: &Visit, study: &Study, shown: Scored<'_>) -> anyhow::Res
     let best = best.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(row, _)| study.row_id(row));
     Ok(html! {
         h3 { "Items of " (shown.dataset) }
-        (agreement(task::view(dataset.metric), &found))
+        (agreement(dataset.view(), &found))
         h3 { "Compare on " (shown.dataset) }
         form.controls method="get" action="/model" {
             @for (name, value) in &visit.address.without(|name| name == "with").pairs { input type="hidden" name=(name) value=(value); }
@@ -103,7 +103,7 @@ async fn details(visit: &Visit, study: &Study, shown: Scored<'_>) -> anyhow::Res
             button.primary #compare { "Compare" }
         }
         @if let Some(other) = other {
-            (comparison(study, &items, &dataset, shown, other).unwrap_or_else(|why| advice(&semsweep_client::describe(&why))))
+            (comparison(study, &items, dataset.metric(), shown, other).unwrap_or_else(|why| advice(&semsweep_client::describe(&why))))
         }
     })
 }
@@ -152,10 +152,10 @@ fn scatter(view: &ItemView, plot: &Scatter, lines: &[ItemLine]) -> Markup {
     }
 }
 
-fn comparison(study: &Study, items: &Items, dataset: &Dataset, shown: Scored, name: &str) -> anyhow::Result<Markup> {
+fn comparison(study: &Study, items: &Items, metric: Metric, shown: Scored, name: &str) -> anyhow::Result<Markup> {
     let (other, model) = study.named_row(name, shown.dataset, &study.dataset_ranking(shown.dataset)?)?;
-    let verdict = verdicts(items, dataset, shown.row, &[other])?[&other];
-    let row = html! { tr { @for cell in [shown.score.into(), study.facts(other).score.into()].into_iter().chain(verdict.cells()) { (html::cell(&cell)) } } };
+    let verdict = verdicts(items, metric, shown.row, &[other])?[&other];
+    let row = html! { tr { @for cell in verdict.scores.map(Into::into).into_iter().chain(verdict.cells()) { (html::cell(&cell)) } } };
     let differences = study
         .scores
         .keys()
@@ -165,7 +165,7 @@ fn comparison(study: &Study, items: &Items, dataset: &Dataset, shown: Scored, na
             "Beside " (model_link(&study.revision, &study.row_id(other), shown.dataset)) ": "
             @for (key, [own, others]) in differences.filter(|(_, [own, others])| own != others) { span.chip { (key) ": " (own) " → " (others) } " " }
         }
-        (html::table("comparison", ["this score", "its score"].into_iter().chain(Verdict::columns(dataset.metric)), row))
-        p { "The difference is " strong { @if verdict.test().p >= LEVEL { "not " } "significant" } " at " (LEVEL) ", two-sided and not corrected for selection." }
+        (html::table("comparison", ["this score", "its score"].into_iter().chain(Verdict::columns(metric)), row))
+        p { "The difference is " strong { @if verdict.test.p >= LEVEL { "not " } "significant" } " at " (LEVEL) ", two-sided and not corrected for selection." }
     })
 }

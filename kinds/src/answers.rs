@@ -1,0 +1,136 @@
+//! Scores a large dataset of analogies in parts, so that many workers can search for its answers.
+
+use itertools::{Itertools, iproduct};
+use semsweep_jobs::blob::Blob;
+use semsweep_jobs::key::{EvaluationKey, JobKey, SpaceKey};
+use semsweep_jobs::{Cells, Gives, Host, Job, JobKind, Needs, Output, Outputs, Resolution, Stage, Work};
+use semsweep_semantics::model::DatasetScores;
+use serde::{Deserialize, Serialize};
+
+use crate::artifacts::{Compute, Fault, ReadArtifacts, Result};
+use crate::features::MORE_TASKS;
+use crate::score::{METHOD_VERSION, RowSource, Score, Scoring};
+
+/// It gives the scores that its `whole` would.
+#[derive(Serialize, Deserialize)]
+pub struct ScoreInParts {
+    pub whole: Score,
+    pub parts: u32,
+}
+
+/// `T` is a job, or what it made.
+#[derive(Serialize, Deserialize)]
+pub struct Answers<T = JobKey> {
+    rows: RowSource<T>,
+    scoring: Scoring,
+    part: u32,
+    of: u32,
+}
+
+/// What one part found.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Tally {
+    /// Of its items, how many each model has right.
+    right: Vec<(SpaceKey, EvaluationKey, f64)>,
+    scored: usize,
+    /// Of the whole dataset.
+    covered: usize,
+    warning: Option<String>,
+}
+
+impl JobKind for ScoreInParts {
+    const NAME: &str = "score in parts";
+    const STAGE: Stage = <Score>::STAGE;
+    const SPLITS_INTO: &[Stage] = &[<Answers>::STAGE];
+    type Work = Score<Blob>;
+
+    fn inputs(&self) -> Vec<JobKey> {
+        self.whole.inputs()
+    }
+
+    fn uploads(&self) -> Vec<&Blob> {
+        self.whole.uploads()
+    }
+
+    fn cells(&self) -> Option<Cells> {
+        self.whole.cells()
+    }
+
+    fn narrowed(&self, cells: &Cells) -> Option<Self> {
+        Some(Self { whole: JobKind::narrowed(&self.whole, cells)?, parts: self.parts })
+    }
+
+    fn resolve(&self, label: &str, outputs: &Outputs) -> Option<Resolution<Score<Blob>>> {
+        let Score { rows, scoring, .. } = &self.whole;
+        let answers =
+            |part| Job::new(Answers { rows: rows.clone(), scoring: scoring.clone(), part, of: self.parts }, label);
+        let jobs = (0..self.parts).map(answers).collect_vec();
+        Some(match jobs.iter().map(|job| outputs.get(&job.key).cloned()).collect() {
+            Some(tallies) => {
+                Resolution::Ready(Score { rows: rows.stored(outputs)?, scoring: scoring.clone(), tallies })
+            }
+            None => Resolution::Split(jobs),
+        })
+    }
+}
+
+impl JobKind for Answers {
+    const NAME: &str = "answers";
+    const STAGE: Stage = Stage::new("answers", METHOD_VERSION, Gives::Repeatable);
+    type Work = Answers<Blob>;
+
+    fn inputs(&self) -> Vec<JobKey> {
+        self.rows.jobs()
+    }
+
+    fn uploads(&self) -> Vec<&Blob> {
+        vec![&self.scoring.dataset]
+    }
+
+    fn resolve(&self, _: &str, outputs: &Outputs) -> Option<Resolution<Answers<Blob>>> {
+        let Self { ref scoring, part, of, .. } = *self;
+        Some(Resolution::Ready(Answers { rows: self.rows.stored(outputs)?, scoring: scoring.clone(), part, of }))
+    }
+}
+
+impl Work for Answers<Blob> {
+    const NAME: &str = "answers";
+    const FEATURES: &[&str] = &[MORE_TASKS];
+    type Error = Fault;
+
+    fn needs(&self) -> Needs {
+        Score { rows: self.rows.clone(), scoring: self.scoring.clone(), tallies: Vec::new() }.needs()
+    }
+
+    fn run(&self, host: &Host) -> Result<Output> {
+        let (rows, dataset) = (self.rows.read(&host.input)?, host.input.read_dataset(&self.scoring.dataset)?);
+        let (spaces, comparators) = self.scoring.models();
+        let first = comparators.first().ok_or(semsweep_semantics::Error::Stopped)?;
+        let whole = rows.task_scorer(&dataset, first);
+        let (covered, scorer) = (whole.items().covered(), whole.part(self.part as usize, self.of as usize));
+        let right =
+            scorer.summarise(&spaces, &comparators, &host.stop(), |outcomes| outcomes.values.iter().sum::<f64>())?;
+        let models = iproduct!(&self.scoring.spaces, &self.scoring.evaluations);
+        let right =
+            models.zip(right).map(|(((space, _), (evaluation, _)), right)| (*space, *evaluation, right)).collect();
+        let warning = rows.coverage_warning(&dataset, first, covered);
+        Ok(Output::new("answers", &Tally { right, scored: scorer.items().places().len(), covered, warning }))
+    }
+}
+
+impl Tally {
+    /// There is at least one. They may be of more models than `scoring` has.
+    pub(crate) fn add_up(tallies: &[Self], scoring: &Scoring) -> DatasetScores {
+        let scored: usize = tallies.iter().map(|tally| tally.scored).sum();
+        let mut scores = Vec::new();
+        for ((space, _), (evaluation, _)) in iproduct!(&scoring.spaces, &scoring.evaluations) {
+            let own = tallies
+                .iter()
+                .flat_map(|tally| &tally.right)
+                .filter(|found| (found.0, found.1) == (*space, *evaluation));
+            scores.push((scored > 0).then(|| own.map(|found| found.2).sum::<f64>() / scored as f64));
+        }
+        let items = scoring.size.map_or(0, |size| size.items as usize);
+        DatasetScores { scores, items, covered: tallies[0].covered, warning: tallies[0].warning.clone() }
+    }
+}

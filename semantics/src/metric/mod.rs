@@ -1,0 +1,64 @@
+//! What turns the outcomes of a dataset's items into a score, and how sure that score is.
+
+mod bootstrap;
+mod judge;
+mod ranks;
+mod relevant_at_3;
+mod sample;
+mod spearman;
+
+pub use bootstrap::Resampled;
+pub use judge::Judge;
+pub use ranks::ranks;
+pub(crate) use sample::Sample;
+
+use crate::dataset::Metric;
+
+pub(crate) const CORRELATIONS: &[Metric] = &[Metric::Spearman, Metric::Pearson, Metric::Kendall];
+
+/// One of the items that a model is scored on.
+#[derive(Clone, Copy)]
+pub(crate) struct ScoredItem {
+    /// In the dataset.
+    pub place: usize,
+    /// Its place among the outcomes, which leave out skipped items.
+    pub outcome: usize,
+    pub group: usize,
+    pub rating: f64,
+    pub relevant: bool,
+    pub is_covered: bool,
+}
+
+/// How the difference between two models is tested.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Test {
+    /// Of two correlations with the same ratings.
+    Williams,
+    /// Over the groups in which one model scores higher than the other.
+    Sign,
+    /// Over the items that only one of the models has right.
+    McNemar,
+    /// Over resamples of the items, which are the same for both models.
+    Bootstrap,
+}
+
+impl Metric {
+    #[doc(hidden)]
+    pub fn test(self) -> Test {
+        match self {
+            Self::Spearman | Self::Pearson => Test::Williams,
+            Self::RelevantAt3 => Test::Sign,
+            Self::Accuracy => Test::McNemar,
+            Self::Kendall | Self::Opp | Self::Purity => Test::Bootstrap,
+        }
+    }
+
+    /// Gets ready for some items: all of them, or a fold's.
+    pub(crate) fn judge(self, items: Vec<ScoredItem>) -> Judge {
+        match self {
+            Self::Spearman => Judge::new(spearman::Spearman::new(&items)),
+            Self::RelevantAt3 => Judge::new(relevant_at_3::RelevantAt3::new(items)),
+            metric => Judge::new(sample::EachOnce { metric, items }),
+        }
+    }
+}

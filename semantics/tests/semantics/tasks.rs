@@ -1,0 +1,160 @@
+//! The outcomes of each task, on vectors that can be checked by hand, and against plain twins.
+
+use itertools::{Itertools, iproduct};
+use rand::rngs::StdRng;
+use rand::{RngExt, SeedableRng};
+use semsweep_semantics::count::Boundary::Sentence;
+use semsweep_semantics::dataset::{Metric, Missing, Role, Settings};
+use semsweep_semantics::dense::Vectors;
+use semsweep_semantics::model::{Model, StoredRows};
+use semsweep_semantics::operator::{Analogy, Composition, Operator};
+use semsweep_semantics::score::{Comparator, Similarity, Space, plain};
+use semsweep_semantics::task::{AnyDataset, TaskKind, Value};
+use semsweep_semantics::weighting::{CountSpace, Discr, Weighting};
+use semsweep_semantics::{Stop, Word};
+
+use crate::support::*;
+
+const VECTORS: &str = "cat 1 0 0\ndog 1 0.1 0\ncow 1 0.2 0\ntwin 1 0.1 0\noak 0 1 0\nelm 0 1 0.1\nrock 0 0 1\n";
+
+fn read(text: &str, task: TaskKind, settings: Settings) -> AnyDataset {
+    AnyDataset::read(&text.as_bytes().into(), Some(task), &settings).unwrap().0
+}
+
+fn cosine() -> Comparator {
+    Comparator { composition: Composition::default(), similarity: Similarity::Cos }
+}
+
+/// Each item's outcome, and what stands in one column of its line.
+fn outcomes(model: &Model, dataset: &AnyDataset, comparator: Comparator, column: &str) -> (Vec<f64>, Vec<String>) {
+    let scorer = model.basis.task_scorer(dataset, &comparator);
+    let found = scorer.summarise(&[model.space], &[comparator], &Stop::default(), |outcomes| outcomes.keep()).unwrap();
+    let text =
+        |line| if let Value::Text(text) = dataset.view().value(&line, column) { text.clone() } else { String::new() };
+    (found[0].get().values.into(), scorer.lines(found[0].get()).into_iter().map(text).collect())
+}
+
+fn by_hand(dataset: &AnyDataset, column: &str) -> (Vec<f64>, String, usize) {
+    let model =
+        Model { basis: StoredRows::Dense(Vectors::read(VECTORS.as_bytes()).unwrap().vectors), space: Space::Dense };
+    let (values, texts) = outcomes(&model, dataset, cosine(), column);
+    (values, texts.join(","), model.basis.task_scorer(dataset, &cosine()).items().covered())
+}
+
+#[test]
+fn a_choice_shares_its_credit_on_a_tie_and_sums_an_entry_of_several_words() {
+    let text = "cat:dog:oak:1\ncat:oak:twin:dog:3\nabsent:oak:dog:elm:cow:1\ncat:oak:big_cow:1\n";
+    let found = by_hand(&read(text, TaskKind::Choice, Settings::default()), "answer");
+    assert_eq!(found, (vec![1.0, 0.5, 0.25, 0.0], "dog,,,big_cow".into(), 2));
+    let skipping = with!(Settings::default(), missing: Some(Missing::Skip));
+    assert_eq!(by_hand(&read(text, TaskKind::Choice, skipping), "answer").0, [1.0, 0.5]);
+}
+
+#[test]
+fn an_outlier_is_judged_among_the_known_words() {
+    let found = |metric| {
+        by_hand(
+            &read(
+                "cat\ncow\nabsent\nelm\n\nrock\ndog\nunheard",
+                TaskKind::Outliers,
+                with!(Settings::default(), metric),
+            ),
+            "answer",
+        )
+    };
+    assert_eq!(found(None), (vec![1.0, 0.0, 0.0], "rock,elm,".into(), 0));
+    assert_eq!(found(Some(Metric::Opp)).0, [1.0, 1.0 / 3.0, 0.0]);
+}
+
+#[test]
+fn purity_counts_each_clusters_largest_category_among_all_items() {
+    let dataset =
+        read("word,category\ncat,a\ndog,a\ncow,b\noak,b\nelm,b\nabsent,c", TaskKind::Categories, Settings::default());
+    assert_eq!(by_hand(&dataset, "cluster"), (vec![1.0, 1.0, 0.0, 1.0, 1.0, 0.0], "dog,dog,dog,oak,oak,".into(), 5));
+}
+
+fn random_counts(random: &mut StdRng, words: u32, discr: Discr, dimensionality: u32) -> Model {
+    let text = (0..40 * words)
+        .map(|_| format!("w{}", random.random_range(0..words).min(random.random_range(0..words))))
+        .join(" ");
+    let (labels, counts) = Corpus::text(&text).count_in(within(2, Sentence).into(), Sentence);
+    let space = CountSpace { dimensionality, weighting: with!(Weighting::default(), discr) }.into();
+    Model { basis: StoredRows::Counts(labels.into(), counts, 2), space }
+}
+
+#[test]
+fn the_search_for_analogies_agrees_with_the_plain_one() {
+    let random = &mut StdRng::seed_from_u64(1);
+    let rows = (0..9000)
+        .map(|word| format!("w{word} {}\n", (0..9).map(|_| random.random_range(-1.0..1.0)).join(" ")))
+        .join("");
+    let dense =
+        Model { basis: StoredRows::Dense(Vectors::read(rows.as_bytes()).unwrap().vectors), space: Space::Dense };
+    let models = [dense, random_counts(random, 300, Discr::Pmi, 200), random_counts(random, 300, Discr::Spmi, 200)];
+    let questions = (0..40).map(|_| [(); 4].map(|()| format!("W{}", random.random_range(0..60)))).collect_vec();
+    let dataset =
+        read(&questions.iter().map(|words| words.join(" ")).join("\n"), TaskKind::Analogy, Settings::default());
+    for (model, analogy, candidates) in iproduct!(&models, [Analogy::Add, Analogy::Mul], [150, 50_000]) {
+        let composition = with!(Composition::default(), analogy: Some(analogy), candidates);
+        let (values, answers) = outcomes(model, &dataset, Comparator { composition, ..cosine() }, "answer");
+        for (question, value, answer) in itertools::izip!(&questions, values, answers) {
+            let best = model.analogy(&[0, 1, 2].map(|word| Word::parse(&question[word])), &composition, 1).unwrap();
+            assert_eq!(
+                (&answer, value),
+                (&best[0].0.text, f64::from(answer == question[3].to_lowercase())),
+                "{question:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_sentence_is_the_phrase_of_its_words() {
+    let random = &mut StdRng::seed_from_u64(2);
+    let mut phrase = || (0..4).map(|_| format!("w{}", random.random_range(0..1200))).join(" ");
+    let text = (0..20).map(|rating| format!("{}\t{}\t{rating}\n", phrase(), phrase())).join("");
+    let sentences = read(&text.replace(' ', ", "), TaskKind::Sentences, Settings::default());
+    let phrases = read(&text, TaskKind::Pairs, with!(Settings::default(), roles: vec![Role::Word; 4]));
+    let model = random_counts(random, 1000, Discr::Pmi, 1000);
+    let similarities = [Similarity::Cos, Similarity::Correlation, Similarity::InnerProduct, Similarity::Manhattan];
+    for (operator, similarity) in iproduct!([Operator::Add, Operator::Sif], similarities) {
+        let comparator = Comparator { composition: with!(Composition::default(), operator), similarity };
+        let expected =
+            plain::similarities(&model.basis.scorer(phrases.as_pairs().unwrap()).unwrap(), model.space, &comparator)
+                .unwrap();
+        for (found, expected) in outcomes(&model, &sentences, comparator, "left").0.into_iter().zip_eq(expected) {
+            assert!((found - expected).abs() <= 3e-7 * expected.abs() + 1e-12, "{comparator:?}");
+        }
+    }
+}
+
+#[test]
+fn each_correlation_agrees_with_its_definition_and_lies_in_its_interval() {
+    let random = &mut StdRng::seed_from_u64(3);
+    let ratings = (0..60).map(|_| f64::from(random.random_range(0..6))).collect_vec();
+    let found = ratings.iter().map(|rating| rating + f64::from(random.random_range(0..6))).collect_vec();
+    let sum = |term: &dyn Fn(f64, f64) -> f64| {
+        iproduct!(0..60, 0..60).map(|(i, j)| term(ratings[i] - ratings[j], found[i] - found[j])).sum::<f64>()
+    };
+    let correlation = |of: fn(f64) -> f64| {
+        sum(&|x, y| of(x) * of(y)) / (sum(&|x, _| of(x).powi(2)) * sum(&|_, y| of(y).powi(2))).sqrt()
+    };
+    let cases = [
+        (Metric::Pearson, correlation(|gap| gap)),
+        (Metric::Kendall, correlation(|gap| if gap == 0.0 { 0.0 } else { gap.signum() })),
+        (Metric::Spearman, plain::spearman(&found, &ratings).unwrap()),
+    ];
+    let rows = StoredRows::Dense(Vectors::default());
+    for (metric, expected) in cases {
+        let text = ratings.iter().map(|rating| format!("a b {rating}")).join("\n");
+        let dataset = read(&text, TaskKind::Pairs, with!(Settings::default(), metric: Some(metric)));
+        let scorer = rows.task_scorer(&dataset, &cosine());
+        assert!((scorer.items().judge().score(&found).unwrap() - expected).abs() < 1e-12, "{metric}");
+        assert_eq!(scorer.items().judge().score(&[0.1; 60]), None);
+        let [low, high] = scorer.items().resample(&found).interval().unwrap();
+        assert!(
+            (0.05..0.25).contains(&(expected - low)) && (0.05..0.25).contains(&(high - expected)),
+            "{metric} {low} {high}"
+        );
+    }
+}
