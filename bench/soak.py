@@ -23,6 +23,16 @@ OPEN_SWEEPS = 3
 MOST_AT_ONCE = 6
 # How long a fault lasts, in leases.
 LENGTHS = [0.1, 0.1, 0.2, 0.2, 0.5, 1.5, 3]
+# Each takes a moment, so that faults find it running.
+START = "import json, random, struct, time; job = json.load(open('job.json')); time.sleep(0.3)\n"
+PROGRAMS = {
+    "metrics": START + "json.dump({'dev': job['params']['x']}, open('metrics.json', 'w'))",
+    "vectors": START
+    + r"""rows = [random.Random(f"{job['params']} {text}").sample(range(99), 4) for text in job["texts"]]
+header = str({"descr": "<f4", "fortran_order": False, "shape": (len(rows), 4)}).ljust(117).encode()
+values = b"".join(struct.pack("<4f", *row) for row in rows)
+open("vectors.npy", "wb").write(b"\x93NUMPY\1\0\x76\0" + header + b"\n" + values)""",
+}
 
 
 def write_sweep(study: Path, name: str, seed: str, dimensionalities: list[int]) -> None:
@@ -42,6 +52,9 @@ def write_sweep(study: Path, name: str, seed: str, dimensionalities: list[int]) 
     lines = [f"corpora.wiki.files = {json.dumps(str(SHARED / 'corpus/wiki-01.conllu.zst'))}"]
     lines += [f"datasets.{key} = {json.dumps(str(SHARED / 'datasets' / file))}" for key, file in files.items()]
     lines += ["[[grid]]", *(f"{key} = {json.dumps(values)}" for key, values in grid.items())]
+    for gives, script in PROGRAMS.items():
+        lines += [f"[programs.{gives}]", f"command = {json.dumps(['python3', '-c', script])}", f'gives = "{gives}"']
+        lines += ["[[grid]]", 'model = "program"', f'program = "{gives}"', f"params.x = [0, {chance.randint(1, 999)}]"]
     (study / f"{name}.toml").write_text("\n".join(lines))
 
 

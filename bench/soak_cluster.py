@@ -58,7 +58,7 @@ class Node:
         output(*self.enter, "sh", "-c", f"ip address add {net}.2/24 dev eth0 && ip link set eth0 up")
         addresses = ",".join(f"{net}.1:{port}" for port in (PORTS if number % 2 else PORTS[::-1]))
         command = (semsweep, "worker", "--coordinator", addresses, "--threads", 1, "--cache", study / "cache")
-        self.worker = Service(study / f"worker-{number}.log", *self.enter, *command)
+        self.worker = Service(study / f"worker-{number}.log", *self.enter, *command, "--allow-programs")
 
 
 class Cluster:

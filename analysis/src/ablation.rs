@@ -1,4 +1,4 @@
-//! Partial R² from least squares on categorical factors with all their two-way interactions.
+//! Partial R² from least squares on factors with all their two-way interactions.
 //!
 //! The design is never built. Its Gram matrix is counted once, and each fit factorises a part of that.
 
@@ -15,7 +15,10 @@ use crate::{Error, Key, Model, Ranking, Result};
 
 const MOST_TERMS: usize = 5_000;
 const MOST_FACTORS: usize = 40;
-/// The Gram matrix holds whole numbers. A pivot this small, for each model, is what rounding left of zero.
+/// Stand for all the numbers of a numeric factor: one for having a number at all, and one for its size.
+const ANY_NUMBER: Level = Level::MAX;
+const SLOPE: Level = Level::MAX - 1;
+/// No column has a value above one. A pivot this small, for each model, is what rounding left of zero.
 const NEGLIGIBLE_PIVOT: f64 = 1e-11;
 
 #[derive(Clone, Debug)]
@@ -97,46 +100,52 @@ impl Design {
             return Err(too_many());
         }
         // The first model's values are the baseline, which needs no columns.
-        let (entries, base) = (&ranking.entries, ranking.entries[0].model.levels(factors));
+        let (entries, positions) =
+            (&ranking.entries, factors.iter().map(|&key| ranking.scores.positions(key)).collect_vec());
+        let value = |model: &Model, place: usize| {
+            let level = model.level(factors[place]);
+            let position = positions[place].get(level as usize).copied().flatten();
+            (if position.is_some() { ANY_NUMBER } else { level }, position)
+        };
+        let base = (0..factors.len()).map(|place| value(&entries[0].model, place).0).collect_vec();
         let mean = entries.iter().map(|entry| entry.score).sum::<f64>() / entries.len() as f64;
         let mut columns: HashMap<[(usize, Level); 2], usize> = HashMap::default();
-        let (mut terms, mut counts, mut sums) = (vec![[usize::MAX; 2]], vec![vec![0u32]], vec![0.0]);
-        // A model's values that are not the baseline's, and the columns in which it has a one.
+        let (mut terms, mut counts, mut sums) = (vec![[usize::MAX; 2]], vec![vec![0.0]], vec![0.0]);
+        // A model's values that are not the baseline's, and its value in each column where that is not zero.
         let (mut own, mut active) = (Vec::new(), Vec::new());
         for entry in entries {
             own.clear();
-            for (place, &key) in factors.iter().enumerate() {
-                if entry.model.level(key) != base[place] {
-                    own.push((place, entry.model.level(key)));
-                }
+            for (place, &base) in base.iter().enumerate() {
+                let (level, position) = value(&entry.model, place);
+                own.extend((level != base).then_some(((place, level), 1.0)));
+                own.extend(position.map(|position| ((place, SLOPE), position)));
             }
             active.clear();
-            active.push(0);
-            for (place, &first) in own.iter().enumerate() {
-                for &second in &own[place..] {
+            active.push((0, 1.0));
+            for (place, &(first, x)) in own.iter().enumerate() {
+                for &(second, y) in own[place..].iter().filter(|(second, _)| *second == first || second.0 != first.0) {
                     let column = *columns.entry([first, second]).or_insert(terms.len());
                     if column == terms.len() {
                         terms.push([first.0, second.0]);
-                        counts.push(vec![0; terms.len()]);
+                        counts.push(vec![0.0; terms.len()]);
                         sums.push(0.0);
                     }
-                    active.push(column);
+                    active.push((column, if first == second { x } else { x * y }));
                 }
             }
             if terms.len() > MOST_TERMS {
                 return Err(too_many());
             }
-            active.sort_unstable();
-            for (place, &row) in active.iter().enumerate() {
-                sums[row] += entry.score - mean;
-                for &column in &active[..=place] {
-                    counts[row][column] += 1;
+            active.sort_unstable_by_key(|&(column, _)| column);
+            for (place, &(row, x)) in active.iter().enumerate() {
+                sums[row] += x * (entry.score - mean);
+                for &(column, y) in &active[..=place] {
+                    counts[row][column] += x * y;
                 }
             }
         }
-        let gram = Mat::from_fn(terms.len(), terms.len(), |row, column| {
-            counts[row].get(column).map_or(0.0, |&count| count.into())
-        });
+        let gram =
+            Mat::from_fn(terms.len(), terms.len(), |row, column| counts[row].get(column).copied().unwrap_or(0.0));
         Ok(Self {
             models: entries.len(),
             terms,

@@ -25,6 +25,8 @@ mod scores;
 mod selection;
 pub mod significance;
 mod summary;
+#[doc(hidden)]
+pub mod surrogate;
 mod target;
 mod transfer;
 

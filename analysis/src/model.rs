@@ -27,10 +27,6 @@ impl Model {
         self.0.get(key.0).copied().filter(|&level| level != OPEN).unwrap_or(EMPTY)
     }
 
-    pub(crate) fn levels(&self, keys: &[Key]) -> Vec<Level> {
-        keys.iter().map(|&key| self.level(key)).collect()
-    }
-
     /// With the other's values where this one is open.
     pub(crate) fn filled_from(&self, other: &Self) -> Self {
         Self(self.0.iter().zip(&other.0).map(|(&own, &other)| own.min(other)).collect())

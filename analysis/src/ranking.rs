@@ -75,6 +75,12 @@ impl<'a> Ranking<'a> {
         self.entries.iter().flat_map(|entry| entry.rows.iter().copied()).sorted_unstable().dedup().collect()
     }
 
+    /// Each model's score, with one of the scores that it is made of.
+    #[doc(hidden)]
+    pub fn scores_by_row(&self) -> impl Iterator<Item = (RowId, f64)> {
+        self.entries.iter().filter_map(|entry| Some((*entry.rows.first()?, entry.score)))
+    }
+
     /// A model's score in each part of the target.
     pub fn rows_of(&self, model: &Model) -> Option<&[RowId]> {
         self.entries.iter().find(|entry| entry.model == *model).map(|entry| &entry.rows[..])

@@ -33,6 +33,8 @@ pub(crate) struct Parameter {
     pub values: IndexSet<String, RandomState>,
     last: Level,
     empty_is_off: bool,
+    /// If it is a numeric factor, whether its logarithm is taken.
+    pub is_logarithmic: Option<bool>,
 }
 
 #[derive(Clone)]
@@ -63,6 +65,7 @@ impl Scores {
             values: [String::new()].into_iter().collect(),
             last: EMPTY,
             empty_is_off: false,
+            is_logarithmic: None,
         };
         Self {
             parameters: parameters.into_iter().map(parameter).collect(),
@@ -77,6 +80,29 @@ impl Scores {
         if let Some(parameter) = self.parameters.get_mut(key.0) {
             parameter.empty_is_off = true;
         }
+    }
+
+    /// Has ablation fit a slope to a parameter's numbers, or to their logarithms, in place of a term for each.
+    #[doc(hidden)]
+    pub fn treat_as_range(&mut self, key: Key, is_logarithmic: bool) {
+        if let Some(parameter) = self.parameters.get_mut(key.0) {
+            parameter.is_logarithmic = Some(is_logarithmic);
+        }
+    }
+
+    /// For each level of a numeric factor that is a number, its place from -1 to 1. Empty for other parameters.
+    pub(crate) fn positions(&self, key: Key) -> Vec<Option<f64>> {
+        let Parameter { values, is_logarithmic: Some(is_logarithmic), .. } = &self.parameters[key.0] else {
+            return Vec::new();
+        };
+        let scaled =
+            |number: f64| Some(if *is_logarithmic { number.ln() } else { number }).filter(|number| number.is_finite());
+        let numbers = values.iter().map(|value| value.parse().ok().and_then(scaled)).collect_vec();
+        let (least, most) = numbers.iter().flatten().minmax().into_option().unwrap_or((&0.0, &0.0));
+        numbers
+            .iter()
+            .map(|number| number.map(|number| (2.0 * number - least - most) / (most - least).max(f64::MIN_POSITIVE)))
+            .collect()
     }
 
     /// Lets a dataset be named before it has a score, and fixes its place among the others.

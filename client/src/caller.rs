@@ -1,7 +1,7 @@
 //! Calling a coordinator as this user.
 
 use anyhow::Result;
-use semsweep_proto::{Client, StatusReply, StatusRequest, SweepName};
+use semsweep_proto::{Client, LogsReply, LogsRequest, StatusReply, StatusRequest, SweepName};
 
 /// An empty one counts as absent.
 pub fn variable(name: &str) -> Option<String> {
@@ -11,6 +11,11 @@ pub fn variable(name: &str) -> Option<String> {
 pub async fn status(client: &Client, sweep: Option<&str>) -> Result<StatusReply> {
     let request = &StatusRequest { sweep: sweep.map(sweep_name) };
     Ok(client.call(|link| async move { link.sweeps().status(request.clone()).await }).await?.into_inner())
+}
+
+pub async fn logs(client: &Client, sweep: &str, job: Option<i64>) -> Result<LogsReply> {
+    let request = &LogsRequest { sweep: Some(sweep_name(sweep)), job };
+    Ok(client.call(|link| async move { link.sweeps().logs(request.clone()).await }).await?.into_inner())
 }
 
 pub fn login_name() -> String {

@@ -8,7 +8,9 @@ use semsweep_analysis::RowId;
 use semsweep_jobs::AnyWork;
 use semsweep_jobs::blob::Blob;
 use semsweep_jobs::key::{EvaluationKey, SpaceKey};
+use semsweep_jobs::planner::NAMED_METRICS;
 use semsweep_kinds::artifacts::ReadArtifacts;
+use semsweep_kinds::record::Metrics;
 use semsweep_kinds::score::{RowSource, Score, Scoring};
 use semsweep_proto::{Client, Recipe, RecipesRequest};
 use semsweep_semantics::Stop;
@@ -83,7 +85,8 @@ impl<'a> Items<'a> {
             Some(Score { rows, scoring, .. }) => Ok((rows, scoring)),
             _ => Err(anyhow!("these scores were computed by a later release of semsweep; upgrade this one")),
         };
-        let recipes = recipes.into_iter().map(recipe).try_collect()?;
+        let has_items = |recipe: &Recipe| AnyWork::parse_as::<Metrics>(&recipe.work).is_none();
+        let recipes = recipes.into_iter().filter(has_items).map(recipe).try_collect()?;
         Ok(Self { study, stored: Stored::new(client), progress, recipes })
     }
 
@@ -91,7 +94,15 @@ impl<'a> Items<'a> {
         self.study.header.measures.get(self.study.facts(row).comparator)?.metric.parse().ok()
     }
 
+    fn require_items(&self, dataset: &str) -> Result<()> {
+        if self.study.metric(dataset) == NAMED_METRICS {
+            bail!("{dataset} is a program's metric, which has no items. Intervals, cv and tests need a dataset's");
+        }
+        Ok(())
+    }
+
     pub fn dataset(&self, name: &str) -> Result<AnyDataset> {
+        self.require_items(name)?;
         let keys = self.study.header.measures.iter().filter(|evaluation| evaluation.dataset == name);
         let keys: Vec<EvaluationKey> = keys.map(|evaluation| evaluation.key.parse()).try_collect()?;
         let found =
@@ -170,6 +181,10 @@ impl<'a> Items<'a> {
         let mut by_key = RowsByKey::default();
         for &row in rows {
             let facts = self.study.facts(row);
+            let evaluation = &self.study.header.measures[facts.comparator];
+            if evaluation.metric == NAMED_METRICS {
+                self.require_items(&evaluation.dataset)?;
+            }
             by_key.entry((spaces[facts.space], comparators[facts.comparator])).or_default().push(row);
         }
         Ok(by_key)

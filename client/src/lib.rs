@@ -23,6 +23,6 @@ mod stored;
 mod study;
 pub mod submission;
 
-pub use caller::{describe, login_name, status, sweep_name, variable};
+pub use caller::{describe, login_name, logs, status, sweep_name, variable};
 pub use meter::Meter;
 pub use study::{Study, as_target};

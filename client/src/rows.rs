@@ -7,6 +7,7 @@ use foldhash::HashMap;
 use itertools::Itertools;
 use semsweep_grid::key::{model_id, model_id_part};
 use semsweep_grid::{parameter_named, parameters};
+use semsweep_jobs::planner::NAMED_METRICS;
 use semsweep_proto::{Client, Evaluation, ResultsPage, ResultsRequest, Revision, Score, Space};
 use tonic::Streaming;
 
@@ -26,6 +27,8 @@ pub struct Row<'a> {
     pub space: &'a Space,
     pub evaluation: &'a Evaluation,
     pub score: &'a Score,
+    /// Its space's place among the sweep's.
+    pub place: u32,
     names: &'a [String],
     sides: [&'a Side<'a>; 2],
 }
@@ -128,6 +131,7 @@ impl Rows {
             .collect_vec();
         let implied = |name: &String| parameter_named(name)?.implied().filter(|_| !revision.imported);
         let implied = names.iter().enumerate().filter_map(|(place, name)| Some((place, implied(name)?))).collect_vec();
+        let mut place = 0;
         while let Some(page) = self.pages.message().await? {
             for space in &page.spaces {
                 let mut space_side = Side::new(names, &space.parameters, parts);
@@ -136,11 +140,16 @@ impl Rows {
                         space_side.values[*place] = implied.value;
                     }
                 }
+                let mut has_metrics = false;
                 for score in &space.scores {
                     let Some((evaluation, side)) = evaluations.get(score.measure as usize) else { continue };
-                    take(Row { space, evaluation, score, names, sides: [&space_side, side] })?;
-                    seen += 1;
+                    take(Row { space, evaluation, score, place, names, sides: [&space_side, side] })?;
+                    // All of a program's metrics are one of the sweep's scores.
+                    let is_metric = evaluation.metric == NAMED_METRICS && !revision.imported;
+                    seen += u64::from(!(is_metric && has_metrics));
+                    has_metrics |= is_metric;
                 }
+                place += 1;
             }
         }
         Ok((seen < revision.scores).then(|| {

@@ -43,6 +43,8 @@ pub struct Facts {
     /// The place of its dataset and comparator among the header's.
     pub(crate) comparator: usize,
     id_part: u64,
+    /// How many of the sweep's spaces come before its own.
+    tried_before: u32,
     pub score: Option<f64>,
     pub items: Option<u32>,
     pub covered: Option<u32>,
@@ -60,6 +62,9 @@ impl Study {
                 scores.treat_empty_as_off(key);
             }
         }
+        for (name, &is_logarithmic) in rows.header.search.iter().flat_map(|search| &search.ranges) {
+            scores.treat_as_range(scores.key(name)?, is_logarithmic);
+        }
         for dataset in rows.datasets() {
             if about_rows.iter().all(|condition| condition.key != filter::DATASET || condition.admits(dataset)) {
                 scores.add_dataset(dataset);
@@ -76,6 +81,7 @@ impl Study {
                     space: space_keys.len() - 1,
                     comparator: row.score.measure as usize,
                     id_part: row.id_part(),
+                    tried_before: row.place,
                     score: row.score.score,
                     items: row.score.items,
                     covered: row.score.covered,
@@ -102,6 +108,27 @@ impl Study {
             self.scores.retain(self.scores.key(&condition.key)?, &condition.values)?;
         }
         Ok(self)
+    }
+
+    /// What to say beside an ablation, if the sweep's spaces are no even sample of its grid.
+    pub fn bias(&self) -> Option<&'static str> {
+        let warning = "an adaptive search tries mostly good spaces, so its sample is biased, and so are these effects. A random search gives a fair one";
+        self.header.search.as_ref().filter(|search| search.is_adaptive).map(|_| warning)
+    }
+
+    /// Each number of spaces tried after which there was a score, with the best score until then.
+    pub fn best_so_far(&self, ranking: &Ranking) -> Vec<(u32, f64)> {
+        let scores = ranking.scores_by_row().map(|(row, score)| (self.facts(row).tried_before + 1, score));
+        let mut steps = scores
+            .into_grouping_map()
+            .reduce(|a, _, b| a.max(b))
+            .into_iter()
+            .sorted_by_key(|step| step.0)
+            .collect_vec();
+        for place in 1..steps.len() {
+            steps[place].1 = steps[place].1.max(steps[place - 1].1);
+        }
+        steps
     }
 
     pub fn score_count(&self) -> usize {

@@ -20,6 +20,7 @@ pub struct Caller {
     pub(crate) role: Role,
     /// Absent in an open store, and for a command that has opened the database itself.
     pub(crate) token: Option<(TokenId, String)>,
+    pub(crate) may_run_programs: bool,
 }
 
 pub(crate) const REVOKED: &str = "this token has been revoked; ask an admin for a new one";
@@ -53,7 +54,7 @@ impl Keyring {
 }
 
 impl Caller {
-    pub const UNRESTRICTED: Self = Self { role: Role::Admin, token: None };
+    pub const UNRESTRICTED: Self = Self { role: Role::Admin, token: None, may_run_programs: true };
 
     pub(crate) fn name(&self) -> Option<&str> {
         self.token.as_ref().map(|(_, name)| name.as_str())
@@ -69,6 +70,13 @@ impl Caller {
         if let Some((token, _)) = self.token.as_ref().filter(|_| !worker.is_empty()) {
             *worker = format!("{}/{worker}", token.0);
         }
+    }
+
+    /// No role gives this by itself, as a program is code on others' machines.
+    pub(crate) fn require_programs(&self) -> Result<()> {
+        let name = self.name().unwrap_or_default();
+        let refusal = || format!("this sweep runs programs, and the token of {name} was not created with --programs");
+        if self.may_run_programs { Ok(()) } else { Err(Error::Denied(refusal())) }
     }
 
     pub(crate) fn require(&self, roles: &[Role], action: &str) -> Result<()> {

@@ -8,6 +8,7 @@ use itertools::Itertools;
 use semsweep_jobs::Job;
 use semsweep_jobs::key::JobKey;
 use semsweep_kinds::answers::ScoreInParts;
+use semsweep_kinds::record::Record;
 use semsweep_kinds::score::{DatasetSize, RowSource, Score, Scoring};
 use semsweep_semantics::score::Space;
 use semsweep_semantics::task::TaskKind;
@@ -84,15 +85,22 @@ pub(crate) fn score_jobs(
 ) -> Result<Vec<ScoreJob>> {
     let dataset = &manifest.datasets[evaluations[0].0.dataset];
     let label = format!("{} on {}", dataset.name, spaces[0].source());
+    if let (true, &RowSource::Dense(program), (evaluation, scores)) = (dataset.is_metrics, rows, evaluations[0]) {
+        let record = |space: &&GridSpace| Record { program, space: space.key, evaluation: evaluation.key };
+        return Ok(spaces
+            .iter()
+            .map(|space| ScoreJob { job: Job::new(record(space), &label), cost: 0, scores })
+            .collect());
+    }
     let sums = (dataset.items as usize * dataset.roles.len().pow(2)).max(1);
     let files = spaces[0].corpus.iter().flat_map(|&corpus| &manifest.corpora[corpus].files);
     let is_corpus_large = files.map(|file| file.blob.size()).sum::<u64>() >= LARGE_CORPUS_BYTES;
-    // A job has one coverage. phrase-token's is its own, and that of analogies depends on their candidates.
+    // A job has one coverage. phrase-token and encode each have their own, and that of analogies depends on their candidates.
     let kind = |(evaluation, _): &Wanted| {
         let comparator = evaluation.comparator;
         let shares_work = dataset.task == TaskKind::Pairs && comparator.shares_work_between_spaces(&dataset.roles);
         let candidates = comparator.composition.analogy.map(|_| comparator.composition.candidates);
-        (shares_work, comparator.composition.joins(&dataset.roles), candidates)
+        (shares_work, [comparator.composition.joins(&dataset.roles), comparator.composition.encodes()], candidates)
     };
     let mut jobs = Vec::new();
     for ((shares_work, _, candidates), evaluations) in grouped(evaluations.iter().copied(), kind) {

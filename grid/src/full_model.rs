@@ -21,7 +21,7 @@ use crate::settings::Parameter;
 use crate::space::GridSpace;
 
 /// A client of release 0.1.0 would misread a model with any of these.
-const NEWER: [Parameter; 6] = [CONTEXT, DIRECTION, DECAY, TRANSFORM, ADD_CONTEXTS, MIN_N];
+const NEWER: [Parameter; 7] = [CONTEXT, DIRECTION, DECAY, TRANSFORM, ADD_CONTEXTS, MIN_N, PROGRAM];
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct FullModel {

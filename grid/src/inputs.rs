@@ -12,12 +12,14 @@ use semsweep_kinds::arcs::Arcs;
 use semsweep_kinds::columns::Columns;
 use semsweep_kinds::labels::{ChooseLabels, DatasetWords, Rows};
 use semsweep_kinds::prepare::Prepare;
+use semsweep_kinds::program::DatasetTexts;
 use semsweep_kinds::text::Text;
 use semsweep_kinds::vocabulary::Vocabulary;
 use semsweep_semantics::context::ContextSpec;
 use semsweep_semantics::count::{Boundary, Terms};
 use semsweep_semantics::prepare::{Collocations, Preparation};
 
+use crate::key::RowsKey;
 use crate::manifest::Manifest;
 use crate::parameter::*;
 use crate::space::GridSpace;
@@ -87,6 +89,8 @@ pub(crate) struct Inputs<'a> {
     pub passes: HashMap<(TextRecipe, Boundary), Vec<ContextSpec>>,
     /// Whether dense vectors must come with their words' frequencies.
     pub needs_frequencies: bool,
+    /// What each program is asked about.
+    pub program_texts: HashMap<RowsKey, Vec<DatasetTexts>>,
     texts: HashMap<TextRecipe, Text>,
     /// Each after its inputs.
     jobs: IndexMap<JobKey, Job, RandomState>,
@@ -94,8 +98,8 @@ pub(crate) struct Inputs<'a> {
 
 impl<'a> Inputs<'a> {
     pub fn new(manifest: &'a Manifest) -> Self {
-        let (datasets, widths, passes, texts, jobs) = Default::default();
-        Self { manifest, datasets, widths, passes, needs_frequencies: false, texts, jobs }
+        let (datasets, widths, passes, program_texts, texts, jobs) = Default::default();
+        Self { manifest, datasets, widths, passes, needs_frequencies: false, program_texts, texts, jobs }
     }
 
     pub fn into_jobs(self) -> Vec<Job> {

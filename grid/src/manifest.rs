@@ -8,6 +8,7 @@ use semsweep_jobs::key::JobKey;
 use semsweep_jobs::names::check_name;
 use semsweep_jobs::planner::Input;
 use semsweep_kinds::ingest::Ingest;
+use semsweep_kinds::program::{Program, check_file_name};
 use semsweep_semantics::corpus::Reading;
 use semsweep_semantics::dataset::{Metric, Role};
 use semsweep_semantics::limits;
@@ -15,6 +16,8 @@ use semsweep_semantics::relevance::Phrase;
 use semsweep_semantics::task::TaskKind;
 use serde::{Deserialize, Serialize};
 
+use crate::search::{Range, Search};
+use crate::settings::Settings;
 use crate::{Error, Result};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -45,6 +48,14 @@ pub struct Manifest {
     /// Trainings whose vectors the store has lost. The coordinator fills this in, and others then take their place.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub lost: BTreeSet<JobKey>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub programs: BTreeMap<String, Program>,
+    /// With one, the blocks are a region, of which only some spaces are made.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub search: Option<Search>,
+    /// The spaces that an adaptive search has added to its first ones. The coordinator fills this in.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub proposals: Vec<Settings>,
     /// Jobs that do nothing or misbehave, which the sweep then holds beside its own.
     #[cfg(feature = "drills")]
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -75,6 +86,10 @@ impl Manifest {
                 ));
             }
         }
+        for (name, program) in &self.programs {
+            check_name("a program's name", name, &[])?;
+            program.code.files.keys().try_for_each(|file| check_file_name(file).map_err(Error))?;
+        }
         self.corpora.iter().try_for_each(|corpus| check_name("a corpus's name", &corpus.name, &[]))
     }
 
@@ -84,7 +99,17 @@ impl Manifest {
 
     /// The user's files that are not a corpus's.
     pub fn attachments(&self) -> impl Iterator<Item = &Blob> {
-        self.datasets.iter().map(|dataset| &dataset.blob).chain(self.vectors.values())
+        let of_programs = self.programs.values().flat_map(|program| program.code.files.values());
+        self.datasets.iter().map(|dataset| &dataset.blob).chain(self.vectors.values()).chain(of_programs)
+    }
+
+    /// The program that a space runs, if it is a program's.
+    pub(crate) fn program_of(&self, space: &Settings) -> Option<&Program> {
+        self.programs.get(space.0.get(crate::parameter::PROGRAM.name)?)
+    }
+
+    pub fn is_adaptive(&self) -> bool {
+        self.search.as_ref().is_some_and(Search::is_adaptive)
     }
 }
 
@@ -137,6 +162,9 @@ pub struct DatasetEntry {
     pub is_verb_pairs: bool,
     #[serde(default, skip_serializing_if = "is_pairs")]
     pub task: TaskKind,
+    /// Whether it is no dataset, but stands for whichever metrics the sweep's programs give.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_metrics: bool,
 }
 
 fn is_pairs(task: &TaskKind) -> bool {
@@ -144,6 +172,16 @@ fn is_pairs(task: &TaskKind) -> bool {
 }
 
 impl DatasetEntry {
+    /// One without items, which stands for something else.
+    pub fn placeholder(name: &str, roles: Vec<Role>) -> Self {
+        let (name, blob, task) = (name.into(), Blob::default(), TaskKind::Pairs);
+        Self { name, blob, roles, metric: Metric::Spearman, items: 0, is_verb_pairs: false, task, is_metrics: false }
+    }
+
+    pub fn of_metrics() -> Self {
+        Self { is_metrics: true, ..Self::placeholder("the metrics", vec![Role::Word]) }
+    }
+
     /// Whether its items are texts that an operator composes.
     pub fn has_phrases(&self) -> bool {
         self.roles.len() > 1 || self.task == TaskKind::Sentences
@@ -165,5 +203,8 @@ pub struct Block {
 #[serde(deny_unknown_fields)]
 pub struct Values {
     pub line: u64,
+    /// Of a range, its two ends.
     pub values: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub range: Option<Range>,
 }

@@ -4,7 +4,9 @@
 
 use foldhash::HashMap;
 use itertools::Itertools;
+use semsweep_jobs::blob::Blob;
 use semsweep_kinds::labels::{ChooseLabels, DatasetWords, Rows};
+use semsweep_kinds::program::DatasetTexts;
 use semsweep_semantics::context::{ContextSpec, Counting};
 use semsweep_semantics::count::Boundary;
 
@@ -12,6 +14,7 @@ use crate::expand::Expansion;
 use crate::inputs::{Inputs, TextRecipe};
 use crate::key::RowsKey;
 use crate::manifest::{DatasetEntry, Manifest};
+use crate::parameter::PROGRAM;
 use crate::space::GridSpace;
 use crate::{Result, model};
 
@@ -22,7 +25,11 @@ impl<'a> Inputs<'a> {
     pub fn for_scores(manifest: &'a Manifest, expansion: &Expansion) -> Result<Self> {
         let mut inputs = Self::new(manifest);
         (inputs.datasets, inputs.widths) = (dataset_words(manifest, expansion), widths(expansion)?);
-        inputs.passes = passes(expansion)?;
+        // A pass holds just the windows of one batch, so a later batch would count its own again.
+        if !manifest.is_adaptive() {
+            inputs.passes = passes(expansion)?;
+        }
+        inputs.program_texts = program_texts(manifest, expansion);
         inputs.needs_frequencies =
             expansion.evaluations.iter().any(|evaluation| evaluation.comparator.composition.weighs_by_frequency());
         Ok(inputs)
@@ -53,7 +60,9 @@ impl<'a> Inputs<'a> {
 
 fn dataset_words(manifest: &Manifest, expansion: &Expansion) -> Vec<DatasetWords> {
     let mut all = Vec::new();
-    for (dataset, evaluations) in expansion.evaluations.iter().into_group_map_by(|evaluation| evaluation.dataset) {
+    let of_datasets =
+        expansion.evaluations.iter().filter(|evaluation| !manifest.datasets[evaluation.dataset].is_metrics);
+    for (dataset, evaluations) in of_datasets.into_group_map_by(|evaluation| evaluation.dataset) {
         let DatasetEntry { blob, roles, .. } = &manifest.datasets[dataset];
         let compositions = || evaluations.iter().map(|evaluation| evaluation.comparator.composition);
         let matrix_word = compositions().find_map(|composition| composition.matrix_word(roles));
@@ -66,12 +75,34 @@ fn dataset_words(manifest: &Manifest, expansion: &Expansion) -> Vec<DatasetWords
     all.into_iter().sorted().dedup().collect()
 }
 
+fn program_texts(manifest: &Manifest, expansion: &Expansion) -> HashMap<RowsKey, Vec<DatasetTexts>> {
+    let of_sets = |sets: Vec<usize>| {
+        let evaluations =
+            sets.into_iter().unique().flat_map(|set| &expansion.sets[set]).map(|&place| &expansion.evaluations[place]);
+        let by_dataset = evaluations
+            .filter(|evaluation| !manifest.datasets[evaluation.dataset].is_metrics)
+            .map(|evaluation| {
+                (&manifest.datasets[evaluation.dataset].blob, evaluation.comparator.composition.encodes())
+            })
+            .into_group_map();
+        let texts = |(dataset, encodes): (&Blob, Vec<bool>)| DatasetTexts {
+            dataset: dataset.clone(),
+            words: encodes.contains(&false),
+            wholes: encodes.contains(&true),
+        };
+        by_dataset.into_iter().map(texts).sorted().collect()
+    };
+    let of_programs = expansion.spaces.iter().filter(|space| space.settings.has(&PROGRAM));
+    let sets = of_programs.map(|space| (space.rows, space.set)).into_group_map();
+    sets.into_iter().map(|(rows, sets)| (rows, of_sets(sets))).collect()
+}
+
 fn widths(expansion: &Expansion) -> Result<HashMap<TextRecipe, u32>> {
     // Two names for the same files share their rows, which must be wide enough for both.
     let (mut by_rows, mut by_text) = (HashMap::<RowsKey, u32>::default(), HashMap::<TextRecipe, u32>::default());
     for space in &expansion.spaces {
         if let Some(width) = model::of(&space.settings)?.width(&space.settings)? {
-            let widest = by_rows.entry(space.rows).or_default();
+            let widest = by_rows.entry(space.rows).or_insert(expansion.least_width);
             *widest = width.max(*widest);
         }
     }

@@ -101,6 +101,7 @@ parameters! {
         evaluation.says(&SIMILARITY, Similarity::Rank) || dataset.task == TaskKind::Analogy
     });
     ANALOGY "analogy": Choice(Analogy::VARIANTS), Value("add"), ToEvaluation(|_, dataset| dataset.task == TaskKind::Analogy);
+    PROGRAM "program": Name, Required, ALWAYS;
 }
 
 /// Those that say how a corpus becomes a sequence of terms.

@@ -18,6 +18,7 @@ use crate::expand::Expansion;
 use crate::inputs::Inputs;
 use crate::key::RowsKey;
 use crate::manifest::Manifest;
+use crate::parameter::PROGRAM;
 use crate::space::GridSpace;
 use crate::{Result, model};
 
@@ -75,7 +76,9 @@ fn worth_sharing(expansion: &Expansion, inputs: &Inputs, overlaps: &[Overlap]) -
         let wants_all =
             |own: Vec<usize>| overlap.evaluations.iter().all(|key| own.iter().any(|&set| sets[set].contains(key)));
         let wants_all_scores = !spaces.is_empty() && spaces.len() == job.spaces && own_sets.all(wants_all);
-        verdicts.push(wants_all_scores && !waits_for_wider_counts(job, spaces[0][0], inputs)?);
+        // Another sweep may run the same program with other tags or another timeout. With the same, it is the same job.
+        let is_of_program = spaces.iter().any(|copies| copies[0].settings.has(&PROGRAM));
+        verdicts.push(wants_all_scores && !is_of_program && !waits_for_wider_counts(job, spaces[0][0], inputs)?);
     }
     Ok(verdicts)
 }

@@ -13,9 +13,9 @@ use crate::expand::Expansion;
 use crate::full_model::FullModel;
 use crate::inputs::Inputs;
 use crate::manifest::Manifest;
-use crate::parameter::CONTEXT;
+use crate::parameter::{CONTEXT, PROGRAM};
 use crate::settings::Kind;
-use crate::{Error, Result, model, parameters, plan, sheet};
+use crate::{Error, Result, model, parameters, params, plan, search, sheet};
 
 pub struct Grid(Catalogue);
 
@@ -46,10 +46,35 @@ impl Planner for Grid {
         let release = env!("CARGO_PKG_VERSION");
         let unreadable =
             |why| Error(format!("the coordinator, which is semsweep {release}, cannot read this sweep: {why}"));
-        let manifest = Manifest { lost: lost.clone(), ..parse_exactly(manifest).map_err(unreadable)? };
+        let manifest =
+            Manifest { lost: lost.clone(), proposals: Vec::new(), ..parse_exactly(manifest).map_err(unreadable)? };
         manifest.check()?;
-        let expansion = Expansion::new(&manifest)?;
-        Ok(Box::new(GridSweep { key: expansion.key(&manifest), manifest, expansion }))
+        Ok(Box::new(GridSweep::new(manifest)?))
+    }
+
+    fn search(&self, manifest: &str) -> Option<Search> {
+        let Manifest { search, blocks, .. } = parse_exactly(manifest).ok()?;
+        let keys = blocks.into_iter().flat_map(|block| block.keys);
+        let (search, ranges) = (search?, keys.filter_map(|(name, key)| Some((name, key.range?.log))).collect());
+        Some(Search {
+            is_adaptive: search.is_adaptive(),
+            target: search.on.unwrap_or_default(),
+            budget: search.budget,
+            ranges,
+        })
+    }
+
+    fn propose(&self, manifest: &str, so_far: &SoFar) -> Result<Proposal> {
+        let mut manifest: Manifest = parse_exactly(manifest)?;
+        let Some(spaces) = search::propose(&manifest, so_far)? else { return Ok(Proposal::Done) };
+        let new = spaces.len();
+        if new == 0 {
+            return Ok(Proposal::Wait);
+        }
+        manifest.proposals.extend(spaces);
+        let mut sweep = GridSweep::new(manifest)?;
+        sweep.expansion.spaces.drain(..sweep.expansion.spaces.len().saturating_sub(new));
+        Ok(Proposal::More(Box::new(sweep)))
     }
 
     fn export(&self, manifest: &str, key: SpaceKey) -> Result<Export> {
@@ -61,7 +86,12 @@ impl Planner for Grid {
             let (jobs, sheet) = sheet::jobs(&manifest, &expansion)?;
             return Ok(Export { jobs, parts: vec![sheet], description: Default::default() });
         }
-        let mut inputs = Inputs::new(&manifest);
+        // A program is not run again: its vectors are those that were scored.
+        let mut inputs = if space.settings.has(&PROGRAM) {
+            Inputs::for_scores(&manifest, &expansion)?
+        } else {
+            Inputs::new(&manifest)
+        };
         let parts = model::of(&space.settings)?.add_parts(&mut inputs, space)?;
         let description = FullModel::describe(&manifest, space)?;
         Ok(Export { jobs: inputs.into_jobs(), parts, description })
@@ -72,6 +102,13 @@ struct GridSweep {
     manifest: Manifest,
     expansion: Expansion,
     key: RevisionKey,
+}
+
+impl GridSweep {
+    fn new(manifest: Manifest) -> Result<Self> {
+        let expansion = Expansion::new(&manifest)?;
+        Ok(Self { key: expansion.key(&manifest), manifest, expansion })
+    }
 }
 
 impl Sweep for GridSweep {
@@ -85,10 +122,12 @@ impl Sweep for GridSweep {
 
     fn outline(&self) -> Outline<'_> {
         let Self { manifest, expansion, key } = self;
+        let keys = manifest.blocks.iter().flat_map(|block| block.keys.keys().map(String::as_str));
+        let of_programs = keys.filter(|name| params::name_of(name).is_some()).unique();
         let mut outline = Outline {
             key: *key,
             scores: 0,
-            parameters: parameters().iter().map(|parameter| parameter.name).collect(),
+            parameters: parameters().iter().map(|parameter| parameter.name).chain(of_programs).collect(),
             manifest: to_json(manifest),
             inputs: to_json(&manifest.inputs),
             spaces: Vec::new(),
@@ -105,7 +144,8 @@ impl Sweep for GridSweep {
             for &place in places {
                 let evaluation = &expansion.evaluations[place];
                 let dataset = &manifest.datasets[evaluation.dataset];
-                let (key, metric, parameters) = (evaluation.key, dataset.metric.to_string(), &evaluation.settings.0);
+                let metric = if dataset.is_metrics { NAMED_METRICS.into() } else { dataset.metric.to_string() };
+                let (key, parameters) = (evaluation.key, &evaluation.settings.0);
                 outline.evaluations.push(OutlineEvaluation {
                     set,
                     place,
@@ -138,6 +178,23 @@ impl Sweep for GridSweep {
 
     fn unrepeatable_jobs(&self) -> Vec<Option<JobKey>> {
         self.expansion.spaces.iter().map(|space| space.training).collect()
+    }
+
+    fn runs_programs(&self) -> bool {
+        !self.manifest.programs.is_empty()
+    }
+
+    fn is_adaptive(&self) -> bool {
+        self.manifest.is_adaptive()
+    }
+
+    fn going_on_from(&self, earlier_manifest: &str) -> Option<Box<dyn Sweep>> {
+        let earlier: Manifest = parse_exactly(earlier_manifest).ok()?;
+        if search::question(&earlier) != search::question(&self.manifest) {
+            return None;
+        }
+        let proposals = earlier.proposals.into_iter().take(self.manifest.search.as_ref()?.most_proposals()).collect();
+        Some(Box::new(GridSweep::new(Manifest { proposals, ..self.manifest.clone() }).ok()?))
     }
 
     fn job_labels(&self) -> Vec<(JobKey, String)> {

@@ -4,7 +4,6 @@ use semsweep_jobs::Job;
 use semsweep_jobs::key::JobKey;
 use semsweep_kinds::candidates::{Candidates, ROLES};
 use semsweep_kinds::sheet::Sheet;
-use semsweep_semantics::dataset::Metric;
 
 use crate::expand::Expansion;
 use crate::inputs::Inputs;
@@ -14,16 +13,7 @@ use crate::{Error, Result};
 
 /// Stands in such a sweep for the pairs that are still to be found, so that its block has an evaluation.
 pub fn dataset() -> DatasetEntry {
-    let (name, blob, roles) = ("the sheet".into(), Default::default(), ROLES.into());
-    DatasetEntry {
-        name,
-        blob,
-        roles,
-        metric: Metric::Spearman,
-        items: 0,
-        is_verb_pairs: false,
-        task: Default::default(),
-    }
+    DatasetEntry::placeholder("the sheet", ROLES.into())
 }
 
 /// Its jobs, each after its inputs, and the one among them that makes the sheet.

@@ -4,7 +4,7 @@ use semsweep_jobs::key::{EvaluationKey, JobKey, SpaceKey};
 use semsweep_semantics::score::{Comparator, Space};
 
 use crate::key::RowsKey;
-use crate::parameter::{CORPUS, STOPWORDS, VECTORS};
+use crate::parameter::{CORPUS, PROGRAM, STOPWORDS, VECTORS};
 use crate::settings::Settings;
 
 pub struct GridSpace {
@@ -30,10 +30,13 @@ pub struct GridEvaluation {
 impl GridSpace {
     /// The values that its key does not hold, as they only name something.
     pub(crate) fn names(&self) -> Vec<&String> {
-        [CORPUS, STOPWORDS, VECTORS].iter().filter_map(|parameter| self.settings.0.get(parameter.name)).collect()
+        [PROGRAM, CORPUS, STOPWORDS, VECTORS]
+            .iter()
+            .filter_map(|parameter| self.settings.0.get(parameter.name))
+            .collect()
     }
 
-    /// Its corpus's name or its file's, for messages.
+    /// Its program's name, its corpus's or its file's, for messages.
     pub fn source(&self) -> &str {
         self.names().first().map_or("", |name| name)
     }

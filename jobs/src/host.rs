@@ -1,5 +1,6 @@
 //! What a running job gets from its worker.
 
+use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use crate::blob::Blob;
@@ -15,6 +16,12 @@ pub trait Services: Send + Sync {
 
     /// The same, with what was written for the next attempt to go on from. It returns when that is durable.
     fn save(&self, progress: f64, checkpoint: &Blob) -> Result<(), Failure>;
+
+    /// Saves a checkpoint, if there is one, and the log. It works also once the job has been told to stop.
+    fn save_last(&self, checkpoint: Option<Vec<u8>>) -> Result<(), Failure>;
+
+    /// Takes the end of what the job has printed. It is sent with the next report, and when the job ends.
+    fn keep_log(&self, text: String);
 
     /// What an earlier attempt saved.
     fn checkpoint(&self) -> Option<Blob>;
@@ -39,6 +46,8 @@ pub struct Findings {
     pub scores: Vec<Option<f64>>,
     pub items: u32,
     pub covered: u32,
+    /// Of a job that has one space, whose scores have names that no sweep file gave.
+    pub metrics: BTreeMap<String, f64>,
 }
 
 /// One attempt's. The job runs on a rayon pool that has its share of the threads.

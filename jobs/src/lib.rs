@@ -33,4 +33,4 @@ pub use lent::LentFiles;
 pub use output::{Output, Outputs};
 pub use reader::{PieceSource, Reader};
 pub use stage::{Gives, Stage};
-pub use work::{AnyWork, Cells, Needs, NoWork, Work};
+pub use work::{AnyWork, Cells, Needs, NoWork, PROGRAMS, Work, is_granted, tag_feature};

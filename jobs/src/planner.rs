@@ -24,6 +24,16 @@ pub trait Planner: Send + Sync {
 
     /// What it takes for a client to use one space of a stored sweep.
     fn export(&self, manifest: &str, space: SpaceKey) -> Result<Export>;
+
+    /// What a stored sweep searches, if it does.
+    fn search(&self, _manifest: &str) -> Option<Search> {
+        None
+    }
+
+    /// The next step of a stored sweep's adaptive search.
+    fn propose(&self, _manifest: &str, _so_far: &SoFar) -> Result<Proposal> {
+        Ok(Proposal::Done)
+    }
 }
 
 pub trait Sweep: Send + Sync {
@@ -52,7 +62,57 @@ pub trait Sweep: Send + Sync {
     fn job_labels(&self) -> Vec<(JobKey, String)> {
         Vec::new()
     }
+
+    /// Whether any of its jobs is the user's own code.
+    fn runs_programs(&self) -> bool {
+        false
+    }
+
+    /// Whether it gains spaces as its scores come in.
+    fn is_adaptive(&self) -> bool {
+        false
+    }
+
+    /// The same sweep, but with the spaces that an earlier revision has tried, if that searched the same.
+    fn going_on_from(&self, _earlier_manifest: &str) -> Option<Box<dyn Sweep>> {
+        None
+    }
 }
+
+pub struct Search {
+    pub is_adaptive: bool,
+    pub target: String,
+    pub budget: u64,
+    /// The parameters that are ranges, each with whether that is logarithmic.
+    pub ranges: Vec<(String, bool)>,
+}
+
+/// How far a search is.
+pub struct SoFar {
+    pub scores: Vec<StoredScore>,
+    /// The spaces that may still get a score.
+    pub pending: HashSet<SpaceKey>,
+    /// Of all the workers together.
+    pub threads: usize,
+}
+
+pub struct StoredScore {
+    pub space: SpaceKey,
+    pub evaluation: EvaluationKey,
+    pub score: Option<f64>,
+    pub metrics: BTreeMap<String, f64>,
+}
+
+pub enum Proposal {
+    /// A sweep of only the new spaces. Its manifest has all of them.
+    More(Box<dyn Sweep>),
+    /// Until more scores have come in.
+    Wait,
+    Done,
+}
+
+/// The `metric` of an evaluation that stands for whichever metrics a program names. Each of those is shown as a dataset.
+pub const NAMED_METRICS: &str = "metrics";
 
 pub struct Column {
     pub name: &'static str,

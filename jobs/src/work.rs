@@ -24,11 +24,26 @@ pub struct Needs {
     pub memory: u64,
     /// Whether a second thread would speed it up.
     pub is_parallel: bool,
+    /// The threads that it takes if that number is fixed, or else 0. A worker with fewer gives it all that it has.
+    pub threads: u32,
     /// What the worker must understand beyond the stage's version. Work with a new field names a feature here, so that
     /// the keys of other work can stay as they are.
     pub features: Vec<String>,
     /// The first piece of the input that is most worth having in the worker's cache.
     pub main_input: Option<PieceHash>,
+}
+
+/// The feature of a worker whose owner lets it run users' programs.
+pub const PROGRAMS: &str = "--allow-programs";
+
+/// The feature of a worker that offers a tag.
+pub fn tag_feature(tag: &str) -> String {
+    format!("--tag {tag}")
+}
+
+/// Whether a worker has a feature by its owner's word, and not by its release. Such a one is named by its flag.
+pub fn is_granted(feature: &str) -> bool {
+    feature.starts_with("--")
 }
 
 impl Needs {

@@ -53,7 +53,7 @@ impl DatasetWords {
     pub(crate) fn read_all(datasets: &[Self], input: &Reader) -> Result<[Vec<Word>; 2]> {
         let (mut words, mut verbs) = (Vec::new(), Vec::new());
         for &Self { ref dataset, matrix_word, joined, .. } in datasets {
-            let needed = input.read_dataset(dataset)?.needed_words(task::Needs { matrix_word, joined });
+            let needed = input.read_dataset(dataset)?.needed_words(task::Needs { matrix_word, joined, answers: false });
             words.extend(needed.words);
             verbs.extend(needed.verbs);
         }

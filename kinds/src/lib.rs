@@ -23,6 +23,8 @@ pub mod labels;
 mod memory;
 pub mod merge;
 pub mod prepare;
+pub mod program;
+pub mod record;
 pub mod reduce;
 pub mod score;
 mod shards;
@@ -54,9 +56,11 @@ pub fn catalogue() -> Catalogue {
         .with::<train::Train>()
         .with::<glove::TrainGlove>()
         .with::<reduce::Reduce>()
+        .with::<program::RunProgram>()
         .with::<vectors::Gather>()
         .with::<answers::Answers>()
         .with::<answers::ScoreInParts>()
+        .with::<record::Record>()
         .with::<score::Score>()
         .with::<candidates::Candidates>()
         .with::<sheet::Sheet>();

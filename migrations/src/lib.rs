@@ -3,7 +3,11 @@
 //! A released migration is never edited: a change is a new file, added to the end of the list.
 #![doc(hidden)]
 
-const MIGRATIONS: &[&str] = &[include_str!("../sql/0001_store.sql"), include_str!("../sql/0002_lab.sql")];
+const MIGRATIONS: &[&str] = &[
+    include_str!("../sql/0001_store.sql"),
+    include_str!("../sql/0002_lab.sql"),
+    include_str!("../sql/0003_programs.sql"),
+];
 
 /// The format of a store that has had every migration.
 pub const FORMAT: usize = MIGRATIONS.len();

@@ -22,7 +22,10 @@ impl Sweep {
         }
         let (corpus, inputs) = corpus::describe("corpus", &files)?;
         let (corpora, vectors) = (vec![corpus], BTreeMap::new());
-        let keys = space.into_iter().map(|(name, value)| (name, Values { line: 1, values: vec![value] })).collect();
+        let keys = space
+            .into_iter()
+            .map(|(name, value)| (name, Values { line: 1, values: vec![value], range: None }))
+            .collect();
         let mut manifest = Manifest {
             corrected: corrected(&corpora, &vectors),
             datasets: vec![sheet::dataset()],
@@ -39,6 +42,14 @@ impl Sweep {
         // The same command goes on with the same sweep.
         manifest.name = format!("candidates-{:.8}", expansion.key(&manifest).to_string());
         let warnings = corpus::warnings(&files).collect();
-        Ok(Self { manifest, expansion, files: vec![files], datasets: Vec::new(), vectors, warnings })
+        Ok(Self {
+            manifest,
+            expansion,
+            files: vec![files],
+            datasets: Vec::new(),
+            vectors,
+            program_files: Vec::new(),
+            warnings,
+        })
     }
 }

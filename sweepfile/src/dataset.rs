@@ -35,6 +35,7 @@ pub(crate) fn load(node: Node, folder: &Path) -> Result<(DatasetEntry, LoadedDat
     let (dataset, understood) = AnyDataset::read(&source, task, &settings).map_err(|fault| within(&fault))?;
     let bytes = dataset.to_bytes().map_err(|fault| within(&fault))?;
     let entry = DatasetEntry {
+        is_metrics: false,
         name: node.name.into(),
         blob: Blob::of(&bytes),
         roles: dataset.as_pairs().map_or(vec![Role::Word], |pairs| pairs.roles.clone()),

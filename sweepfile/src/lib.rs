@@ -3,6 +3,7 @@
 //! This crate is a part of the `semsweep` program and has no stable interface of its own.
 #![doc(hidden)]
 
+mod block;
 mod candidates;
 mod corpus;
 mod corpus_settings;
@@ -10,6 +11,8 @@ mod dataset;
 mod fingerprint;
 mod node;
 mod paths;
+mod program;
+mod search;
 mod stopwords;
 mod sweep;
 mod vectors;

@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::str::FromStr;
 
+use serde_json::{Number, Value};
 use strum::VariantNames;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
@@ -88,6 +89,33 @@ impl<'a> Node<'a> {
                 Err(self.fault(format!("{} takes a word or a number here, not this {}", self.name, other.type_str())))
             }
         }
+    }
+
+    pub fn switch(self) -> Result<bool> {
+        self.text()?.to_lowercase().parse().map_err(|_| self.fault(format!("{} must be true or false", self.name)))
+    }
+
+    pub fn whole_within(self, least: u64, most: u64) -> Result<u64> {
+        let whole = self.text()?.parse().ok().filter(|whole| (least..=most).contains(whole));
+        whole.ok_or_else(|| self.fault(format!("{} must be a whole number from {least} to {most}", self.name)))
+    }
+
+    /// A string, number, switch or list of those, with its type.
+    pub fn json(self) -> Result<Value> {
+        let not_finite = || self.fault(format!("{} cannot be this number, which JSON does not have", self.name));
+        match self.value.get_ref() {
+            DeValue::Integer(_) => self.whole().map(Value::from).ok_or_else(not_finite),
+            DeValue::Float(number) => {
+                number.as_str().parse().ok().and_then(Number::from_f64).map(Value::from).ok_or_else(not_finite)
+            }
+            DeValue::Boolean(switch) => Ok((*switch).into()),
+            DeValue::Array(_) => self.list().into_iter().map(Self::json).collect(),
+            _ => self.text().map(Value::from),
+        }
+    }
+
+    pub fn is_list(self) -> bool {
+        self.value.get_ref().is_array()
     }
 
     pub fn texts(self) -> Result<Vec<String>> {

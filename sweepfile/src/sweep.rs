@@ -5,20 +5,21 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 use semsweep_grid::expand::Expansion;
-use semsweep_grid::manifest::{Block, CHUNK_TOKENS, Corpus, MOST_SOURCE_BYTES, Manifest, Values};
+use semsweep_grid::manifest::{Block, CHUNK_TOKENS, Corpus, DatasetEntry, MOST_SOURCE_BYTES, Manifest};
 use semsweep_grid::parameter::{COLLOCATIONS, OF_DATASETS, STOPWORDS, VECTORS};
 use semsweep_grid::settings::{OFF, Parameter};
-use semsweep_grid::{parameter_named, parameters};
+use semsweep_jobs::blob::Blob;
 use semsweep_jobs::names::check_sweep_name;
-use semsweep_jobs::{Error, LentFiles, Result, unknown};
+use semsweep_jobs::{Error, LentFiles, Result};
+use semsweep_kinds::program::Gives;
 use semsweep_semantics::{Word, normalise, read_text};
 
 use crate::corpus::{self, LoadedFile};
 use crate::dataset::{self, LoadedDataset};
 use crate::node::{Document, Node};
 use crate::paths::open;
-use crate::stopwords;
 use crate::vectors::{self, LoadedVectors};
+use crate::{block, program, search, stopwords};
 
 /// A sweep that has passed every check that needs no computing.
 pub struct Sweep {
@@ -28,6 +29,7 @@ pub struct Sweep {
     pub files: Vec<Vec<LoadedFile>>,
     pub datasets: Vec<LoadedDataset>,
     pub vectors: BTreeMap<String, LoadedVectors>,
+    pub(crate) program_files: Vec<(PathBuf, Blob)>,
     pub warnings: Vec<String>,
 }
 
@@ -36,7 +38,7 @@ impl Sweep {
         Self::read(path).map_err(|fault| Error::within(path.display(), fault))
     }
 
-    /// Its corpora and vectors, for reading where they lie.
+    /// Its corpora, vectors and programs, for reading where they lie.
     pub fn large_files(&self) -> LentFiles {
         let mut files = LentFiles::default();
         for (loaded, file) in self.files.iter().flatten().zip(self.manifest.corpus_files()) {
@@ -45,6 +47,7 @@ impl Sweep {
         for file in self.vectors.values() {
             files.add(file.path.clone(), &file.blob);
         }
+        self.program_files.iter().for_each(|(path, blob)| files.add(path.clone(), blob));
         files
     }
 
@@ -65,7 +68,8 @@ impl Sweep {
     fn read(path: &Path) -> Result<Self> {
         let source = read_text(open(path)?, MOST_SOURCE_BYTES).map_err(|fault| Error(fault.to_string()))?;
         let document = Document::parse(&source)?;
-        let [name, corpora, datasets, grid] = document.root().fields(["name", "corpora", "datasets", "grid"])?;
+        let [name, corpora, datasets, grid, declared, search] =
+            document.root().fields(["name", "corpora", "datasets", "grid", "programs", "search"])?;
         let name = match name {
             Some(node) => node
                 .text()
@@ -74,27 +78,36 @@ impl Sweep {
         };
         check_sweep_name(&name)?;
         let blocks: Vec<Block> = match grid {
-            Some(grid) => grid.list().into_iter().map(block).collect::<Result<_>>()?,
+            Some(grid) => grid.list().into_iter().map(block::load).collect::<Result<_>>()?,
             None => vec![Block::default()],
         };
 
         let folder = path.parent().unwrap_or(Path::new(""));
-        let datasets =
-            datasets.map(Node::entries).transpose()?.filter(|entries| !entries.is_empty()).ok_or_else(|| {
-                Error(
-                    "the sweep has no dataset. Add one like this:\n    [datasets]\n    simlex = \"SimLex-999.txt\""
-                        .into(),
-                )
-            })?;
-        let (entries, datasets): (_, Vec<_>) =
+        let mut programs = BTreeMap::new();
+        for node in declared.map(Node::entries).transpose()?.unwrap_or_default() {
+            programs.insert(node.name.to_owned(), program::load(node, folder)?);
+        }
+        let datasets = datasets.map(Node::entries).transpose()?.unwrap_or_default();
+        let (mut entries, datasets): (Vec<_>, Vec<_>) =
             datasets.into_iter().map(|node| dataset::load(node, folder)).collect::<Result<_>>()?;
+        if programs.values().any(|loaded| loaded.program.code.gives == Gives::Metrics) {
+            entries.push(DatasetEntry::of_metrics());
+        }
+        if entries.is_empty() {
+            return Err(Error(
+                "the sweep has no dataset. Add one like this:\n    [datasets]\n    simlex = \"SimLex-999.txt\"".into(),
+            ));
+        }
         let corpora = corpora.map(Node::entries).transpose()?.unwrap_or_default();
         let (corpora, files, inputs): (Vec<_>, Vec<Vec<_>>, Vec<_>) =
             corpora.into_iter().map(|node| corpus::load(node, folder)).collect::<Result<_>>()?;
         let vectors = contents(&blocks, &VECTORS, |name| vectors::load(name, folder))?;
         let joins_phrases = contents(&blocks, &COLLOCATIONS, |_| Ok(()))?.contains_key(OF_DATASETS);
         let others = datasets.iter().map(|dataset| &dataset.input).chain(vectors.values().map(|file| &file.input));
+        let others = others.chain(programs.values().flat_map(|loaded| &loaded.inputs));
         let manifest = Manifest {
+            programs: programs.iter().map(|(name, loaded)| (name.clone(), loaded.program.clone())).collect(),
+            search: search.map(search::load).transpose()?,
             inputs: inputs.iter().flatten().chain(others).cloned().collect(),
             stopwords: contents(&blocks, &STOPWORDS, |name| stopwords::load(name, folder))?,
             vectors: vectors.iter().map(|(name, file)| (name.clone(), file.blob.clone())).collect(),
@@ -115,7 +128,8 @@ impl Sweep {
         let about_grid = expansion.warnings.iter().map(|warning| Error::within(path.display(), warning).0);
         let warnings =
             files.iter().flat_map(|files| corpus::warnings(files)).chain(about_datasets).chain(about_grid).collect();
-        Ok(Self { manifest, expansion, files, datasets, vectors, warnings })
+        let program_files = programs.into_values().flat_map(|loaded| loaded.files).collect();
+        Ok(Self { manifest, expansion, files, datasets, vectors, program_files, warnings })
     }
 }
 
@@ -141,17 +155,6 @@ fn phrases(datasets: &[LoadedDataset]) -> Vec<[String; 2]> {
         .flat_map(|item| [&item.left[..], &item.right[..]]);
     let pairs = sides.filter_map(|words| <&[Word; 2]>::try_from(words).ok());
     pairs.map(|words| words.each_ref().map(|word| normalise(&word.text))).sorted().dedup().collect()
-}
-
-fn block(node: Node) -> Result<Block> {
-    let key = |entry: Node| {
-        let names = parameters().iter().map(|parameter| parameter.name);
-        let parameter = parameter_named(entry.name).ok_or_else(|| entry.fault(unknown("key", entry.name, names)))?;
-        let value = |node: Node| parameter.canonical(&node.text()?).map_err(|fault| node.fault(fault));
-        let values = entry.list().into_iter().map(value).collect::<Result<_>>()?;
-        Ok((entry.name.to_owned(), Values { line: entry.line(), values }))
-    };
-    Ok(Block { line: node.line(), keys: node.entries()?.into_iter().map(key).collect::<Result<_>>()? })
 }
 
 pub(crate) fn corrected(corpora: &[Corpus], vectors: &BTreeMap<String, LoadedVectors>) -> BTreeSet<String> {

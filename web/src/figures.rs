@@ -73,6 +73,28 @@ impl Figure {
         }
     }
 
+    /// `best` has the best score after each number of spaces.
+    pub fn search(target: &str, best: &[(u32, f64)]) -> Self {
+        let point = |tried: u32, score: f64| Point { x: tried.into(), mean: score, interval: (score, score) };
+        let mut points = best.iter().take(1).map(|&(tried, score)| point(tried, score)).collect_vec();
+        for (&(_, before), &(tried, score)) in best.iter().tuple_windows().filter(|(before, after)| after.1 > before.1)
+        {
+            points.extend([point(tried, before), point(tried, score)]);
+        }
+        points.extend(best.last().map(|&(tried, score)| point(tried, score)));
+        let axis = Axis::linear("spaces tried", points.iter().map(|point| point.x).chain([0.0, 5.0]));
+        let facet =
+            Facet { title: String::new(), series: vec![Series { value: target.into(), pen: Pen::nth(0), points }] };
+        let caption = format!("The best score on {target} against the number of spaces tried.");
+        Self {
+            name: "search".into(),
+            svg: plot::lines(&caption, &axis, "best score", "", &[], &[facet]),
+            caption,
+            columns: ["spaces_tried", "best_score"].map(String::from).into(),
+            rows: best.iter().map(|&(tried, score)| vec![u64::from(tried).into(), score.into()]).collect(),
+        }
+    }
+
     /// The mean score against `x`, with a line for each value of `lines` and a facet for each of `facets`.
     pub fn effects(
         study: &Study,

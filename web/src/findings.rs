@@ -124,11 +124,14 @@ impl Findings {
             .iter()
             .filter_map(|pick| Some((&pick.model, pick.score?)))
             .reduce(|best, next| if next.1 > best.1 { next } else { best });
+        let search = study.header.search.as_ref().map(|_| Figure::search(target, &study.best_so_far(ranking)));
         let markup = html! {
             @if let Some((model, score)) = best { (summary(study, ranking, &varying, model, score, link)) }
             @if varying.is_empty() {
                 (advice("There is one model, so there is nothing to compare. Give some keys of the grid a list of values, and run the sweep again."))
             } @else {
+                @if let Some(figure) = &search { h3 { "The search" } (figure) }
+                @if let Some(bias) = study.bias() { p.note { "Take care: " (bias) "." } }
                 div.columns {
                     div {
                         h3 { "Which parameters matter" }
@@ -152,7 +155,8 @@ impl Findings {
             }
         };
 
-        let figures = bars.into_iter().chain(effects).chain(scatter).filter(|_| !varying.is_empty()).collect();
+        let figures =
+            bars.into_iter().chain(effects).chain(scatter).chain(search).filter(|_| !varying.is_empty()).collect();
         Ok(Self { markup, figures })
     }
 }

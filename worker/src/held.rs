@@ -1,6 +1,7 @@
 //! The jobs that a worker holds, and the threads and memory that they leave free.
 
 use foldhash::HashMap;
+use semsweep_jobs::Needs;
 use semsweep_proto::{Assignment, Attempt, Holding};
 use tokio_util::sync::CancellationToken;
 
@@ -165,16 +166,17 @@ impl Held {
     }
 }
 
-/// Each job gets one thread, and those that can use more share the rest.
-pub(crate) fn share_threads(free: u32, is_parallel: &[bool]) -> Vec<u32> {
-    let mut spare = free.saturating_sub(is_parallel.len() as u32);
-    let mut takers = is_parallel.iter().filter(|&&is_parallel| is_parallel).count() as u32;
-    let share = |&is_parallel: &bool| {
-        let extra = if is_parallel { spare.div_ceil(takers) } else { 0 };
-        (spare, takers) = (spare - extra, takers - u32::from(is_parallel));
-        1 + extra
+/// Each job gets one thread or its fixed number, and those that can use more share the rest.
+pub(crate) fn share_threads(free: u32, jobs: &[Needs]) -> Vec<u32> {
+    let least = |job: &Needs| job.threads.min(free).max(1);
+    let mut spare = free.saturating_sub(jobs.iter().map(least).sum());
+    let mut takers = jobs.iter().filter(|job| job.is_parallel).count() as u32;
+    let share = |job: &Needs| {
+        let extra = if job.is_parallel { spare.div_ceil(takers) } else { 0 };
+        (spare, takers) = (spare - extra, takers - u32::from(job.is_parallel));
+        least(job) + extra
     };
-    is_parallel.iter().map(share).collect()
+    jobs.iter().map(share).collect()
 }
 
 #[cfg(test)]
@@ -216,8 +218,11 @@ mod tests {
 
     #[test]
     fn spare_threads_go_to_the_jobs_that_can_use_them() {
-        assert_eq!(share_threads(8, &[false, true, true]), [1, 4, 3]);
-        assert_eq!(share_threads(8, &[false]), [1]);
-        assert_eq!(share_threads(2, &[true, true]), [1, 1]);
+        let (one, any, three) =
+            (|| Needs::one_thread(0), || Needs::any_threads(0), || Needs { threads: 3, ..Needs::default() });
+        assert_eq!(share_threads(8, &[one(), any(), any()]), [1, 4, 3]);
+        assert_eq!(share_threads(8, &[one()]), [1]);
+        assert_eq!(share_threads(2, &[any(), any()]), [1, 1]);
+        assert_eq!([share_threads(8, &[three(), any()]), share_threads(2, &[three()])], [vec![3, 5], vec![2]]);
     }
 }

@@ -7,7 +7,7 @@ use std::time::Instant;
 use semsweep_jobs::json::to_json;
 use semsweep_jobs::{AnyWork, Failure, Findings, Host, Reader};
 use semsweep_proto::report::Outcome;
-use semsweep_proto::{AdvanceRequest, Assignment, Fault, Success};
+use semsweep_proto::{AdvanceRequest, Assignment, Fault, Report, Success};
 use tokio::sync::oneshot;
 use tokio_util::sync::CancellationToken;
 
@@ -26,17 +26,18 @@ pub(crate) struct Job {
 
 impl Job {
     /// `None` if the job was stopped. `computed` is called when it needs its threads and memory no longer.
-    pub async fn run(self, blobs: Arc<Blobs>, computed: impl FnOnce()) -> Option<Outcome> {
+    pub async fn run(self, blobs: Arc<Blobs>, computed: impl FnOnce()) -> Option<Report> {
         #[cfg(feature = "drills")]
         if let Some(outcome) = crate::drills::replay(&self.assignment.work).await {
             computed();
-            return Some(outcome);
+            return Some(Report { attempt: self.assignment.attempt, outcome: Some(outcome), log: String::new() });
         }
         let (start, about) = (Instant::now(), format!("{} {}", self.assignment.stage, self.assignment.label));
         tracing::debug!(threads = self.threads, "started {about}");
         let share = self.share.clone();
         let Assignment { attempt, checkpoint, .. } = self.assignment.clone();
-        let advance = AdvanceRequest { worker: self.worker.clone(), attempt, progress: 0.0, checkpoint };
+        let advance =
+            AdvanceRequest { worker: self.worker.clone(), attempt, progress: 0.0, checkpoint, log: String::new() };
         let services = Arc::new(AttemptServices::new(blobs, share.clone(), self.cancel.clone(), advance));
         let outcome = self.compute(&services, about.clone()).await;
         computed();
@@ -44,7 +45,7 @@ impl Job {
             Ok(success) => services.flush().await.map(|()| success),
             failure => failure,
         };
-        match outcome {
+        let outcome = match outcome {
             Ok(success) => {
                 tracing::info!("finished {about} in {:.2} s", start.elapsed().as_secs_f64());
                 Some(Outcome::Success(success))
@@ -67,7 +68,8 @@ impl Job {
                     }),
                 })
             }
-        }
+        };
+        outcome.map(|outcome| Report { attempt, outcome: Some(outcome), log: services.log() })
     }
 
     #[cfg_attr(not(feature = "drills"), expect(unused_variables))]
@@ -90,9 +92,10 @@ impl Job {
                 #[cfg(feature = "drills")]
                 semsweep_jobs::drills::misbehave(&about, &|| host.input.is_stopped())?;
                 let output = to_json(&work.run(&host)?);
-                let Findings { warnings, summary, scores, items, covered } = std::mem::take(&mut *host.findings());
+                let Findings { warnings, summary, scores, items, covered, metrics } =
+                    std::mem::take(&mut *host.findings());
                 let scores = scores.into_iter().map(|score| score.unwrap_or(f64::NAN)).collect();
-                Ok(Success { output, scores, items, covered, warnings, summary })
+                Ok(Success { output, scores, items, covered, warnings, summary, metrics })
             }));
             let success = success.unwrap_or_else(|panic| {
                 let message =

@@ -22,6 +22,9 @@ const UNSENT_BYTES: usize = 2 * PIECE_BYTES;
 /// A coordinator that is away holds up a checkpoint, but not a job that only says how far it is.
 const REPORT_TIMEOUT: Duration = Duration::from_secs(1);
 
+/// How long a job that has been stopped keeps its threads to store its checkpoint.
+const LAST_SAVING: Duration = Duration::from_secs(300);
+
 type Stopper = Box<dyn FnOnce() + Send>;
 
 pub(crate) struct AttemptServices {
@@ -34,12 +37,23 @@ pub(crate) struct AttemptServices {
     room: Arc<Semaphore>,
     uploads: Mutex<JoinSet<Result<(), Failure>>>,
     stoppers: Mutex<Vec<Stopper>>,
+    log: Mutex<String>,
 }
 
 impl AttemptServices {
     pub fn new(blobs: Arc<Blobs>, share: Share, cancel: CancellationToken, attempt: AdvanceRequest) -> Self {
         let (runtime, room) = (Handle::current(), Arc::new(Semaphore::new(UNSENT_BYTES)));
-        Self { blobs, share, cancel, attempt, runtime, room, uploads: Mutex::default(), stoppers: Mutex::default() }
+        Self {
+            blobs,
+            share,
+            cancel,
+            attempt,
+            runtime,
+            room,
+            uploads: Mutex::default(),
+            stoppers: Mutex::default(),
+            log: Mutex::default(),
+        }
     }
 
     fn wait<T>(&self, future: impl Future<Output = Result<T, Failure>>) -> Result<T, Failure> {
@@ -57,6 +71,10 @@ impl AttemptServices {
         Ok(())
     }
 
+    pub fn log(&self) -> String {
+        self.log.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
     /// Passes a cancellation on to the job.
     pub fn stop(&self) {
         let stoppers = std::mem::take(&mut *self.stoppers.lock().unwrap_or_else(PoisonError::into_inner));
@@ -64,7 +82,8 @@ impl AttemptServices {
     }
 
     fn advance(&self, progress: f64, checkpoint: String) -> impl Future<Output = Result<(), Failure>> + use<> {
-        let (request, blobs) = (AdvanceRequest { progress, checkpoint, ..self.attempt.clone() }, self.blobs.clone());
+        let (request, blobs) =
+            (AdvanceRequest { progress, checkpoint, log: self.log(), ..self.attempt.clone() }, self.blobs.clone());
         async move {
             let request = &request;
             let sent = blobs.calls.call(|link| async move { link.jobs().advance(request.clone()).await }).await;
@@ -113,6 +132,28 @@ impl Services for AttemptServices {
     fn save(&self, progress: f64, checkpoint: &Blob) -> Result<(), Failure> {
         self.wait(self.flush())?;
         self.wait(self.advance(progress, to_json(checkpoint)))
+    }
+
+    fn save_last(&self, checkpoint: Option<Vec<u8>>) -> Result<(), Failure> {
+        let (blob, bytes) = checkpoint.map(|bytes| (Blob::of(&bytes), Bytes::from(bytes))).unzip();
+        let save = async {
+            for (bytes, blob) in bytes.iter().zip(&blob) {
+                for (data, piece) in bytes.chunks(PIECE_BYTES).zip(&blob.0) {
+                    self.blobs.put(piece.hash, bytes.slice_ref(data)).await?;
+                }
+            }
+            self.advance(0.0, blob.as_ref().map(to_json).unwrap_or_default()).await
+        };
+        let _in_runtime = self.runtime.enter();
+        match self.runtime.block_on(tokio::time::timeout(LAST_SAVING, save)) {
+            // A job that has been taken back can store nothing, and that is no fault of its own.
+            Ok(Err(failure)) if !self.is_stopped() => Err(failure),
+            _ => Ok(()),
+        }
+    }
+
+    fn keep_log(&self, text: String) {
+        *self.log.lock().unwrap_or_else(PoisonError::into_inner) = text;
     }
 
     fn checkpoint(&self) -> Option<Blob> {

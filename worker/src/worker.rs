@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use itertools::Itertools;
-use semsweep_jobs::Catalogue;
+use semsweep_jobs::{AnyWork, Catalogue, PROGRAMS, is_granted};
 use semsweep_proto::{
     Assignment, ClaimRequest, Client, FinishRequest, HeartbeatRequest, LeaveRequest, Link, Report, WaitRequest,
     WorkerInfo, is_transient,
@@ -31,6 +31,8 @@ const REPORTS_A_CALL: usize = 256;
 const CACHED_PIECES_NAMED: usize = 64;
 /// Together these keep a stop within the ten seconds that schedulers commonly allow.
 const LAST_REPORTS: Duration = Duration::from_secs(2);
+/// A program has five seconds to write its checkpoint, which then has to be sent.
+const LAST_CHECKPOINTS: Duration = Duration::from_secs(20);
 const LEAVING: Duration = Duration::from_secs(5);
 
 pub struct Options {
@@ -40,6 +42,8 @@ pub struct Options {
     /// The real memory of the process from which it hands jobs back. Without it, that is not watched.
     pub resident_limit: Option<u64>,
     pub idle_timeout: Option<Duration>,
+    /// The features that its owner gives it: running programs, and its tags.
+    pub granted: Vec<String>,
 }
 
 pub struct Worker {
@@ -67,7 +71,7 @@ impl Worker {
             threads: options.threads,
             memory: options.memory,
             stages: catalogue.stages().iter().map(|stage| (stage.name.into(), stage.version())).collect(),
-            features: catalogue.features().iter().map(ToString::to_string).collect(),
+            features: catalogue.features().iter().map(ToString::to_string).chain(options.granted.clone()).collect(),
         };
         #[cfg(feature = "drills")]
         crate::drills::disguise(&mut info);
@@ -103,6 +107,9 @@ impl Worker {
             };
             all_jobs.cancel();
             let mut changes = worker.held.subscribe();
+            if worker.info.features.iter().any(|feature| feature == PROGRAMS) {
+                drop(timeout(LAST_CHECKPOINTS, changes.wait_for(|held| !held.is_computing())).await);
+            }
             drop(timeout(LAST_REPORTS, changes.wait_for(Held::is_empty)).await);
             outcome
         };
@@ -165,6 +172,16 @@ impl Worker {
         }
     }
 
+    /// A coordinator sends only what this worker has offered to run. Someone's code is not run on that trust alone.
+    fn admit(&self, assignment: &Assignment) -> semsweep_jobs::Result<AnyWork> {
+        let work = self.catalogue.work(&assignment.work)?;
+        match work.needs().features.iter().find(|feature| is_granted(feature) && !self.info.features.contains(feature))
+        {
+            Some(flag) => Err(semsweep_jobs::Error(format!("it needs {flag}"))),
+            None => Ok(work),
+        }
+    }
+
     /// Without waking those who wait for room.
     fn change_quietly(&self, change: impl FnOnce(&mut Held)) {
         self.held.send_if_modified(|held| {
@@ -179,10 +196,9 @@ impl Worker {
         reports: &mpsc::UnboundedSender<Report>,
         all_jobs: &CancellationToken,
     ) {
-        let works = assignments.iter().map(|assignment| self.catalogue.work(&assignment.work)).collect_vec();
-        let is_parallel =
-            works.iter().map(|work| work.as_ref().is_ok_and(|work| work.needs().is_parallel)).collect_vec();
-        let threads = share_threads(self.held.borrow().free_threads(), &is_parallel);
+        let works = assignments.iter().map(|assignment| self.admit(assignment)).collect_vec();
+        let needs = works.iter().map(|work| work.as_ref().map(AnyWork::needs).unwrap_or_default()).collect_vec();
+        let threads = share_threads(self.held.borrow().free_threads(), &needs);
         let job = |(assignment, work, threads): (Assignment, _, _)| {
             let share = Share { held: self.held.clone(), attempt: assignment.attempt.unwrap_or_default() };
             Job { assignment, work, threads, cancel: all_jobs.child_token(), worker: self.info.id.clone(), share }
@@ -199,7 +215,7 @@ impl Worker {
             let run = async move {
                 let computed = || worker.held.send_modify(|held| held.free_resources(attempt));
                 match job.run(worker.blobs.clone(), computed).await {
-                    Some(outcome) => drop(reports.send(Report { attempt: Some(attempt), outcome: Some(outcome) })),
+                    Some(report) => drop(reports.send(report)),
                     None => worker.held.send_modify(|held| held.remove(attempt)),
                 }
             };

@@ -27,6 +27,7 @@ impl Ablate {
     pub async fn run(self, client: &Client) -> Result<()> {
         let study = self.reading.load(client).await?;
         let ranking = study.ranking(&self.on)?;
+        study.bias().into_iter().for_each(crate::logging::warn);
         if self.effects.is_empty() {
             let ablation = ranking.ablate()?;
             let mut table = printing::table(self.format, ["parameter", "partial_r2", "full_r2"])?;

@@ -29,7 +29,8 @@ pub async fn conclude(session: &Session, place: &Place, revision: &Revision, pro
     };
     logging::fatal(&format!(
         "{revision} has {} of its {} scores ({why}). All that is finished is kept",
-        progress.scores_done, revision.scores
+        progress.scores_done,
+        progress.revision.as_ref().unwrap_or(revision).scores
     ));
     Ok(ExitCode::FAILURE)
 }

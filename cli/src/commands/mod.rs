@@ -9,6 +9,7 @@ mod coordinator;
 mod copy;
 mod import;
 mod init;
+mod logs;
 mod manage;
 mod model;
 mod mrds;
@@ -60,6 +61,7 @@ pub enum Command {
     Plan(plan::Plan),
     Run(run::Run),
     Status(status::Status),
+    Logs(logs::Logs),
     Results(results::Results),
     Select(select::Select),
     Ablate(ablate::Ablate),
@@ -124,6 +126,7 @@ impl Command {
             Self::Init(command) => command.run(),
             Self::Plan(command) => command.run(place).await,
             Self::Status(command) => command.run(place).await,
+            Self::Logs(command) => with_session!(place.open(), |session| command.run(&session.client)),
             Self::Results(command) => with_session!(place.open(), |session| command.run(&session.client)),
             Self::Select(command) => with_session!(place.open(), |session| command.run(&session.client)),
             Self::Ablate(command) => with_session!(place.open(), |session| command.run(&session.client)),

@@ -5,6 +5,8 @@ use anyhow::Result;
 use bytesize::ByteSize;
 use itertools::Itertools;
 use semsweep_client::submission::estimate;
+use semsweep_grid::expand::Expansion;
+use semsweep_kinds::program::Program;
 use semsweep_semantics::corpus::Reading;
 use semsweep_semantics::task::TaskKind;
 use semsweep_sweepfile::Sweep;
@@ -32,8 +34,8 @@ impl Plan {
             false => with_session!(place.open(), |session| estimate(Some(&session.client), &sweep))?,
         };
         let (expansion, mut out) = (&sweep.expansion, std::io::stdout().lock());
+        let heading = [format!("sweep {}", sweep.manifest.name)].into_iter().chain(search(&sweep)?);
         let totals = [
-            format!("sweep {}", sweep.manifest.name),
             format!("  {} spaces, {} models", expansion.spaces.len(), expansion.models()),
             format!("  {} scores, of which {} are done", expansion.scores(), work.scores_done),
             format!("  about {} jobs, of which {} are done", work.jobs, work.jobs_done),
@@ -41,12 +43,38 @@ impl Plan {
         // Only a store can hold results that no longer count, and only while the new ones are lacking does it matter.
         let is_redone = !place.is_missing()? && work.scores_done < expansion.scores();
         let corrections = sweep.corrections().into_iter().filter(|_| is_redone);
-        let files = corpora(&sweep).into_iter().chain(attachments(&sweep)).chain(datasets(&sweep));
-        for line in files.chain(corrections).chain(totals) {
+        let files =
+            corpora(&sweep).into_iter().chain(attachments(&sweep)).chain(programs(&sweep)).chain(datasets(&sweep));
+        for line in files.chain(corrections).chain(heading).chain(totals) {
             writeln!(out, "{}", printable(&line))?;
         }
         Ok(())
     }
+}
+
+fn search(sweep: &Sweep) -> Result<Vec<String>> {
+    let Some(search) = &sweep.manifest.search else { return Ok(Vec::new()) };
+    let size = Expansion::with_region(&sweep.manifest)?.1.count().map_or("countless".into(), |count| count.to_string());
+    let target = search.on.as_ref().map(|target| format!(", for the best on {target}")).unwrap_or_default();
+    let first = search.is_adaptive().then(|| "  it proposes more as scores come in, and begins with:".into());
+    let line = format!("  {} search of up to {} among {size} spaces{target}", search.method, search.budget);
+    Ok([line].into_iter().chain(first).collect())
+}
+
+fn programs(sweep: &Sweep) -> impl Iterator<Item = String> {
+    sweep.manifest.programs.iter().flat_map(|(name, Program { code, terms })| {
+        let needs = [format!("threads = {}", terms.threads), ByteSize(terms.memory).to_string()];
+        let needs = needs.into_iter().chain(terms.tags.iter().map(|tag| format!("the tag {tag}"))).join(", ");
+        let timeout = terms.timeout.map(|limit| format!(", for at most {}", humantime::format_duration(limit)));
+        let corpus = code.reads_corpus.then_some("the corpus");
+        let files =
+            code.files.keys().map(String::as_str).take(FILES_SHOWN).chain(corpus).chain(["job.json"]).join(", ");
+        [
+            format!("program {name}: {:?} gives {}", code.command, code.gives),
+            format!("  gets {files}"),
+            format!("  needs {needs}{}", timeout.unwrap_or_default()),
+        ]
+    })
 }
 
 fn corpora(sweep: &Sweep) -> Vec<String> {

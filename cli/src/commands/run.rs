@@ -5,10 +5,11 @@ use std::sync::Arc;
 use anyhow::Result;
 use semsweep_coordinator::Store;
 use semsweep_sweepfile::Sweep;
+use semsweep_worker::Options;
 
 use super::conclusion::conclude;
 use super::coordinator::Serving;
-use super::worker::Resources;
+use super::worker::{Resources, Tags};
 use crate::local_worker::LocalWorker;
 use crate::session::{self, Place, Session};
 use crate::{logging, submission};
@@ -24,6 +25,8 @@ pub struct Run {
     file: PathBuf,
     #[command(flatten)]
     resources: Resources,
+    #[command(flatten)]
+    tags: Tags,
     #[command(flatten)]
     serving: Serving,
     #[command(flatten)]
@@ -41,7 +44,12 @@ impl Run {
     }
 
     async fn compute(&self, place: &Place, session: &Session, store: &Store, sweep: Sweep) -> Result<ExitCode> {
-        let worker = LocalWorker::new(session, store, sweep.large_files(), &self.resources.options(None)?).await?;
+        // This worker takes only the jobs of the user's own file.
+        let options = Options {
+            granted: self.tags.granted(!sweep.manifest.programs.is_empty()),
+            ..self.resources.options(None)?
+        };
+        let worker = LocalWorker::new(session, store, sweep.large_files(), &options).await?;
         // A shared store gets copies of the corpus files, so that other workers can help. A private one does without.
         let (revision, plan) = submission::submit(&session.client, &sweep, &self.terms, store.is_private()).await?;
         tracing::info!("{revision}: {} scores, of which {} are done", revision.scores, plan.scores_done);

@@ -5,6 +5,7 @@ use itertools::Itertools;
 use semsweep_analysis::{Model, Ranking, RowId, Target};
 use semsweep_grid::parameter::OPERATOR;
 use semsweep_grid::parameter_named;
+use semsweep_grid::params::{self, PARAMS};
 use semsweep_proto::Client;
 
 use super::init::quoted;
@@ -145,6 +146,9 @@ impl Select {
         let line = |model: &Model, key| match (study.scores.name(key), study.scores.value(model, key)) {
             (name, "") if name == OPERATOR.name && !operators.is_empty() => Some(format!("{name} = [{operators}]")),
             (_, "") => None,
+            (name, value) if let Some(own) = params::name_of(name) => {
+                Some(format!("{PARAMS}.{} = {}", quoted(own), params::as_toml(value)))
+            }
             (name, value) => Some(match parameter_named(name).filter(|known| known.canonical(value).is_ok()) {
                 Some(known) if known.is_bare(value) => format!("{name} = {value}"),
                 Some(_) => format!("{name} = {}", quoted(value)),

@@ -19,6 +19,9 @@ pub enum Token {
         name: String,
         #[arg(long)]
         role: Role,
+        /// Let it submit sweeps that run programs, which is code on the machines of workers with --allow-programs
+        #[arg(long)]
+        programs: bool,
     },
     /// Show the names and roles of all tokens
     List {
@@ -44,8 +47,8 @@ pub enum Role {
 impl Token {
     pub async fn run(self, place: &Place) -> Result<()> {
         match self {
-            Self::Create { name, role } => {
-                with_session!(place.open_or_create(), |session| create(&session.client, name, role))
+            Self::Create { name, role, programs } => {
+                with_session!(place.open_or_create(), |session| create(&session.client, name, role, programs))
             }
             Self::List { format } => with_session!(place.open(), |session| list(&session.client, format)),
             Self::Revoke { name } => with_session!(place.open(), |session| revoke(&session.client, &name)),
@@ -53,14 +56,14 @@ impl Token {
     }
 }
 
-async fn create(client: &Client, name: String, role: Role) -> Result<()> {
+async fn create(client: &Client, name: String, role: Role, programs: bool) -> Result<()> {
     let role = match role {
         Role::Admin => semsweep_proto::Role::Admin,
         Role::Member => semsweep_proto::Role::Member,
         Role::Viewer => semsweep_proto::Role::Viewer,
         Role::Worker => semsweep_proto::Role::Worker,
     };
-    let request = &CreateTokenRequest { name, role: role.into() };
+    let request = &CreateTokenRequest { name, role: role.into(), programs };
     let reply = client.call(|link| async move { link.tokens().create(request.clone()).await }).await?;
     Ok(writeln!(stdout(), "{}", reply.get_ref().token)?)
 }
@@ -73,13 +76,14 @@ async fn list(client: &Client, format: Format) -> Result<()> {
         )
         .to_string()
     };
-    let mut table = printing::table(format, ["name", "role", "created", "revoked"])?;
+    let mut table = printing::table(format, ["name", "role", "created", "revoked", "programs"])?;
     for token in &reply.get_ref().tokens {
         table.row(&[
             token.name.as_str().into(),
             token.role().to_string().into(),
             time(token.created_at).into(),
             token.revoked_at.map(time).into(),
+            token.programs.into(),
         ])?;
     }
     Ok(table.finish()?)

@@ -3,7 +3,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use bytesize::ByteSize;
-use semsweep_jobs::LentFiles;
+use semsweep_jobs::{LentFiles, PROGRAMS, tag_feature};
 use semsweep_proto::Patience;
 use semsweep_worker::{Blobs, Cache, Options, allowed_memory, allowed_threads, is_in_memory};
 
@@ -29,6 +29,25 @@ pub struct Worker {
     /// Exit after so long without a job
     #[arg(long, value_name = "DURATION", value_parser = seconds)]
     idle_timeout: Option<Duration>,
+    /// Also take jobs that run users' own programs. They can do all that this user can do on this machine
+    #[arg(long)]
+    allow_programs: bool,
+    #[command(flatten)]
+    tags: Tags,
+}
+
+#[derive(clap::Args)]
+pub struct Tags {
+    /// Offer a tag that programs may need, such as gpu. Give it again for another
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    tag: Vec<String>,
+}
+
+impl Tags {
+    /// The features that a worker has by its owner's word.
+    pub fn granted(&self, allows_programs: bool) -> Vec<String> {
+        self.tag.iter().map(|tag| tag_feature(tag.trim())).chain(allows_programs.then(|| PROGRAMS.into())).collect()
+    }
 }
 
 #[derive(clap::Args, Default)]
@@ -49,7 +68,13 @@ impl Resources {
         // Jobs take a moment to stop. That must come before a quarter over the flag, and before the system's own limit.
         let limits = [Some(memory.saturating_add(memory / 10)), allowed.map(|allowed| allowed - allowed / 16)];
         let resident_limit = limits.into_iter().flatten().min();
-        Ok(Options { threads: self.threads.unwrap_or_else(allowed_threads), memory, resident_limit, idle_timeout })
+        Ok(Options {
+            threads: self.threads.unwrap_or_else(allowed_threads),
+            memory,
+            resident_limit,
+            idle_timeout,
+            granted: Vec::new(),
+        })
     }
 }
 
@@ -61,6 +86,7 @@ impl Worker {
             .context("a worker never opens the database; give --coordinator URL or SEMSWEEP_COORDINATOR")?;
         let (client, mut options) =
             (place.remote(&addresses, Patience::Endless)?, self.resources.options(self.idle_timeout)?);
+        options.granted = self.tags.granted(self.allow_programs);
         let folder = self.cache.or_else(default_cache).context("this user has no cache folder; give --cache DIR")?;
         let about_cache = || format!("the cache {}", folder.display());
         std::fs::create_dir_all(&folder).with_context(about_cache)?;

@@ -17,7 +17,7 @@ const METHODS: [(&str, &str); 7] = [
     ("++++??", "Sweeps/Wait Tokens/Identify Artifacts/Get ServerReflection/ServerReflectionInfo"),
     (
         "+++-??",
-        "Sweeps/Status Sweeps/Revisions Sweeps/Activity Sweeps/Provenance Sweeps/Results Sweeps/Recipes Sweeps/Model Stores/Dump",
+        "Sweeps/Status Sweeps/Revisions Sweeps/Activity Sweeps/Logs Sweeps/Provenance Sweeps/Results Sweeps/Recipes Sweeps/Model Stores/Dump",
     ),
     ("++--??", "Sweeps/Submit Sweeps/Import Sweeps/Manage Artifacts/Lacking"),
     // A worker that holds no job.
@@ -28,7 +28,7 @@ const METHODS: [(&str, &str); 7] = [
 
 const ROUTES: [(&str, &str); 4] = [
     ("++++++", "get/sign-in post/sign-out get/healthz get/style.css get/live.js"),
-    ("+++-??", "get/ get/workers get/sweep get/results get/results.csv get/analysis get/cv post/cv get/model"),
+    ("+++-??", "get/ get/workers get/sweep get/results get/results.csv get/analysis get/logs get/cv post/cv get/model"),
     ("+++-??", "post/sign-in"),
     ("++--??", "post/manage"),
 ];

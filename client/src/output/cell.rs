@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 
-use semsweep_grid::parameter_named;
+use semsweep_grid::{parameter_named, params};
+use serde_json::Value;
 
 #[derive(Clone)]
 pub enum Cell<'a> {
@@ -18,7 +19,9 @@ pub enum Cell<'a> {
 impl<'a> Cell<'a> {
     pub fn parameter(name: &str, value: &'a str) -> Self {
         let is_number = || value.parse::<f64>().is_ok_and(|number| number.is_finite() && number.to_string() == value);
-        match parameter_named(name).map_or_else(is_number, |parameter| parameter.is_bare(value)) {
+        let is_json = || matches!(params::read(value), Value::Number(_) | Value::Bool(_));
+        let is_bare = || if params::name_of(name).is_some() { is_json() } else { is_number() };
+        match parameter_named(name).map_or_else(is_bare, |parameter| parameter.is_bare(value)) {
             true => Self::Bare(value.into()),
             false => value.into(),
         }

@@ -10,18 +10,25 @@ pub(super) fn definition(dialect: Dialect, columns: &[Column]) -> String {
         Dialect::Sqlite => ("DROP VIEW IF EXISTS results; CREATE", "json_patch(rs.parameters, rm.parameters)"),
         Dialect::Postgres => ("CREATE OR REPLACE", "CAST(rs.parameters AS JSONB) || CAST(rm.parameters AS JSONB)"),
     };
+    // Each of a program's metrics is a dataset.
+    let metrics = match dialect {
+        Dialect::Sqlite => "json_each(s.metrics) m ON true",
+        Dialect::Postgres => "LATERAL jsonb_each_text(CAST(s.metrics AS JSONB)) m ON true",
+    };
     let columns = columns.iter().map(|parameter| column(dialect, parameter)).join(",\n");
     format!(
         "{create} VIEW results AS SELECT
             w.owner, w.name AS sweep, r.number AS revision,
             r.number = (SELECT MAX(number) FROM revisions WHERE sweep_id = w.id) AS newest,
-            rm.dataset, rm.metric, s.score, s.items, s.covered, {both} AS parameters,
+            COALESCE(m.key, rm.dataset) AS dataset, rm.metric,
+            COALESCE(CAST(m.value AS DOUBLE PRECISION), s.score) AS score, s.items, s.covered, {both} AS parameters,
             {columns}
         FROM sweeps w
         JOIN revisions r ON r.sweep_id = w.id AND r.state <> 'draft'
         JOIN revision_spaces rs ON rs.revision_id = r.id
         JOIN revision_measures rm ON rm.revision_id = r.id AND rm.panel = rs.panel
-        JOIN scores s ON s.space_id = rs.space_id AND s.measure_id = rm.measure_id"
+        JOIN scores s ON s.space_id = rs.space_id AND s.measure_id = rm.measure_id
+        LEFT JOIN {metrics}"
     )
 }
 

@@ -24,7 +24,7 @@ fn rule(service: &str, method: &str) -> (&'static [Role], &'static str) {
         ("Sweeps", "Wait") | ("Tokens", "Identify") | ("Artifacts", "Get") | (_, "ServerReflectionInfo") => {
             (&[Member, Viewer, Worker], "call this")
         }
-        ("Sweeps", "Status" | "Revisions" | "Activity" | "Provenance" | "Results" | "Recipes" | "Model")
+        ("Sweeps", "Status" | "Revisions" | "Activity" | "Logs" | "Provenance" | "Results" | "Recipes" | "Model")
         | ("Stores", "Dump") => (&[Member, Viewer], "read sweeps"),
         ("Sweeps", "Submit" | "Import" | "Manage") | ("Artifacts", "Lacking") => (&[Member], "add or change sweeps"),
         ("Artifacts", "Put") => (&[Member, Worker], "store files"),

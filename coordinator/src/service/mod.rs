@@ -131,6 +131,7 @@ async fn serve_on<Io: AsyncRead + AsyncWrite + Connected + Unpin + Send + 'stati
     tokio::select! {
         outcome = router.serve_with_incoming(incoming) => outcome.map_err(|error| internal(&error)),
         () = reaper::reap(&store, &health), if has_workers => Ok(()),
+        () = store.drive_searches(), if has_workers => Ok(()),
         () = store.db.listen(), if has_workers => Ok(()),
     }
 }

@@ -5,9 +5,10 @@ use futures::stream::{self, BoxStream};
 use futures::{StreamExt, TryStreamExt};
 use semsweep_proto::sweeps_server::Sweeps;
 use semsweep_proto::{
-    ActivityReply, ActivityRequest, GcReply, GcRequest, ImportReply, ImportRequest, ManageReply, ManageRequest,
-    ModelReply, ModelRequest, ProvenanceReply, ProvenanceRequest, Recipe, RecipesRequest, ResultsPage, ResultsRequest,
-    RevisionsReply, RevisionsRequest, StatusReply, StatusRequest, SubmitReply, SubmitRequest, WaitReply, WaitRequest,
+    ActivityReply, ActivityRequest, GcReply, GcRequest, ImportReply, ImportRequest, LogsReply, LogsRequest,
+    ManageReply, ManageRequest, ModelReply, ModelRequest, ProvenanceReply, ProvenanceRequest, Recipe, RecipesRequest,
+    ResultsPage, ResultsRequest, RevisionsReply, RevisionsRequest, StatusReply, StatusRequest, SubmitReply,
+    SubmitRequest, WaitReply, WaitRequest,
 };
 use tonic::{Request, Response, Status, Streaming};
 
@@ -28,7 +29,7 @@ impl Sweeps for Service {
     async fn submit(self: Arc<Self>, request: Request<SubmitRequest>) -> Reply<SubmitReply> {
         let (caller, mut request) = (caller(&request)?, request.into_inner());
         caller.sign(&mut request.owner);
-        detached(async move { self.store.submit(request).await }).await
+        detached(async move { self.store.submit(request, &caller).await }).await
     }
 
     async fn import(self: Arc<Self>, request: Request<Streaming<ImportRequest>>) -> Reply<ImportReply> {
@@ -76,6 +77,11 @@ impl Sweeps for Service {
     async fn activity(self: Arc<Self>, request: Request<ActivityRequest>) -> Reply<ActivityReply> {
         let (_, request) = signed(request, |request| &mut request.sweep)?;
         Ok(Response::new(self.store.activity(request.sweep.as_ref()).await?))
+    }
+
+    async fn logs(self: Arc<Self>, request: Request<LogsRequest>) -> Reply<LogsReply> {
+        let (_, request) = signed(request, |request| &mut request.sweep)?;
+        Ok(Response::new(self.store.logs(&request).await?))
     }
 
     async fn provenance(self: Arc<Self>, request: Request<ProvenanceRequest>) -> Reply<ProvenanceReply> {

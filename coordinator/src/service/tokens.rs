@@ -12,7 +12,10 @@ use super::{Reply, Service, caller, detached};
 #[tonic::async_trait]
 impl Tokens for Service {
     async fn create(self: Arc<Self>, request: Request<CreateTokenRequest>) -> Reply<CreateTokenReply> {
-        let token = self.store.create_token(&request.get_ref().name, request.get_ref().role()).await?;
+        let token = self
+            .store
+            .create_token(&request.get_ref().name, request.get_ref().role(), request.get_ref().programs)
+            .await?;
         Ok(Response::new(CreateTokenReply { token }))
     }
 

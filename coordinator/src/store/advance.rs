@@ -6,13 +6,13 @@ use semsweep_jobs::json::to_json;
 use semsweep_jobs::key::PieceHash;
 use semsweep_proto::AdvanceRequest;
 
-use super::Store;
 use super::pieces::forget_unnamed;
+use super::{Store, logs};
 use crate::db::{JobId, Json, Lock, PieceRole, Sql, args};
 use crate::{Error, Result};
 
 impl Store {
-    /// Does nothing for an attempt that has been taken back.
+    /// Does nothing for an attempt that has been taken back, unless a cancel has just stopped it.
     pub async fn advance(&self, request: &AdvanceRequest) -> Result<()> {
         let checkpoint =
             Some(&request.checkpoint).filter(|json| !json.is_empty()).map(|json| serde_json::from_str(json));
@@ -20,9 +20,15 @@ impl Store {
             checkpoint.transpose().map_err(|_| Error::Invalid("the checkpoint cannot be read".into()))?;
         let (attempt, progress) = (request.attempt.unwrap_or_default(), Some(request.progress.clamp(0.0, 1.0)));
         let mut sql = self.db.write(if checkpoint.is_some() { Lock::Exclusive } else { Lock::Rows }).await?;
-        let note = "UPDATE jobs SET progress = $4 WHERE id = $1 AND attempt = $2 AND worker = $3 AND state = 'running'";
-        let is_held =
-            sql.execute(note, args![attempt.job, attempt.number, request.worker.as_str(), progress]).await? > 0;
+        let note = "UPDATE jobs SET progress = $4, stopped_on = CASE WHEN $5 = 0 THEN stopped_on END WHERE id = $1 AND attempt = $2
+            AND (worker = $3 AND state = 'running' OR stopped_on = $3 AND state = 'ready')";
+        let is_held = sql
+            .execute(note, args![attempt.job, attempt.number, request.worker.as_str(), progress, checkpoint.is_some()])
+            .await?
+            > 0;
+        if is_held {
+            logs::keep(&mut sql, JobId(attempt.job), &request.log).await?;
+        }
         let mut freed = Vec::new();
         if let Some(checkpoint) = checkpoint.filter(|_| is_held) {
             // A job that gets on between its losses is being preempted, and is not what kills its workers.

@@ -22,10 +22,12 @@ struct Room {
 }
 
 impl Room {
-    fn take(&mut self, memory: u64, alone: bool) -> bool {
-        let fits = self.jobs > 0 && memory <= self.memory && (self.is_idle || !alone);
+    /// Each thread has room for a job. An idle worker takes a job that wants more than it has.
+    fn take(&mut self, memory: u64, threads: u32, alone: bool) -> bool {
+        let fits = self.jobs > 0 && memory <= self.memory && (self.is_idle || !alone && threads <= self.jobs);
         if fits {
-            *self = Self { jobs: if alone { 0 } else { self.jobs - 1 }, memory: self.memory - memory, is_idle: false };
+            let jobs = if alone { 0 } else { self.jobs.saturating_sub(threads.max(1)) };
+            *self = Self { jobs, memory: self.memory - memory, is_idle: false };
         }
         fits
     }
@@ -121,11 +123,11 @@ impl Claim<'_, '_> {
                 continue;
             }
             let mut taken = Vec::new();
-            for (job, memory, losses, attempt) in self.candidates(queue, limit, near).await? {
+            for (job, memory, losses, attempt, threads) in self.candidates(queue, limit, near).await? {
                 if self.is_still_held(job, attempt) {
                     continue;
                 }
-                if self.room.take(memory, losses >= self.suspect) {
+                if self.room.take(memory, threads, losses >= self.suspect) {
                     taken.push(job);
                 } else {
                     // Other claims skipped it while it was locked.
@@ -139,20 +141,31 @@ impl Claim<'_, '_> {
     }
 
     /// Locks the first jobs that would each fit. With `near`, only those whose main input the worker has.
-    async fn candidates(&mut self, queue: RevisionId, limit: u32, near: bool) -> Result<Vec<(JobId, u64, u32, u32)>> {
+    async fn candidates(
+        &mut self,
+        queue: RevisionId,
+        limit: u32,
+        near: bool,
+    ) -> Result<Vec<(JobId, u64, u32, u32, u32)>> {
         let losses = if self.room.is_idle { u32::MAX } else { self.suspect };
-        let arguments = fitting::arguments(self.request, self.worker, queue, self.room.memory, losses, limit);
+        let threads = if self.room.is_idle { u32::MAX } else { self.room.jobs };
+        let [queue, stages, memory, losses, revision, features, limit] =
+            fitting::arguments(self.request, self.worker, queue, self.room.memory, losses, limit);
         if !near {
-            let query =
-                format!("{FITTING} AND sponsor BETWEEN $1 AND $1 ORDER BY sponsor, id LIMIT $7 {{skip locked}}");
-            return self.sql.rows(&query, arguments).await;
+            let query = format!(
+                "{FITTING} AND threads <= $8 AND sponsor BETWEEN $1 AND $1 ORDER BY sponsor, id LIMIT $7 {{skip locked}}"
+            );
+            return self
+                .sql
+                .rows(&query, [queue, stages, memory, losses, revision, features, limit, threads.into()])
+                .await;
         }
         let query = format!(
-            "{FITTING} AND sponsor = $1 AND locality IS NOT NULL AND locality IN $8 ORDER BY id + 0 LIMIT $7 {{skip locked}}"
+            "{FITTING} AND threads <= $8 AND sponsor = $1 AND locality IS NOT NULL AND locality IN $9
+            ORDER BY id + 0 LIMIT $7 {{skip locked}}"
         );
-        let [queue, stages, memory, losses, revision, features, limit] = arguments;
         let cached = self.request.cached.as_slice().into();
-        self.sql.rows(&query, [queue, stages, memory, losses, revision, features, limit, cached]).await
+        self.sql.rows(&query, [queue, stages, memory, losses, revision, features, limit, threads.into(), cached]).await
     }
 
     async fn reserve_for(&mut self, queue: RevisionId) -> Result<()> {
@@ -167,10 +180,10 @@ impl Claim<'_, '_> {
         if reservation.memory > self.worker.memory || self.is_still_held(reservation.job, reservation.attempt) {
             return Ok(());
         }
-        if self.room.take(reservation.memory, alone) {
+        if self.room.take(reservation.memory, reservation.threads, alone) {
             return self.start(&[reservation.job]).await;
         }
-        if alone {
+        if alone || reservation.threads > self.room.jobs {
             self.room.jobs = 0;
         }
         self.room.memory = self.room.memory.min(reservation.spare_memory(&mut self.sql, self.worker).await?);
@@ -180,7 +193,7 @@ impl Claim<'_, '_> {
 
     async fn start(&mut self, jobs: &[JobId]) -> Result<()> {
         const START: &str = "UPDATE jobs SET state = 'running', attempt = attempt + 1, worker = $2, worker_name = $4,
-            round = $3, started_at = {now}
+            stopped_on = NULL, round = $3, started_at = {now}
             WHERE id IN $1 RETURNING id, attempt, stage, label, (SELECT work FROM job_texts WHERE job_id = jobs.id),
             memory, losses, CASE WHEN progress IS NOT NULL THEN (SELECT checkpoint FROM job_texts WHERE job_id = jobs.id) END";
         type Started = (i64, u32, String, String, String, u64, u32, Option<String>);
@@ -222,13 +235,20 @@ mod tests {
     #[test]
     fn a_suspect_job_has_its_worker_to_itself() {
         let mut room = Room { jobs: 4, memory: 100, is_idle: true };
-        assert!(room.take(10, true));
-        assert!(!room.take(10, false));
+        assert!(room.take(10, 0, true));
+        assert!(!room.take(10, 0, false));
 
         let mut room = Room { jobs: 4, memory: 100, is_idle: true };
         assert_eq!(
-            [room.take(60, false), room.take(10, true), room.take(50, false), room.take(40, false)],
+            [room.take(60, 0, false), room.take(10, 0, true), room.take(50, 0, false), room.take(40, 0, false)],
             [true, false, false, true]
         );
+    }
+
+    #[test]
+    fn a_job_with_a_fixed_number_of_threads_takes_as_many_places() {
+        let mut room = Room { jobs: 4, memory: 100, is_idle: true };
+        assert_eq!([3, 2, 1, 0].map(|threads| room.take(1, threads, false)), [true, false, true, false]);
+        assert!(Room { jobs: 1, memory: 100, is_idle: true }.take(1, 8, false));
     }
 }

@@ -8,7 +8,7 @@ use semsweep_jobs::{Gives, Output};
 use semsweep_proto::report::Outcome;
 use semsweep_proto::{Attempt, FinishReply, FinishRequest, Success};
 
-use super::{Store, advance, graph, pieces};
+use super::{Store, advance, graph, logs, pieces};
 use crate::db::{EvaluationId, JobId, JobState, Lock, SpaceId, Sql, args};
 use crate::{Error, Result};
 
@@ -76,11 +76,12 @@ impl Store {
             .collect();
 
         let (mut batch, mut refused) = (Batch::default(), Vec::new());
-        for (attempt, ending) in endings {
+        for ((attempt, ending), report) in endings.into_iter().zip(&request.reports) {
             match jobs.remove(&attempt).filter(|(.., worker)| worker.as_ref() == Some(&request.worker)) {
                 Some((JobState::Running, stage, _)) => {
                     let unknown = || Error::Unavailable(format!("this coordinator does not know the stage {stage}"));
                     let gives = self.catalogue().stage(&stage).ok_or_else(unknown)?.gives;
+                    logs::keep(&mut sql, JobId(attempt.job), &report.log).await?;
                     self.end(&mut sql, attempt, gives, ending, &mut batch).await?;
                 }
                 // The reply to an earlier report of this attempt was lost.
@@ -210,7 +211,14 @@ async fn add_scores(sql: &mut Sql<'_>, job: JobId, success: &Success) -> Result<
     let evaluations: Vec<EvaluationId> =
         sql.rows("SELECT measure_id FROM job_measures WHERE job_id = $1 ORDER BY place", args![job]).await?;
     let cells = spaces.into_iter().cartesian_product(evaluations).zip(&success.scores);
+    let metrics = Some(&success.metrics).filter(|metrics| !metrics.is_empty()).map(to_json);
+    let (items, covered) = metrics.is_none().then_some((success.items, success.covered)).unzip();
     let rows = cells
-        .map(|((space, evaluation), &score)| args![space, evaluation, Some(score), success.items, success.covered]);
-    sql.insert("scores (space_id, measure_id, score, items, covered)", rows.collect(), "ON CONFLICT DO NOTHING").await
+        .map(|((space, evaluation), &score)| args![space, evaluation, Some(score), items, covered, metrics.clone()]);
+    sql.insert(
+        "scores (space_id, measure_id, score, items, covered, metrics)",
+        rows.collect(),
+        "ON CONFLICT DO NOTHING",
+    )
+    .await
 }

@@ -48,7 +48,9 @@ pub(super) async fn set_state(sql: &mut Sql<'_>, ids: &[RevisionId], state: Revi
     if state != RevisionState::Cancelled {
         return Ok(0);
     }
-    let stop = "UPDATE jobs SET state = 'ready', worker = NULL WHERE state = 'running' AND NOT EXISTS (
+    // Only programs have a fixed number of threads, and only they write a checkpoint when they are stopped.
+    let stop = "UPDATE jobs SET state = 'ready', stopped_on = CASE WHEN threads > 0 THEN worker END, worker = NULL
+        WHERE state = 'running' AND NOT EXISTS (
         SELECT 1 FROM revision_jobs JOIN revisions r ON r.id = revision_id WHERE job_id = jobs.id
         AND r.state NOT IN ('cancelled', 'draft'))";
     sql.execute(stop, []).await
@@ -59,6 +61,11 @@ pub(super) async fn retry(sql: &mut Sql<'_>, ids: &[RevisionId], even_permanent:
     let reset = "UPDATE jobs SET state = 'waiting', failures = 0, losses = 0, permanent = 0, error = NULL
         WHERE state = 'failed' AND permanent <= $2
         AND (SELECT COUNT(*) FROM revision_jobs WHERE job_id = jobs.id AND revision_id IN $1) > 0 RETURNING id";
+    sql.execute(
+        "UPDATE revisions SET searching = 1, search_error = NULL WHERE id IN $1 AND search_error IS NOT NULL",
+        args![ids],
+    )
+    .await?;
     let jobs: Vec<JobId> = sql.rows(reset, args![ids, even_permanent]).await?;
     let count = jobs.len() as u64;
     graph::settle(sql, jobs).await?;

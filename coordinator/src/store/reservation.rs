@@ -14,14 +14,22 @@ pub(super) struct Reservation {
     pub memory: u64,
     pub losses: u32,
     pub attempt: u32,
+    pub threads: u32,
 }
 
 /// Locks the job, if it is still to be had.
 pub(super) async fn look_up(sql: &mut Sql<'_>, job: JobId) -> Result<Option<Reservation>> {
-    let ready = "SELECT sponsor, memory, losses, attempt FROM jobs WHERE id = $1 AND state = 'ready'
+    let ready = "SELECT sponsor, memory, losses, attempt, threads FROM jobs WHERE id = $1 AND state = 'ready'
         AND (SELECT state FROM revisions WHERE id = sponsor) = 'active' {skip locked}";
     let row = sql.row(ready, args![job]).await?;
-    Ok(row.map(|(queue, memory, losses, attempt)| Reservation { job, queue, memory, losses, attempt }))
+    Ok(row.map(|(queue, memory, losses, attempt, threads)| Reservation {
+        job,
+        queue,
+        memory,
+        losses,
+        attempt,
+        threads,
+    }))
 }
 
 /// The first of a queue's jobs that the worker could take if it were idle, and that no other is making room for.
@@ -36,7 +44,7 @@ pub(super) async fn first_too_large(
         AND (SELECT 1 FROM workers WHERE reserved_for = jobs.id LIMIT 1) IS NULL ORDER BY sponsor, id LIMIT $7 {{skip locked}}"
     );
     let row = sql.row(&first, fitting::arguments(request, worker, queue, worker.memory, u32::MAX, 1)).await?;
-    Ok(row.map(|(job, memory, losses, attempt)| Reservation { job, queue, memory, losses, attempt }))
+    Ok(row.map(|(job, memory, losses, attempt, threads)| Reservation { job, queue, memory, losses, attempt, threads }))
 }
 
 pub(super) async fn record(sql: &mut Sql<'_>, worker: &WorkerInfo, job: Option<JobId>) -> Result<()> {

@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 use itertools::Itertools;
-use semsweep_jobs::planner::Parameters;
-use semsweep_proto::{Evaluation, Recipe, ResultsPage, Score, Space, SweepName};
+use semsweep_jobs::planner::{NAMED_METRICS, Parameters};
+use semsweep_proto::{Evaluation, Recipe, ResultsPage, Score, Search, Space, SweepName};
 
 use super::Store;
+use super::metrics::{MetricPlaces, Metrics};
 use super::revision;
 use crate::db::{EvaluationId, JobId, Json, RevisionId, SpaceId, args};
 use crate::{Error, Result};
@@ -16,7 +17,7 @@ const SCORES_A_PAGE: usize = 8_000;
 const RECIPES_A_PAGE: usize = 64;
 
 type EvaluationRow = (usize, usize, EvaluationId, String, String, String, Json<Parameters>);
-type ScoreRow = (SpaceId, EvaluationId, Option<f64>, Option<u32>, Option<u32>);
+type ScoreRow = (SpaceId, EvaluationId, Option<f64>, Option<u32>, Option<u32>, Option<Json<Metrics>>);
 
 /// What the pages after the first are read with.
 pub struct Pages {
@@ -25,6 +26,7 @@ pub struct Pages {
     spaces_a_page: usize,
     /// For a set and an evaluation, its places in the first page: several if a dataset has several names.
     places: HashMap<(usize, EvaluationId), Vec<u32>>,
+    metrics: MetricPlaces,
 }
 
 impl Pages {
@@ -45,20 +47,29 @@ impl Store {
         let rows: Vec<EvaluationRow> = sql.rows(evaluations, args![stored.id]).await?;
         let widest = rows.iter().map(|row| row.1).counts().into_values().max().unwrap_or(1);
         let (mut evaluations, mut places) = (BTreeMap::new(), HashMap::<_, Vec<_>>::default());
+        let (of_programs, rows): (Vec<_>, Vec<_>) =
+            rows.into_iter().partition(|row| row.5 == NAMED_METRICS && !stored.public.imported);
         for (place, set, id, key, dataset, metric, Json(parameters)) in rows {
             evaluations.insert(place, Evaluation { key, dataset, metric, parameters });
             places.entry((set, id)).or_default().push(evaluations.len() as u32 - 1);
         }
-        let pages = Pages { revision: stored.id, spaces, spaces_a_page: (SCORES_A_PAGE / widest).max(1), places };
-        Ok((
-            ResultsPage {
-                revision: Some(stored.public),
-                parameters,
-                measures: evaluations.into_values().collect(),
-                spaces: Vec::new(),
-            },
-            pages,
-        ))
+        let mut measures = evaluations.into_values().collect_vec();
+        let metrics = match of_programs.first() {
+            Some((_, _, _, key, ..)) => MetricPlaces::add(&mut sql, stored.id, key, &mut measures).await?,
+            None => MetricPlaces::default(),
+        };
+        // Most manifests have no search, and some are large.
+        let searching = "SELECT manifest FROM revisions WHERE id = $1 AND manifest LIKE $2";
+        let manifest: Option<String> = sql.row(searching, args![stored.id, "%\"search\":%"]).await?;
+        let search = manifest.and_then(|manifest| self.db.planner.search(&manifest)).map(|search| Search {
+            is_adaptive: search.is_adaptive,
+            target: search.target,
+            budget: search.budget,
+            ranges: search.ranges.into_iter().collect(),
+        });
+        let pages =
+            Pages { revision: stored.id, spaces, spaces_a_page: (SCORES_A_PAGE / widest).max(1), places, metrics };
+        Ok((ResultsPage { revision: Some(stored.public), parameters, measures, spaces: Vec::new(), search }, pages))
     }
 
     pub async fn page(&self, pages: &Pages, number: usize) -> Result<ResultsPage> {
@@ -73,13 +84,14 @@ impl Store {
             return Err(Error::NotFound("the sweep was deleted while it was being read".into()));
         }
         let ids = spaces.iter().map(|space| space.1).collect_vec();
-        let scores = "SELECT space_id, measure_id, score, items, covered FROM scores WHERE space_id IN $1";
+        let scores = "SELECT space_id, measure_id, score, items, covered, metrics FROM scores WHERE space_id IN $1";
         let scores: Vec<ScoreRow> = sql.rows(scores, args![&ids[..]]).await?;
         let mut by_space: HashMap<SpaceId, Vec<_>> = HashMap::default();
         scores.iter().for_each(|score| by_space.entry(score.0).or_default().push(score));
         let space = |(set, id, key, Json(parameters))| {
             let mut scores = Vec::new();
-            for &&(_, evaluation, score, items, covered) in by_space.get(&id).into_iter().flatten() {
+            for &&(_, evaluation, score, items, covered, ref metrics) in by_space.get(&id).into_iter().flatten() {
+                scores.extend(metrics.iter().flat_map(|Json(metrics)| pages.metrics.scores(metrics)));
                 let places = pages.places.get(&(set, evaluation)).into_iter().flatten();
                 scores.extend(places.map(|&evaluation| Score { measure: evaluation, score, items, covered }));
             }

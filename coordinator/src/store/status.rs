@@ -4,10 +4,10 @@ use itertools::Itertools;
 use semsweep_proto::progress::State;
 use semsweep_proto::{Failure, LongJob, Progress, StageProgress, StatusReply, SweepName, WorkerInfo, WorkerStatus};
 
-use super::Store;
 use super::graph::IS_HELD;
 use super::revision::{self, Stored};
 use super::waiting::{self, Ready};
+use super::{Store, search};
 use crate::Result;
 use crate::db::{JobId, JobState, Json, RevisionState, Sql, args};
 
@@ -63,6 +63,7 @@ impl Store {
             if progress.stages.iter().any(|stage| stage.failed > 0) {
                 add_failures(&mut sql, &stored, &mut progress).await?;
             }
+            search::add_to_progress(&mut sql, &stored, &mut progress).await?;
             progress.summaries = summaries(&mut sql, &stored).await?;
             progress.warnings = warnings(&mut sql, &stored).await?;
             if progress.stages.iter().any(|stage| stage.running > 0) {
@@ -87,7 +88,7 @@ impl Store {
 }
 
 async fn workers(sql: &mut Sql<'_>) -> Result<Vec<WorkerStatus>> {
-    let query = "SELECT w.id, name, release, threads, w.memory, stages, features, trouble, threads_in_use, COUNT(j.id),
+    let query = "SELECT w.id, name, release, w.threads, w.memory, stages, features, trouble, threads_in_use, COUNT(j.id),
         CAST(COALESCE(SUM(j.memory), 0) AS BIGINT)
         FROM workers w LEFT JOIN jobs j ON j.worker = w.id AND j.state = 'running' WHERE lease_until >= {now} GROUP BY w.id";
     let status = |row| {
@@ -202,9 +203,8 @@ async fn add_failures(sql: &mut Sql<'_>, stored: &Stored, progress: &mut Progres
 }
 
 async fn long_jobs(sql: &mut Sql<'_>, stored: &Stored) -> Result<Vec<LongJob>> {
-    let query = format!(
-        "SELECT id, stage, label, progress FROM jobs WHERE state = 'running' AND progress IS NOT NULL AND {IS_HELD}"
-    );
+    let query =
+        format!("SELECT id, stage, label, progress FROM jobs WHERE state = 'running' AND progress > 0 AND {IS_HELD}");
     let jobs = sql.rows(&query, args![stored.id]).await?.into_iter();
     Ok(jobs
         .map(|(job, stage, label, progress)| LongJob { job, stage, label, progress })

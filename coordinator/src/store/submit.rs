@@ -12,7 +12,7 @@ use super::revision::{self, Stored, look_up};
 use super::steps::{ROWS_A_STEP, Steps};
 use super::{Store, manage, overlaps, pieces};
 use crate::db::{JobId, JobState, RevisionId, RevisionState, Sql, args};
-use crate::{Error, Result};
+use crate::{Caller, Error, Result};
 
 /// Past this many new rows, the database's idea of its tables' sizes is refreshed.
 const MANY: usize = 5_000;
@@ -20,9 +20,9 @@ const MANY: usize = 5_000;
 const JOBS_A_STEP: usize = 256;
 
 /// A plan, with the jobs that the store has for some of the scores and how many each gives.
-struct Planned {
-    plan: Plan,
-    shared: Vec<(JobId, u64)>,
+pub(super) struct Planned {
+    pub plan: Plan,
+    pub shared: Vec<(JobId, u64)>,
 }
 
 /// The sweep's newest revision, if that has the same models.
@@ -31,9 +31,12 @@ async fn same(sql: &mut Sql<'_>, sweep: &dyn Sweep, owner: &str) -> Result<Optio
 }
 
 impl Store {
-    pub async fn submit(&self, request: SubmitRequest) -> Result<SubmitReply> {
+    pub async fn submit(&self, request: SubmitRequest, caller: &Caller) -> Result<SubmitReply> {
         let (sweep, lost_models) = self.read_sweep(&request.manifest, request.retrain).await?;
-        let sweep = &*sweep;
+        if sweep.runs_programs() {
+            caller.require_programs()?;
+        }
+        let sweep = &*self.with_earlier_proposals(sweep, &request.owner).await?;
         let is_new = same(&mut self.db.read().await?, sweep, &request.owner).await?.is_none();
         if request.dry_run {
             return Ok(SubmitReply { lost_models, ..self.estimate(sweep, is_new).await? });
@@ -60,6 +63,17 @@ impl Store {
         Ok(SubmitReply { revision, lacking, is_new, scores_done, jobs, jobs_done, others, lost_models })
     }
 
+    /// An adaptive search goes on from the spaces that the sweep's newest revision has tried.
+    async fn with_earlier_proposals(&self, sweep: Box<dyn Sweep>, owner: &str) -> Result<Box<dyn Sweep>> {
+        if !sweep.is_adaptive() {
+            return Ok(sweep);
+        }
+        let newest = "SELECT manifest FROM revisions r JOIN sweeps w ON w.id = sweep_id WHERE owner = $1 AND name = $2
+            ORDER BY number DESC LIMIT 1";
+        let earlier: Option<String> = self.db.read().await?.row(newest, args![owner, sweep.name()]).await?;
+        Ok(earlier.and_then(|earlier| tokio::task::block_in_place(|| sweep.going_on_from(&earlier))).unwrap_or(sweep))
+    }
+
     async fn lacking_uploads(&self, sweep: &dyn Sweep, request: &SubmitRequest) -> Result<Vec<String>> {
         let uploads = sweep.uploads(request.lends_corpora);
         uploads.iter().try_for_each(|file| self.check_upload(file.size()))?;
@@ -67,7 +81,7 @@ impl Store {
         Ok(pieces::lacking(&mut self.db.read().await?, pieces).await?.iter().map(ToString::to_string).collect())
     }
 
-    async fn plan(&self, sweep: &dyn Sweep) -> Result<Planned> {
+    pub(super) async fn plan(&self, sweep: &dyn Sweep) -> Result<Planned> {
         let keys = sweep.spaces();
         let found = overlaps::of(&mut self.db.snapshot().await?, &keys).await?;
         let (jobs, overlaps): (Vec<_>, Vec<_>) = found.into_iter().unzip();
@@ -105,6 +119,9 @@ impl Store {
         let id = draft.id;
         if let Some(priority) = request.priority {
             draft.sql().execute("UPDATE revisions SET priority = $2 WHERE id = $1", args![id, priority]).await?;
+        }
+        if sweep.is_adaptive() {
+            draft.sql().execute("UPDATE revisions SET searching = 1 WHERE id = $1", args![id]).await?;
         }
         let mut reused = Vec::new();
         for jobs in shared.chunks(ROWS_A_STEP) {
@@ -156,7 +173,14 @@ impl Store {
             manage::set_state(&mut sql, ids, RevisionState::Active).await?;
         }
         manage::retry(&mut sql, ids, false).await?;
-        sql.commit().await.map(|()| stored)
+        if sweep.is_adaptive() {
+            // A copy of a search does not go on by itself.
+            sql.execute("UPDATE revisions SET searching = 1, search_error = NULL WHERE id = $1", args![stored.id])
+                .await?;
+        }
+        sql.commit().await?;
+        self.progress.raise();
+        Ok(stored)
     }
 }
 

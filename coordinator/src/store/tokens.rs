@@ -16,15 +16,20 @@ fn role_named(name: &str) -> Role {
 }
 
 impl Store {
-    pub async fn create_token(&self, name: &str, role: Role) -> Result<String> {
+    pub async fn create_token(&self, name: &str, role: Role, programs: bool) -> Result<String> {
         check_name("a token's name", name, &['/'])?;
         if role == Role::Unspecified {
             return Err(Error::Invalid("a token needs a role".into()));
+        } else if programs && ![Role::Admin, Role::Member].contains(&role) {
+            return Err(Error::Invalid(
+                "--programs is for those who submit sweeps; a worker takes --allow-programs".into(),
+            ));
         }
         let token = format!("ssw_{:032x}{:032x}", rand::random::<u128>(), rand::random::<u128>());
         let mut sql = self.db.write(Lock::Rows).await?;
-        let add = "INSERT INTO tokens (name, role, hash, created_at) VALUES ($1, $2, $3, {now}) ON CONFLICT DO NOTHING";
-        if sql.execute(add, args![name, role.to_string(), TokenHash::of_bytes(token.as_bytes())]).await? == 0 {
+        let add = "INSERT INTO tokens (name, role, hash, programs, created_at) VALUES ($1, $2, $3, $4, {now}) ON CONFLICT DO NOTHING";
+        if sql.execute(add, args![name, role.to_string(), TokenHash::of_bytes(token.as_bytes()), programs]).await? == 0
+        {
             return Err(Error::Invalid(format!("{name} has a token already; revoke that first")));
         }
         sql.commit().await?;
@@ -32,12 +37,13 @@ impl Store {
     }
 
     pub async fn list_tokens(&self) -> Result<Vec<TokenInfo>> {
-        let query = "SELECT name, role, created_at, revoked_at FROM tokens ORDER BY id";
-        let info = |(name, role, created_at, revoked_at): (_, String, _, _)| TokenInfo {
+        let query = "SELECT name, role, created_at, revoked_at, programs FROM tokens ORDER BY id";
+        let info = |(name, role, created_at, revoked_at, programs): (_, String, _, _, _)| TokenInfo {
             name,
             role: role_named(&role).into(),
             created_at,
             revoked_at,
+            programs,
         };
         Ok(self.db.read().await?.rows(query, []).await?.into_iter().map(info).collect())
     }
@@ -60,9 +66,16 @@ impl Store {
     }
 
     pub(crate) async fn read_tokens(&self) -> Result<Known> {
-        let query = "SELECT hash, id, name, role, revoked_at FROM tokens";
-        let entry = |(hash, id, name, role, revoked): (_, _, _, String, Option<i64>)| {
-            (hash, revoked.is_none().then(|| Caller { role: role_named(&role), token: Some((id, name)) }))
+        let query = "SELECT hash, id, name, role, revoked_at, programs FROM tokens";
+        let entry = |(hash, id, name, role, revoked, may_run_programs): (_, _, _, String, Option<i64>, _)| {
+            (
+                hash,
+                revoked.is_none().then(|| Caller {
+                    role: role_named(&role),
+                    token: Some((id, name)),
+                    may_run_programs,
+                }),
+            )
         };
         Ok(self.db.read_promptly().await?.rows(query, []).await?.into_iter().map(entry).collect())
     }
@@ -70,7 +83,8 @@ impl Store {
     /// Whether a worker holds a job that reads this piece or, without one, a job that stores pieces.
     pub(crate) async fn may_move(&self, worker: &str, piece: Option<PieceHash>) -> Result<bool> {
         let query = "SELECT id FROM jobs JOIN job_texts ON job_id = id WHERE state = 'running' AND worker = $1
-            AND CASE WHEN $2 IS NULL THEN NOT (stage IN $3) ELSE work LIKE $2 OR checkpoint LIKE $2 END LIMIT 1";
+            AND CASE WHEN $2 IS NULL THEN NOT (stage IN $3) ELSE work LIKE $2 OR checkpoint LIKE $2 END
+            UNION ALL SELECT id FROM jobs WHERE stopped_on = $1 AND state = 'ready' AND $2 IS NULL LIMIT 1";
         let pattern = piece.map(|piece| format!("%{piece}%"));
         Ok(self
             .db

@@ -2,6 +2,7 @@
 
 use bytesize::ByteSize;
 use itertools::Itertools;
+use semsweep_jobs::is_granted;
 use semsweep_jobs::json::to_json;
 use semsweep_proto::{Progress, WorkerInfo, WorkerStatus};
 
@@ -48,7 +49,9 @@ impl Ready {
     ) -> Result<(u64, String)> {
         let (version, memory) = (self.version, ByteSize(self.most_memory));
         if workers.is_empty() {
-            return Ok((self.jobs, format!("no worker is connected; they need up to {memory} of memory")));
+            let flags = self.needs.iter().filter(|need| is_granted(need)).join(" ");
+            let flags = if flags.is_empty() { flags } else { format!(", and one that is started with {flags}") };
+            return Ok((self.jobs, format!("no worker is connected; they need up to {memory} of memory{flags}")));
         }
         let version_of = |info: &WorkerInfo| info.stages.get(&self.stage).copied();
         let mut able = workers.iter().filter(|(_, info)| version_of(info) == Some(version)).collect_vec();
@@ -59,6 +62,13 @@ impl Ready {
             return Ok((self.jobs, format!("they need version {version} of the stage, and the workers have {theirs}")));
         }
         let releases = able.iter().map(|(_, info)| &info.release).unique().join(", ");
+        let flags = self.needs.iter().filter(|need| is_granted(need)).collect_vec();
+        if !able.iter().any(|(_, info)| flags.iter().all(|flag| info.features.contains(flag))) {
+            return Ok((
+                self.jobs,
+                format!("they need a worker that was started with {}, and none was", flags.iter().join(" ")),
+            ));
+        }
         able.retain(|(_, info)| self.needs.iter().all(|need| info.features.contains(need)));
         let Some(largest) = able.iter().map(|(_, info)| info.memory).max() else {
             let needs = self.needs.join(", ");

@@ -139,7 +139,10 @@ impl Bench {
     pub async fn submit(&self, sweep: &str, files: usize, dimensionalities: &[u32], windows: &[u32]) -> SubmitReply {
         let (owner, sweep) = sweep.split_once('/').unwrap_or(("ada", sweep));
         let manifest = to_json(&self.manifest(sweep, files, dimensionalities, windows).await);
-        self.store.submit(SubmitRequest { owner: owner.into(), manifest, ..SubmitRequest::default() }).await.unwrap()
+        self.store
+            .submit(SubmitRequest { owner: owner.into(), manifest, ..SubmitRequest::default() }, &Caller::UNRESTRICTED)
+            .await
+            .unwrap()
     }
 
     /// Each of the corpus's files makes one shard.
@@ -152,6 +155,7 @@ impl Bench {
         let blob = self.put("pairs").await;
         let dataset = DatasetEntry {
             task: Default::default(),
+            is_metrics: false,
             name: "d".into(),
             blob,
             roles: vec![Role::Word],
@@ -160,7 +164,7 @@ impl Bench {
             is_verb_pairs: false,
         };
         let key = |(name, values): (&str, &[u32])| {
-            (name.into(), Values { line: 1, values: values.iter().map(u32::to_string).collect() })
+            (name.into(), Values { line: 1, values: values.iter().map(u32::to_string).collect(), range: None })
         };
         let block =
             Block { line: 1, keys: [("dimensionality", dimensionalities), ("window", windows)].map(key).into() };
@@ -221,7 +225,7 @@ impl Bench {
         worker.jobs.retain(|held| held.attempt != job.attempt);
         let request = FinishRequest {
             worker: worker.info.id.clone(),
-            reports: vec![Report { attempt: job.attempt, outcome: Some(outcome) }],
+            reports: vec![Report { attempt: job.attempt, outcome: Some(outcome), log: String::new() }],
         };
         self.store.finish(&request).await.unwrap().refused.is_empty()
     }

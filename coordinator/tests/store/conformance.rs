@@ -223,7 +223,10 @@ pub async fn a_sweep_past_a_limit_is_refused_whatever_its_client_says(site: &Sit
     ];
     for manifest in cases {
         let request = SubmitRequest { owner: "ada".into(), manifest: to_json(&manifest), ..SubmitRequest::default() };
-        assert!(matches!(bench.store.submit(request).await, Err(semsweep_coordinator::Error::Invalid(_))));
+        assert!(matches!(
+            bench.store.submit(request, &semsweep_coordinator::Caller::UNRESTRICTED).await,
+            Err(semsweep_coordinator::Error::Invalid(_))
+        ));
     }
 }
 
@@ -249,7 +252,7 @@ pub async fn a_piece_is_not_stored_while_its_old_file_is_being_deleted(site: &Si
 pub async fn a_revoked_worker_cannot_claim_through_a_coordinator_that_has_not_heard(site: &Site) {
     let bench = site.open("s").await;
     bench.submit("a", 1, &[2], &[1]).await;
-    bench.store.create_token("node", Role::Worker).await.unwrap();
+    bench.store.create_token("node", Role::Worker, false).await.unwrap();
     let mut dismissed = Pretender::new(&format!("{}/w", bench.count("SELECT id FROM tokens").await));
     assert_eq!(bench.claim(&mut dismissed, 1).await.len(), 1);
     bench.store.revoke_token("node").await.unwrap();

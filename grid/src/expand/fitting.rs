@@ -1,18 +1,19 @@
 //! The combinations of a block that do not fit together, or do not fit a corpus.
 
 use itertools::Itertools;
+use semsweep_kinds::program::Gives;
 use semsweep_semantics::count::Unit;
 use semsweep_semantics::task::TaskKind;
 
-use super::block::{Subject, models, product};
+use super::stem::{Stem, models};
 use crate::manifest::{Block, Corpus, Manifest};
 use crate::parameter::*;
 use crate::settings::{Parameter, Settings};
 use crate::{Error, Result, model};
 
-pub(super) fn spaces_of(block: &Block, subject: Subject, warnings: &mut Vec<String>) -> Result<Vec<Settings>> {
+pub(super) fn spaces_of(block: &Block, stem: &Stem, warnings: &mut Vec<String>) -> Result<Vec<Settings>> {
     let mut spaces = Vec::new();
-    for settings in product(block, subject)? {
+    for settings in stem.product() {
         match model::of(&settings)?.unfit(&settings)? {
             None => spaces.push(settings),
             Some(why) => warnings.push(format!("line {}: {why}", block.line)),
@@ -52,7 +53,7 @@ pub(super) fn evaluations_of(
     let mut evaluations = Vec::new();
     for (place, dataset) in manifest.datasets.iter().enumerate() {
         let mut unfit = Vec::new();
-        for settings in product(block, Subject::Dataset(dataset))? {
+        for settings in Stem::of_evaluations(block, dataset).product() {
             let comparator = settings.comparator()?;
             match dataset.task.unfit(&comparator, &dataset.roles) {
                 None => evaluations.push((place, settings)),
@@ -77,11 +78,24 @@ pub(super) fn possible_for(
     warn: &mut dyn FnMut(&str),
 ) -> Result<Vec<(usize, Settings)>> {
     let (model, mut possible) = (model::of(space)?, Vec::new());
-    for evaluation in evaluations {
+    let gives = manifest.program_of(space).map(|program| program.code.gives);
+    let what = if gives.is_some() { "a program" } else { "a file of vectors" };
+    let is_for_it =
+        |(dataset, _): &&(usize, Settings)| manifest.datasets[*dataset].is_metrics == (gives == Some(Gives::Metrics));
+    if gives != Some(Gives::Metrics) && manifest.datasets.iter().all(|dataset| dataset.is_metrics) {
+        warn(&format!("model = {:?} needs a dataset to be scored on, and the sweep has none", model.name()));
+    }
+    for evaluation in evaluations.iter().filter(is_for_it) {
+        let composition = evaluation.1.composition()?;
         if !model.has_corpus() && needs_matrix(evaluation, manifest) {
-            warn("a file of vectors has no corpus, so it gets no score that needs a verb matrix");
-        } else if !model.has_corpus() && evaluation.1.composition()?.weighs_by_frequency() {
-            warn("a file of vectors has no frequencies, so it gets no score with sif");
+            warn(&format!("{what} has no corpus, so it gets no score that needs a verb matrix"));
+        } else if !model.has_corpus() && composition.weighs_by_frequency() {
+            warn(&format!("{what} has no frequencies, so it gets no score with sif"));
+        } else if gives.is_none() && composition.encodes() {
+            warn(&format!(
+                "only a program encodes whole texts, so model = {:?} gets no score with encode",
+                model.name()
+            ));
         } else {
             possible.push(evaluation.clone());
         }

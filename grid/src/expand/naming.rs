@@ -41,7 +41,12 @@ impl<'a> Namer<'a> {
             ((VECTORS.name, name.as_str()), key)
         });
         let phrases = ((COLLOCATIONS.name, OF_DATASETS), CorpusKey::of(&manifest.phrases));
-        let contents = stopwords.chain(vectors).chain([phrases]).map(|(value, key)| (value, key.to_string()));
+        let programs = manifest
+            .programs
+            .iter()
+            .map(|(name, program)| ((PROGRAM.name, name.as_str()), CorpusKey::of(&program.code)));
+        let contents =
+            stopwords.chain(vectors).chain(programs).chain([phrases]).map(|(value, key)| (value, key.to_string()));
         Self { corpora: corpora.collect(), contents: contents.collect(), inputs: Inputs::new(manifest) }
     }
 
@@ -51,7 +56,7 @@ impl<'a> Namer<'a> {
         for (name, value) in settings.0.iter().filter(|(name, _)| *name != CORPUS.name) {
             let value = match self.contents.get(&(name.as_str(), value.as_str())) {
                 Some(content) => content,
-                None if name == STOPWORDS.name || name == VECTORS.name => {
+                None if [STOPWORDS.name, VECTORS.name, PROGRAM.name].contains(&name.as_str()) => {
                     return Err(Error(format!("the sweep lacks what {name} = {value:?} stands for")));
                 }
                 None => value,

@@ -17,6 +17,7 @@ pub(crate) trait Model: Sync {
     /// The value of `model`.
     fn name(&self) -> &'static str;
 
+    /// Whether it is made from the terms of one of the sweep's corpora.
     fn has_corpus(&self) -> bool {
         true
     }

@@ -5,6 +5,7 @@ mod count;
 mod definition;
 mod fasttext;
 mod glove;
+mod program;
 mod sgns;
 mod trained;
 mod vectors;
@@ -20,8 +21,15 @@ use crate::settings::Settings;
 use crate::{Error, Result, unknown};
 
 /// A model's own parameters get their columns in this order, so a new one goes last.
-pub(crate) const MODELS: &[&dyn Model] =
-    &[&count::Count, &sgns::SkipGram, &vectors::Downloaded, &cbow::Cbow, &fasttext::FastText, &glove::Glove];
+pub(crate) const MODELS: &[&dyn Model] = &[
+    &count::Count,
+    &sgns::SkipGram,
+    &vectors::Downloaded,
+    &cbow::Cbow,
+    &fasttext::FastText,
+    &glove::Glove,
+    &program::Own,
+];
 
 pub(crate) fn named(name: &str) -> Result<&'static dyn Model> {
     let found = MODELS.iter().copied().find(|model| model.name() == name);

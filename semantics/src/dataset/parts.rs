@@ -1,10 +1,12 @@
 //! What a dataset holds, and what a user may say about its file.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
+use crate::operator::Composition;
 use crate::{Artifact, Error, Result, Tag, Word, choice};
 
 choice! {
@@ -136,7 +138,22 @@ impl Dataset {
 
     /// With each phrase as one untagged word, spelt as a joined collocation is.
     pub fn joined(&self) -> Self {
-        let join = |words: &[Word]| vec![Word { text: words.iter().map(|word| &word.text).join("_"), tag: None }];
+        self.joined_by("_")
+    }
+
+    /// With each phrase as the one word that a composition looks up, if it does not compose.
+    pub(crate) fn as_looked_up(&self, composition: &Composition) -> Cow<'_, Self> {
+        if composition.joins(&self.roles) {
+            Cow::Owned(self.joined())
+        } else if composition.encodes() && self.roles.len() > 1 {
+            Cow::Owned(self.joined_by(" "))
+        } else {
+            Cow::Borrowed(self)
+        }
+    }
+
+    fn joined_by(&self, separator: &str) -> Self {
+        let join = |words: &[Word]| vec![Word { text: words.iter().map(|word| &word.text).join(separator), tag: None }];
         let items = self.items.iter().map(|item| Item { left: join(&item.left), right: join(&item.right), ..*item });
         Self { roles: vec![Role::Word], items: items.collect(), ..*self }
     }

@@ -1,5 +1,6 @@
 //! Models with few dimensions and no zeros: trained, reduced from counts, or read from another tool's file.
 
+mod encoded;
 mod file;
 mod glove;
 mod sgns;
@@ -8,6 +9,8 @@ mod svd;
 mod training;
 mod vectors;
 
+#[doc(hidden)]
+pub use encoded::Texts;
 pub use file::{Layout, Loaded};
 #[doc(hidden)]
 pub use glove::{Glove, GloveTrainer};

@@ -30,8 +30,10 @@ pub(crate) struct Additions {
     /// Of a whole trained model, each row's vector as a context. Else empty.
     pub contexts: Vec<f32>,
     pub subwords: Option<Subwords>,
-    /// So many of the last rows are of words that the model lacks, made from their subwords.
+    /// So many of the last rows are of texts outside the vocabulary, which are no candidates.
     pub unknown_rows: usize,
+    /// Whether a program gave those. Otherwise they are made from subwords.
+    pub is_encoded: bool,
     /// Of each of the model's own words, and of its corpus. Only sif needs them.
     pub frequencies: Vec<u64>,
     pub tokens: u64,
@@ -169,7 +171,7 @@ impl Vectors {
             let fits = |&row: &usize| word.tag.zip(self.tags[row]).is_none_or(|(wanted, found)| wanted == found);
             let remoteness = |&row: &usize| {
                 let is_unknown = row >= self.vocabulary_size();
-                (is_unknown, self.tags[row].is_some() != word.tag.is_some(), self.words.get(row) != word.text)
+                (self.tags[row].is_some() != word.tag.is_some(), self.words.get(row) != word.text, is_unknown)
             };
             spellings(word).find_map(|spelling| rows[&spelling].iter().copied().filter(fits).min_by_key(remoteness))
         };

@@ -83,11 +83,8 @@ impl StoredRows {
         if covered as f64 >= LOW_COVERAGE * items as f64 {
             return None;
         }
-        let words = match dataset.as_pairs() {
-            Some(pairs) if comparator.composition.joins(&pairs.roles) => {
-                pairs.joined().words().unique().cloned().collect()
-            }
-            Some(_) => dataset.needed_words(Needs::default()).words,
+        let words: Vec<_> = match dataset.as_pairs() {
+            Some(pairs) => pairs.as_looked_up(&comparator.composition).words().unique().cloned().collect(),
             // An entry of several words need not be known as a whole.
             None => dataset
                 .needed_words(Needs::default())

@@ -131,7 +131,7 @@ impl Model {
         let [left, right] = phrases.map(|phrase| phrase.iter().zip(roles).map(tagged).collect());
         let items = vec![Item { left, right, rating: 0.0, relevant: false }];
         let pair = Dataset { roles: roles.into(), metric: Metric::Spearman, missing: Missing::Zero, items };
-        let pair = if comparator.composition.joins(roles) { pair.joined() } else { pair };
+        let pair = pair.as_looked_up(&comparator.composition).into_owned();
         let terms =
             pair.words().zip(self.basis.terms(pair.words())).map(|(word, term)| term.ok_or_else(|| self.lacks(word)));
         let mut left: Vec<Word> = terms.try_collect()?;

@@ -42,6 +42,7 @@ operators! {
     FrobeniusMult = "frobenius-mult" in frobenius_mult,
     FrobeniusOuter = "frobenius-outer" in frobenius_outer,
     Sif = "sif" in sif,
+    Encode = "encode" in encode,
 }
 
 choice! {
@@ -113,6 +114,12 @@ impl Composition {
     /// Whether it is scored on the [joined](crate::dataset::Dataset::joined) dataset.
     pub fn joins(&self, roles: &[Role]) -> bool {
         self.operator == Operator::PhraseToken && roles.len() == 2
+    }
+
+    /// Whether it takes the vector that a program has given each whole text.
+    #[doc(hidden)]
+    pub fn encodes(&self) -> bool {
+        self.operator == Operator::Encode
     }
 
     /// Whether it needs a model that has its words' frequencies.

@@ -41,6 +41,9 @@ pub(super) fn formula(composition: &Composition, roles: &[Role]) -> Result<Formu
     if composition.joins(roles) {
         return Err(Error::input("phrase-token scores the dataset that `Dataset::joined` gives"));
     }
+    if composition.encodes() && roles.len() > 1 {
+        return Err(Error::input("encode needs a model that is a program"));
+    }
     composition.formula(roles).ok_or_else(|| {
         Error::input(format!("{} does not fit phrases of {}", composition.operator, roles.iter().join(", ")))
     })

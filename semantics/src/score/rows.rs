@@ -80,6 +80,10 @@ impl<'a> Rows<'a> {
         self.find(words).into_iter().map(|row| row.map(|row| row as u32)).collect()
     }
 
+    pub fn is_from_subwords(self, row: u32) -> bool {
+        matches!(self, Self::Dense(vectors) if !vectors.additions.is_encoded && row as usize >= vectors.vocabulary_size())
+    }
+
     /// Smooth inverse frequency (Arora et al. 2017).
     pub fn sif_weight(self, row: u32) -> Result<f64> {
         let (frequencies, tokens) = match self {

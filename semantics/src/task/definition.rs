@@ -130,6 +130,8 @@ pub struct Needs {
     pub matrix_word: Option<usize>,
     /// Whether each phrase is needed as one token too.
     pub joined: bool,
+    /// Whether the answers to analogies are needed too, as the model may have no vocabulary of its own.
+    pub answers: bool,
 }
 
 /// Each word once, in order of first appearance.

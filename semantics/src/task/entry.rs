@@ -32,13 +32,13 @@ pub(super) fn needed_words<'a>(texts: impl Iterator<Item = &'a String>) -> Neede
 
 pub(super) fn look_up<'a>(texts: impl Iterator<Item = &'a String>, rows: Rows) -> Vec<Entry> {
     let words = texts.map(|text| words(text)).collect_vec();
-    let (found, vocabulary) = (rows.find_rows(&mut words.iter().flatten()), rows.candidates(u64::MAX));
+    let found = rows.find_rows(&mut words.iter().flatten());
     let (mut rest, mut entries) = (&found[..], Vec::new());
     for words in &words {
         let own;
         (own, rest) = rest.split_at(words.len());
         // Subwords would give any whole a row, but its parts are better known.
-        let is_whole = own.len() == 1 || own[0].is_some_and(|row| (row as usize) < vocabulary);
+        let is_whole = own.len() == 1 || own[0].is_some_and(|row| !rows.is_from_subwords(row));
         let own = if is_whole { &own[..1] } else { &own[1..] };
         entries
             .push(Entry { bag: own.iter().flatten().copied().collect(), is_covered: own.iter().all(Option::is_some) });

@@ -1,7 +1,5 @@
 //! Pairs of words or phrases that people rated, or judged relevant. An item's outcome is its similarity.
 
-use std::borrow::Cow;
-
 use foldhash::HashMap;
 use itertools::Itertools;
 
@@ -42,12 +40,6 @@ impl ReadTask for Dataset {
     /// That depends on the roles, so the comparator says it.
     fn unfit(_: &Comparator) -> Option<String> {
         None
-    }
-}
-
-impl Dataset {
-    fn as_compared(&self, comparator: &Comparator) -> Cow<'_, Self> {
-        if comparator.composition.joins(&self.roles) { Cow::Owned(self.joined()) } else { Cow::Borrowed(self) }
     }
 }
 
@@ -94,13 +86,13 @@ impl Task for Dataset {
     }
 
     fn coverage(&self, rows: Rows, comparator: &Comparator) -> Vec<bool> {
-        score::Pairs::new(&self.as_compared(comparator), rows).coverage()
+        score::Pairs::new(&self.as_looked_up(&comparator.composition), rows).coverage()
     }
 
     fn outcomes(&self, items: &[ScoredItem], models: &Models) -> Result<()> {
         let Models { rows, spaces, comparators, simd, stop, .. } = *models;
-        let pairs =
-            &score::Pairs::new(&self.as_compared(&comparators[0]), rows).only(items.iter().map(|item| item.place));
+        let pairs = &score::Pairs::new(&self.as_looked_up(&comparators[0].composition), rows)
+            .only(items.iter().map(|item| item.place));
         let report = &|space, comparator, similarities: &[f64]| (models.report)(space, comparator, similarities.into());
         similarities(&Request { pairs, rows, spaces, comparators, simd, stop, report })
     }

@@ -140,7 +140,7 @@ impl ReadTask for Sentences {
 
     fn unfit(comparator: &Comparator) -> Option<String> {
         match comparator.composition.operator {
-            Operator::Add | Operator::Sif => entry::refuse_rank(comparator),
+            Operator::Add | Operator::Sif | Operator::Encode => entry::refuse_rank(comparator),
             operator => Some(format!("{operator} does not fit sentences")),
         }
     }
@@ -152,9 +152,12 @@ fn words(sentence: &str) -> impl Iterator<Item = Word> {
 
 impl Sentences {
     /// The rows of each item's two sentences.
-    fn look_up(&self, rows: Rows) -> Vec<[Vec<Row>; 2]> {
-        let items =
-            self.items.iter().map(|(both, _)| both.each_ref().map(|text| words(text).collect_vec())).collect_vec();
+    fn look_up(&self, rows: Rows, comparator: &Comparator) -> Vec<[Vec<Row>; 2]> {
+        let split = |text: &String| match comparator.composition.encodes() {
+            true => vec![Word { text: text.clone(), tag: None }],
+            false => words(text).collect(),
+        };
+        let items = self.items.iter().map(|(both, _)| both.each_ref().map(split)).collect_vec();
         let mut found = rows.find_rows(&mut items.iter().flatten().flatten()).into_iter();
         items.iter().map(|both| both.each_ref().map(|words| found.by_ref().take(words.len()).collect())).collect()
     }
@@ -185,13 +188,14 @@ impl Task for Sentences {
         self.items.iter().flat_map(|(both, _)| both.clone()).collect()
     }
 
-    fn coverage(&self, rows: Rows, _: &Comparator) -> Vec<bool> {
-        self.look_up(rows).iter().map(|both| both.iter().flatten().all(Option::is_some)).collect()
+    fn coverage(&self, rows: Rows, comparator: &Comparator) -> Vec<bool> {
+        self.look_up(rows, comparator).iter().map(|both| both.iter().flatten().all(Option::is_some)).collect()
     }
 
     fn outcomes(&self, items: &[ScoredItem], models: &Models) -> Result<()> {
-        let (found, bag) =
-            (self.look_up(models.rows), |words: &Vec<Row>| words.iter().flatten().copied().collect::<Bag>());
+        let (found, bag) = (self.look_up(models.rows, &models.comparators[0]), |words: &Vec<Row>| {
+            words.iter().flatten().copied().collect::<Bag>()
+        });
         let pairs = items.iter().map(|item| found[item.place].each_ref().map(bag)).collect_vec();
         for (place, space) in models.spaces.iter().enumerate() {
             let space =

@@ -157,7 +157,7 @@ fn a_context_in_a_job_is_just_its_settings() {
 fn a_dataset_gets_the_rows_that_it_needs_and_is_scored_on_them() {
     let phrases = AnyDataset::from(dataset("noun,verb,landmark,input\na,b,c,2\na,b,d,1"));
     let texts = |words: &[Word]| words.iter().map(|word| &word.text).join(" ");
-    let needed = phrases.needed_words(Needs { matrix_word: Some(1), joined: true });
+    let needed = phrases.needed_words(Needs { matrix_word: Some(1), joined: true, answers: false });
     assert_eq!([texts(&needed.words), texts(&needed.verbs)], ["a b c d a_b a_c a_d", "b c d"]);
     assert_eq!(texts(&phrases.needed_words(Needs::default()).words), "a b c d");
 

@@ -17,6 +17,7 @@ const TRAINED: &str = "model = 'sgns'";
 const SUBWORDS: &str = "model = 'fasttext'";
 const GLOVE: &str = "model = 'glove'";
 const DOWNLOADED: &str = "model = 'vectors'\nvectors = 'a.vec'";
+const PROGRAM: &str = "model = 'program'\nprogram = 'a'\nparams.x = 1";
 
 fn load(grid: &str) -> Sweep {
     let folder = tempfile::tempdir().unwrap();
@@ -26,6 +27,7 @@ fn load(grid: &str) -> Sweep {
     let analogies = if grid.contains("analogy") { ", analogies = 'analogies.txt'" } else { "" };
     let sweep = format!(
         "corpora = {{ a.files = 'a.conllu', b.files = 'b.conllu' }}
+        programs = {{ a = {{ command = 'a', gives = 'vectors' }}, b = {{ command = 'b', gives = 'vectors' }}, c = {{ command = 'a', gives = 'vectors' }} }}
         datasets = {{ verbs = 'verbs.csv', phrases = 'phrases.csv'{analogies} }}\n[[grid]]\n{corpus}\n{grid}"
     );
     let files = [
@@ -117,6 +119,11 @@ fn each_parameter_changes_the_keys_that_are_made_from_it() {
         ("similarity = 'rank'", "candidates = 9", "axes measure score total"),
         ("analogy = 'add'", "analogy = 'mul'", "measure score"),
         (TRAINED, "operator = 'sif'", "measure score vectors"),
+        (PROGRAM, "program = 'b'", "program score space"),
+        (PROGRAM, "program = 'c'", ""),
+        (PROGRAM, "params.x = 1.0", "program score space"),
+        (PROGRAM, "params.x = '1'", "program score space"),
+        (PROGRAM, "operator = 'encode'", "measure program score"),
         // The values that a space had before it had these keys.
         (COUNT, "context = 'window'\ndirection = 'both'\ndecay = 'none'\ntransform = 'none'", ""),
         (TRAINED, "add_contexts = false", ""),
@@ -147,7 +154,7 @@ fn each_version_changes_the_keys_that_are_made_from_it() {
             "reduce" => "reduce score vectors",
             "vectors" => "score vectors",
             "score" => "measure score space",
-            "answers" | "drill" | "relevance" => "",
+            "answers" | "program" | "drill" | "relevance" => "",
             other => panic!("{other} has no case"),
         };
         RAISED_STAGE.set(Some(stage.name));

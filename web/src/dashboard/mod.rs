@@ -41,6 +41,7 @@ routes! {
     get "/workers" => pages::jobs::workers,
     get "/sweep" => pages::sweep::page,
     post "/manage" => pages::sweep::manage,
+    get "/logs" => pages::logs::page,
     get "/results" => pages::results::page,
     get "/results.csv" => pages::results::csv,
     get "/analysis" => pages::analysis::page,

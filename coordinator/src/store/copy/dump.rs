@@ -119,6 +119,8 @@ async fn jobs(sql: &mut Sql<'_>, plan: &DumpPlan, ids: &[JobId]) -> Result<Vec<C
     const JOB: &str = "SELECT task, label, work, output, warnings, summary, milliseconds FROM jobs JOIN job_texts ON job_id = id WHERE id = $1";
     const SCORES: &str = "SELECT score, items, covered FROM job_spaces s JOIN job_measures m ON m.job_id = s.job_id
         JOIN scores c ON c.space_id = s.space_id AND c.measure_id = m.measure_id WHERE s.job_id = $1 ORDER BY s.place, m.place";
+    const METRICS: &str = "SELECT metrics FROM job_spaces s JOIN scores c ON c.space_id = s.space_id
+        WHERE s.job_id = $1 AND s.place = 0 AND metrics IS NOT NULL";
     let mut jobs = Vec::new();
     for id in ids {
         let &(key, state) = plan.jobs.get(id).ok_or_else(deleted)?;
@@ -140,6 +142,7 @@ async fn jobs(sql: &mut Sql<'_>, plan: &DumpPlan, ids: &[JobId]) -> Result<Vec<C
                 summary,
                 milliseconds,
                 scores: sql.rows(SCORES, args![*id]).await?,
+                metrics: sql.row(METRICS, args![*id]).await?,
             }),
             _ => None,
         };

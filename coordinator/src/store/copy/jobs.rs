@@ -130,7 +130,14 @@ async fn fill(sql: &mut Sql<'_>, id: JobId, scores: &Scores, ids: &Ids, done: &D
     let Some(cells) = graph::stored_job(sql, key, "", &definition)?.cells() else { return Ok(()) };
     let row = |(space, evaluation): (&SpaceKey, &EvaluationKey)| {
         let &(score, items, covered) = scores.get(&(*space, *evaluation))?;
-        Some(args![*ids.spaces.get(space)?, *ids.evaluations.get(evaluation)?, score, items, covered])
+        Some(args![
+            *ids.spaces.get(space)?,
+            *ids.evaluations.get(evaluation)?,
+            score,
+            items,
+            covered,
+            done.metrics.clone()
+        ])
     };
     let Some(rows) = cells.spaces.iter().cartesian_product(&cells.evaluations).map(row).collect() else {
         return Ok(());
@@ -138,7 +145,8 @@ async fn fill(sql: &mut Sql<'_>, id: JobId, scores: &Scores, ids: &Ids, done: &D
     let work = sql.planner.catalogue().work(work.get())?.narrowed(&cells).map(|work| work.json());
     let was_unfinished = mark_done(sql, id, work, done).await?;
     if was_unfinished {
-        sql.insert("scores (space_id, measure_id, score, items, covered)", rows, "ON CONFLICT DO NOTHING").await?;
+        sql.insert("scores (space_id, measure_id, score, items, covered, metrics)", rows, "ON CONFLICT DO NOTHING")
+            .await?;
     }
     Ok(())
 }

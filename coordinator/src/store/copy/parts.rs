@@ -40,6 +40,9 @@ pub(super) struct Done {
     pub milliseconds: u64,
     /// For each of a score job's spaces, each evaluation's.
     pub scores: Vec<Value>,
+    /// The JSON of a program's metrics, which its one score stands for.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub metrics: Option<String>,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -97,7 +97,8 @@ async fn earlier_copy(sql: &mut Sql<'_>, copied: &CopiedRevision) -> Result<(Opt
     let mut siblings = revision::of_sweep(sql, &copied.owner, &copied.name).await?;
     let is_number_taken = siblings.iter().any(|stored| stored.public.number == copied.number);
     siblings.retain(|stored| {
-        stored.key == copied.key
+        // A search may have gained spaces since.
+        (stored.key, stored.public.scores) == (copied.key, copied.scores)
             && (stored.public.number == copied.number || stored.public.submitted_at == copied.submitted_at)
     });
     Ok((siblings.pop(), is_number_taken))

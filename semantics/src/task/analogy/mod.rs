@@ -101,8 +101,10 @@ impl Task for Analogies {
     }
 
     /// An answer needs no row unless it is among the candidates, and then it has one.
-    fn needed_words(&self, _: Needs) -> NeededWords {
-        self.items.iter().flat_map(|item| item.words).unique().map(|word| self.words[word as usize].clone()).collect()
+    fn needed_words(&self, needs: Needs) -> NeededWords {
+        let answers = self.answers.iter().flatten().copied().filter(|_| needs.answers);
+        let words = self.items.iter().flat_map(|item| item.words).chain(answers);
+        words.unique().map(|word| self.words[word as usize].clone()).collect()
     }
 
     fn coverage(&self, rows: Rows, comparator: &Comparator) -> Vec<bool> {

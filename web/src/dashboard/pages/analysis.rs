@@ -28,7 +28,13 @@ pub fn choice<'a>(label: &str, name: &str, options: impl IntoIterator<Item = &'a
 fn content(address: &Address, whole: &Study) -> Result<Markup, Fault> {
     let study = &*narrowed(address, whole)?;
     let rankings = findings::rankings(study);
-    let Some(target) = address.get("on").or(rankings.first().map(|(name, _)| *name)) else {
+    let searched = study
+        .header
+        .search
+        .as_ref()
+        .map(|search| search.target.as_str())
+        .filter(|target| study.ranking(target).is_ok());
+    let Some(target) = address.get("on").or(searched).or(rankings.first().map(|(name, _)| *name)) else {
         return Ok(advice(
             "No model has a defined score. The warnings on the Progress page say which words the corpus lacks.",
         ));

@@ -4,6 +4,7 @@ pub mod analysis;
 pub mod cv;
 mod filters;
 pub mod jobs;
+pub mod logs;
 pub mod model;
 pub mod results;
 pub mod sign_in;

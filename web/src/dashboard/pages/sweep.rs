@@ -58,6 +58,9 @@ pub async fn page(visit: Visit) -> Page {
         @if visit.may_manage(&revision.owner) { (buttons(&progress, &revision)) }
         @if let Some(next) = next_step(&progress).filter(|_| progress.state() != State::Running || progress.unservable > 0) { (html::advice(next)) }
         (troubles(&progress))
+        @if progress.stages.iter().any(|stage| stage.stage == "program") {
+            p { a #logs href=(Address::of("/logs", &revision)) { "What the programs have printed" } }
+        }
         div.columns {
             @if !progress.stages.is_empty() { div { h2 { "Stages" } (stages(&progress)) } }
             @if progress.scores_done > 0 { div { h2 { "Best so far" } (best_scores(&revision, &best)) } }

@@ -1,0 +1,161 @@
+//! Adaptive searches, whose revisions gain spaces as their scores come in. All their state is in the store.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use itertools::Itertools;
+use semsweep_jobs::key::SpaceKey;
+use semsweep_jobs::planner::{OutlineSpace, Proposal, SoFar, StoredScore, Sweep};
+use semsweep_proto::progress::State;
+use semsweep_proto::{Failure, Progress};
+
+use super::graph::{self, IS_HELD};
+use super::revision::{Ids, Stored, ids_for};
+use super::{Store, submit::Planned};
+use crate::db::{Json, Lock, RevisionId, RevisionState, Sql, args};
+use crate::{Error, Result};
+
+/// Other coordinators end jobs too, and this one does not hear of that.
+const LOOK_INTERVAL: Duration = Duration::from_millis(500);
+/// While no sweep searches, the jobs that end are no reason to look more often.
+const IDLE_PAUSE: Duration = Duration::from_millis(100);
+
+impl Store {
+    /// Never returns.
+    pub(crate) async fn drive_searches(&self) {
+        loop {
+            let seen = self.progress.now();
+            match self.step_searches().await {
+                Ok(0) => tokio::time::sleep(IDLE_PAUSE).await,
+                Ok(_) => {}
+                // The reaper reports a database that is away.
+                Err(error) => {
+                    tracing::debug!("{error}");
+                    tokio::time::sleep(LOOK_INTERVAL).await;
+                }
+            }
+            let _timed_out = tokio::time::timeout(LOOK_INTERVAL, self.progress.after(seen)).await;
+        }
+    }
+
+    /// Gives the number of searches under way.
+    pub async fn step_searches(&self) -> Result<usize> {
+        let searching = "SELECT id FROM revisions WHERE searching = 1 AND state = 'active'";
+        let revisions: Vec<RevisionId> = self.db.read().await?.rows(searching, []).await?;
+        for &revision in &revisions {
+            Box::pin(self.step_search(revision)).await?;
+        }
+        Ok(revisions.len())
+    }
+
+    async fn step_search(&self, revision: RevisionId) -> Result<()> {
+        let mut sql = self.db.snapshot().await?;
+        let threads = "SELECT CAST(COALESCE(SUM(threads), 1) AS BIGINT) FROM workers WHERE lease_until >= {now}";
+        let (threads, pending) = (sql.row(threads, []).await?.unwrap_or(1), pending(&mut sql, revision).await?);
+        if pending.len() >= threads {
+            return Ok(());
+        }
+        let stored = sql.row("SELECT manifest, scores FROM revisions WHERE id = $1", args![revision]).await?;
+        let Some::<(String, u64)>((manifest, size)) = stored else { return Ok(()) };
+        let so_far =
+            SoFar { scores: scores(&mut sql, revision).await?, pending: pending.into_iter().collect(), threads };
+        drop(sql);
+        let planner = self.db.planner.clone();
+        let error = match tokio::task::spawn_blocking(move || planner.propose(&manifest, &so_far)).await? {
+            Ok(Proposal::More(sweep)) => return self.add_spaces(revision, size, &*sweep).await,
+            Ok(Proposal::Wait) => return Ok(()),
+            Ok(Proposal::Done) => None,
+            Err(error) => Some(error.0),
+        };
+        let mut sql = self.db.write(Lock::Exclusive).await?;
+        let end = "UPDATE revisions SET searching = 0, search_error = $3 WHERE id = $1 AND scores = $2";
+        sql.execute(end, args![revision, size, error]).await?;
+        sql.commit().await?;
+        self.progress.raise();
+        Ok(())
+    }
+
+    /// Does nothing if the revision no longer has `size` scores, as another coordinator was quicker then.
+    async fn add_spaces(&self, revision: RevisionId, size: u64, sweep: &dyn Sweep) -> Result<()> {
+        let (Planned { plan, shared }, outline) = (self.plan(sweep).await?, sweep.outline());
+        let mut sql = self.db.write(Lock::Exclusive).await?;
+        let grow = "UPDATE revisions SET scores = scores + $3, manifest = $4 WHERE id = $1 AND scores = $2 AND state = 'active'
+            RETURNING (SELECT COUNT(*) FROM revision_spaces WHERE revision_id = $1)";
+        let Some::<usize>(first) =
+            sql.row(grow, args![revision, size, outline.scores, outline.manifest.as_str()]).await?
+        else {
+            return Ok(());
+        };
+        let ids = Ids {
+            spaces: ids_for(&mut sql, "spaces", sweep.spaces()).await?,
+            evaluations: ids_for(
+                &mut sql,
+                "measures",
+                outline.evaluations.iter().map(|evaluation| evaluation.key).collect(),
+            )
+            .await?,
+        };
+        let rows = (first..).zip(&outline.spaces).map(|(place, OutlineSpace { set, key, parameters })| {
+            args![revision, place, *set, ids.spaces.get(key).copied(), Json(parameters)]
+        });
+        sql.insert("revision_spaces (revision_id, place, panel, space_id, parameters)", rows.collect(), "").await?;
+        // Another sweep's job may give scores of earlier proposals too, and then be held already.
+        graph::hold(&mut sql, revision, &shared.iter().map(|&(job, _)| (job, 0)).collect_vec()).await?;
+        for (job, scores) in shared {
+            let add = "UPDATE revision_jobs SET scores = scores + $3 WHERE revision_id = $1 AND job_id = $2";
+            sql.execute(add, args![revision, job, scores]).await?;
+        }
+        graph::add_held_jobs(&mut sql, revision, &plan.jobs, Some(&ids)).await?;
+        sql.commit().await?;
+        self.progress.raise();
+        Ok(())
+    }
+}
+
+/// The spaces that wait for a job which has not failed, and depends on none that has.
+async fn pending(sql: &mut Sql<'_>, revision: RevisionId) -> Result<Vec<SpaceKey>> {
+    let query = format!(
+        "WITH RECURSIVE stuck (id) AS (
+            SELECT id FROM jobs WHERE state = 'failed' AND {IS_HELD}
+            UNION SELECT job_id FROM stuck JOIN job_inputs ON input_id = stuck.id WHERE (SELECT state FROM jobs WHERE id = job_id) = 'waiting')
+        SELECT DISTINCT (SELECT key FROM spaces WHERE id = s.space_id)
+        FROM revision_jobs h JOIN jobs j ON j.id = h.job_id JOIN job_spaces s ON s.job_id = j.id
+        WHERE h.revision_id = $1 AND h.scores > 0 AND j.state <> 'done' AND j.id NOT IN (SELECT id FROM stuck)"
+    );
+    sql.rows(&query, args![revision]).await
+}
+
+async fn scores(sql: &mut Sql<'_>, revision: RevisionId) -> Result<Vec<StoredScore>> {
+    const SCORES: &str =
+        "SELECT (SELECT key FROM spaces WHERE id = s.space_id), (SELECT key FROM measures WHERE id = s.measure_id),
+        score, metrics FROM revision_spaces rs
+        JOIN revision_measures rm ON rm.revision_id = rs.revision_id AND rm.panel = rs.panel
+        JOIN scores s ON s.space_id = rs.space_id AND s.measure_id = rm.measure_id WHERE rs.revision_id = $1";
+    let score = |(space, evaluation, score, metrics): (_, _, _, Option<Json<BTreeMap<_, _>>>)| StoredScore {
+        space,
+        evaluation,
+        score,
+        metrics: metrics.map(|json| json.0).unwrap_or_default(),
+    };
+    Ok(sql.rows(SCORES, args![revision]).await?.into_iter().map(score).collect())
+}
+
+/// A search that has more to propose has not ended, though all its jobs have.
+pub(super) async fn add_to_progress(sql: &mut Sql<'_>, stored: &Stored, progress: &mut Progress) -> Result<()> {
+    let search = sql.row("SELECT searching, search_error FROM revisions WHERE id = $1", args![stored.id]).await?;
+    let (is_searching, error): (bool, Option<String>) =
+        search.ok_or_else(|| Error::NotFound("the sweep was deleted".into()))?;
+    let has_ended = matches!(progress.state(), State::Done | State::Failed);
+    if let Some(error) = error {
+        progress.failures.push(Failure { stage: "search".into(), error, ..Failure::default() });
+        progress.set_state(if has_ended { State::Failed } else { progress.state() });
+    } else if is_searching && has_ended {
+        progress.set_state(match stored.state {
+            RevisionState::Paused => State::Paused,
+            RevisionState::Cancelled => State::Cancelled,
+            _ => State::Running,
+        });
+        progress.waiting.push("the search waits for a coordinator to propose its next spaces".into());
+    }
+    Ok(())
+}

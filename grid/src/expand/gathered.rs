@@ -1,0 +1,80 @@
+//! What a sweep's blocks stand for, before anything has its key.
+
+use foldhash::fast::RandomState;
+use indexmap::{IndexMap, IndexSet};
+use itertools::Itertools;
+
+use super::block::{MOST_EVALUATIONS, too_large};
+use super::fitting::{check_corpus, evaluations_of, possible_for, spaces_of, warn_of_kept_windows, warn_of_lemmas};
+use super::stem::Stem;
+use crate::manifest::{Block, Manifest, Values};
+use crate::parameter::{DISCR, PROGRAM};
+use crate::search::Region;
+use crate::settings::{OFF, Parameter, Settings};
+use crate::{Result, parameter_named};
+
+/// A space that is in several blocks has a list of evaluations from each.
+#[derive(Default)]
+pub(super) struct Gathered {
+    /// Each by its corpus and settings, with places in `lists`.
+    pub spaces: IndexMap<(Option<usize>, Settings), Vec<usize>, RandomState>,
+    /// A search has this in place of the spaces.
+    pub region: Region,
+    /// Each by its dataset and settings.
+    pub evaluations: IndexSet<(usize, Settings), RandomState>,
+    /// Places in `evaluations`.
+    pub lists: IndexSet<Vec<usize>, RandomState>,
+    pub warnings: Vec<String>,
+}
+
+/// Whether some settings have one of the values that a block gives a key.
+fn uses(settings: &Settings, (name, key): (&String, &Values)) -> bool {
+    let implied = parameter_named(name).and_then(Parameter::implied).filter(|implied| implied.holds_for(&settings.0));
+    let value = settings.0.get(name).map(String::as_str).or(implied.map(|implied| implied.value));
+    value.is_some_and(|value| name == DISCR.name || key.values.iter().any(|given| given == value))
+}
+
+impl Gathered {
+    pub fn add(&mut self, block: &Block, manifest: &Manifest) -> Result<()> {
+        let own = evaluations_of(block, manifest, &mut self.warnings)?;
+        if own.is_empty() {
+            return Ok(());
+        }
+        warn_of_kept_windows(block, &mut self.warnings)?;
+        let mut unused = block.keys.iter().filter(|(_, key)| key.values != [OFF]).collect_vec();
+        unused.retain(|&key| !own.iter().any(|(_, settings)| uses(settings, key)));
+        for stem in Stem::of_spaces(block, manifest)? {
+            let spaces = match manifest.search {
+                // These examples are only looked at.
+                Some(_) => stem.classes().into_iter().map(|(settings, _)| settings).collect(),
+                None => spaces_of(block, &stem, &mut self.warnings)?,
+            };
+            if spaces.is_empty() {
+                continue;
+            }
+            if let Some(corpus) = stem.corpus.filter(|_| !stem.start.has(&PROGRAM)) {
+                check_corpus(block, &manifest.corpora[corpus], &own, manifest)?;
+            }
+            warn_of_lemmas(&spaces, manifest, &mut self.warnings);
+            let mut warn = |why: &str| self.warnings.push(format!("line {}: {why}", block.line));
+            let wanted = possible_for(&stem.start, &own, manifest, &mut warn)?;
+            if wanted.is_empty() {
+                continue;
+            }
+            let places = wanted.into_iter().map(|evaluation| self.evaluations.insert_full(evaluation).0).collect();
+            let (list, _) = self.lists.insert_full(places);
+            unused.retain(|&key| !spaces.iter().any(|settings| uses(settings, key)));
+            if manifest.search.is_some() {
+                self.region.add(stem, list);
+                continue;
+            }
+            for settings in spaces {
+                self.spaces.entry((stem.corpus, settings)).or_default().push(list);
+            }
+        }
+        for (name, key) in unused {
+            self.warnings.push(format!("line {}: {name} applies to no model of its block", key.line));
+        }
+        if self.evaluations.len() > MOST_EVALUATIONS { Err(too_large(block)) } else { Ok(()) }
+    }
+}

@@ -1,0 +1,77 @@
+//! A user's own program.
+
+use itertools::Itertools;
+use semsweep_jobs::Reader;
+use semsweep_jobs::blob::Blob;
+use semsweep_jobs::key::JobKey;
+use semsweep_kinds::artifacts::{Fault, ReadArtifacts};
+use semsweep_kinds::program::{Gives, RunProgram};
+use semsweep_kinds::score::RowSource;
+use semsweep_semantics::model::StoredRows;
+
+use super::Model;
+use crate::full_model::FullModel;
+use crate::inputs::Inputs;
+use crate::manifest::Corpus;
+use crate::parameter::PROGRAM;
+use crate::settings::Parameter;
+use crate::space::GridSpace;
+use crate::{Error, Result, params};
+
+pub(super) struct Own;
+
+impl Model for Own {
+    fn name(&self) -> &'static str {
+        "program"
+    }
+
+    fn has_corpus(&self) -> bool {
+        false
+    }
+
+    fn parameters(&self) -> Vec<Parameter> {
+        vec![PROGRAM]
+    }
+
+    fn add_rows(&self, inputs: &mut Inputs, space: &GridSpace) -> Result<RowSource<JobKey>> {
+        add_run(inputs, space).map(RowSource::Dense)
+    }
+
+    fn add_parts(&self, inputs: &mut Inputs, space: &GridSpace) -> Result<Vec<JobKey>> {
+        if inputs.manifest.program_of(&space.settings).is_some_and(|program| program.code.gives == Gives::Metrics) {
+            return Err(Error(format!("the program {} gives metrics, so it has no vectors", space.source())));
+        }
+        Ok(vec![add_run(inputs, space)?])
+    }
+
+    fn assemble(&self, model: &FullModel, input: &Reader) -> Result<Option<StoredRows>, Fault> {
+        model.part("vectors").map(|vectors| input.read(&vectors).map(StoredRows::Dense)).transpose()
+    }
+}
+
+fn add_run(inputs: &mut Inputs, space: &GridSpace) -> Result<JobKey> {
+    let program = inputs.manifest.program_of(&space.settings).cloned();
+    let program = program.ok_or_else(|| Error("the sweep lacks a program that it names".into()))?;
+    let given = space.settings.0.iter().filter_map(|(column, value)| Some((params::name_of(column)?, value)));
+    let label = space
+        .names()
+        .into_iter()
+        .cloned()
+        .chain(given.clone().map(|(name, value)| format!("{name}={value}")))
+        .join(" ");
+    let run = RunProgram {
+        program,
+        params: given.map(|(name, value)| (name.into(), params::read(value).to_string())).collect(),
+        corpus: space.corpus.map(|corpus| corpus_files(&inputs.manifest.corpora[corpus])).unwrap_or_default(),
+        texts: inputs.program_texts.get(&space.rows).cloned().unwrap_or_default(),
+    };
+    Ok(inputs.add(run, &label))
+}
+
+/// Each with its path in the program's folder. Files of the same name get a folder each.
+fn corpus_files(corpus: &Corpus) -> Vec<(String, Blob)> {
+    let names = corpus.files.iter().map(|file| file.name.rsplit('/').next().unwrap_or_default()).collect_vec();
+    let are_distinct = names.iter().all_unique();
+    let path = |(place, name)| if are_distinct { format!("corpus/{name}") } else { format!("corpus/{place}/{name}") };
+    names.iter().enumerate().map(path).zip(corpus.files.iter().map(|file| file.blob.clone())).collect()
+}

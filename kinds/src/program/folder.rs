@@ -1,0 +1,109 @@
+//! The folder that a program starts in: its files, its job, its corpus and its checkpoint.
+
+use std::fs::{self, File};
+use std::io;
+use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
+use std::path::{Component, Path};
+
+use itertools::Itertools;
+use semsweep_jobs::blob::Blob;
+use semsweep_jobs::json::to_json;
+use semsweep_jobs::{Failure, Host};
+use semsweep_semantics::dense::Texts;
+use serde::Serialize;
+use serde_json::value::RawValue;
+use tempfile::TempDir;
+
+use super::RunProgram;
+
+const CHECKPOINT: &str = "checkpoint";
+/// The names that a program's own files cannot have.
+const RESERVED: [&str; 6] = ["job.json", CHECKPOINT, "corpus", "vectors.npy", "vocabulary.txt", "metrics.json"];
+
+/// It is removed when it is dropped.
+pub(super) struct Folder(TempDir);
+
+#[derive(Serialize)]
+struct JobFile<'a> {
+    params: std::collections::BTreeMap<&'a String, &'a RawValue>,
+    threads: usize,
+    texts: Vec<&'a String>,
+    corpus: Vec<&'a String>,
+}
+
+fn is_inside(name: &str) -> bool {
+    !name.is_empty() && Path::new(name).components().all(|part| matches!(part, Component::Normal(_)))
+}
+
+/// Why a program's file cannot have a path in its folder, if it cannot.
+pub fn check_file_name(name: &str) -> Result<(), String> {
+    match name.split('/').next() {
+        _ if !is_inside(name) => Err(format!("{name:?} lies outside the program's folder")),
+        Some(first) if RESERVED.contains(&first) => {
+            Err(format!("semsweep uses the name {first} in a program's folder; rename it"))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn fault(error: io::Error) -> Failure {
+    Failure::Other(format!("the program's folder in {}: {error}", std::env::temp_dir().display()))
+}
+
+impl Folder {
+    pub fn prepare(job: &RunProgram, texts: &Texts, threads: usize, host: &Host) -> Result<Self, Failure> {
+        let private = fs::Permissions::from_mode(0o700);
+        let folder = Self(
+            tempfile::Builder::new()
+                .prefix("semsweep-job-")
+                .rand_bytes(12)
+                .permissions(private)
+                .tempdir()
+                .map_err(fault)?,
+        );
+        let files = job.program.code.files.iter().chain(job.corpus.iter().map(|(name, file)| (name, file)));
+        files.into_iter().try_for_each(|(name, file)| folder.write(name, file, host)).map_err(fault)?;
+        let params = job.params.iter().map(|(name, value)| serde_json::from_str(value).map(|value| (name, value)));
+        let description = JobFile {
+            params: params.try_collect().map_err(|error| Failure::Input(format!("a parameter is no JSON: {error}")))?,
+            threads,
+            texts: texts.words.iter().chain(&texts.wholes).collect(),
+            corpus: job.corpus.iter().map(|(name, _)| name).collect(),
+        };
+        fs::write(folder.path().join("job.json"), to_json(&description)).map_err(fault)?;
+        let checkpoint = folder.path().join(CHECKPOINT);
+        fs::create_dir(&checkpoint).map_err(fault)?;
+        match host.worker.checkpoint().map(|saved| host.input.bytes(&saved)) {
+            // A checkpoint that is lost only means starting over.
+            None | Some(Err(Failure::Lost(_))) => {}
+            Some(saved) => tar::Archive::new(&saved?[..]).unpack(checkpoint).map_err(fault)?,
+        }
+        Ok(folder)
+    }
+
+    pub fn path(&self) -> &Path {
+        self.0.path()
+    }
+
+    /// Any file may be the command, so all can be run.
+    fn write(&self, name: &str, file: &Blob, host: &Host) -> io::Result<()> {
+        let path = Some(self.path().join(name)).filter(|_| is_inside(name)).ok_or(io::ErrorKind::InvalidFilename)?;
+        path.parent().map_or(Ok(()), fs::create_dir_all)?;
+        io::copy(
+            &mut host.input.stream(file),
+            &mut File::options().write(true).create_new(true).mode(0o700).open(path)?,
+        )
+        .map(drop)
+    }
+
+    /// What the program has left in `checkpoint/`, as an archive.
+    pub fn checkpoint(&self) -> Result<Option<Vec<u8>>, Failure> {
+        let path = self.path().join(CHECKPOINT);
+        if !fs::read_dir(&path).is_ok_and(|mut entries| entries.next().is_some()) {
+            return Ok(None);
+        }
+        let mut archive = tar::Builder::new(Vec::new());
+        archive.follow_symlinks(false);
+        archive.append_dir_all("", path).and_then(|()| archive.into_inner()).map(Some).map_err(fault)
+    }
+}

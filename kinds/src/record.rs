@@ -1,0 +1,60 @@
+//! Stores the metrics that a program gave as its space's scores.
+
+use std::collections::BTreeMap;
+
+use semsweep_jobs::key::{EvaluationKey, JobKey, SpaceKey};
+use semsweep_jobs::{Cells, Host, JobKind, Needs, Output, Outputs, Resolution, Stage, Work};
+use serde::{Deserialize, Serialize};
+
+use crate::artifacts::{Fault, Result};
+use crate::features::MORE_TASKS;
+use crate::score::Score;
+
+#[derive(Serialize, Deserialize)]
+pub struct Record {
+    pub program: JobKey,
+    pub space: SpaceKey,
+    /// The one that stands for all the metrics, whose names are not known before the program has run.
+    pub evaluation: EvaluationKey,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Metrics(pub BTreeMap<String, f64>);
+
+impl JobKind for Record {
+    const NAME: &str = "record";
+    const STAGE: Stage = <Score>::STAGE;
+    type Work = Metrics;
+
+    fn inputs(&self) -> Vec<JobKey> {
+        vec![self.program]
+    }
+
+    fn cells(&self) -> Option<Cells> {
+        Some(Cells { spaces: vec![self.space], evaluations: vec![self.evaluation] })
+    }
+
+    fn resolve(&self, _: &str, outputs: &Outputs) -> Option<Resolution<Metrics>> {
+        outputs.get(&self.program).cloned().map(Resolution::Ready)
+    }
+}
+
+impl Work for Metrics {
+    const NAME: &str = "record";
+    const FEATURES: &[&str] = &[MORE_TASKS];
+    type Error = Fault;
+
+    fn needs(&self) -> Needs {
+        Needs::one_thread(1 << 20).with_feature(Some(MORE_TASKS))
+    }
+
+    fn narrowed(&self, _: &Cells) -> Option<Self> {
+        Some(self.clone())
+    }
+
+    fn run(&self, host: &Host) -> Result<Output> {
+        let mut findings = host.findings();
+        (findings.scores, findings.metrics) = (vec![None], self.0.clone());
+        Ok(Output::nothing())
+    }
+}

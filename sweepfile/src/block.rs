@@ -1,0 +1,39 @@
+//! A `[[grid]]` block.
+
+use semsweep_grid::manifest::{Block, Values};
+use semsweep_grid::params::{self, PARAMS};
+use semsweep_grid::search::Range;
+use semsweep_grid::{parameter_named, parameters};
+use semsweep_jobs::{Result, unknown};
+
+use crate::node::Node;
+
+pub(crate) fn load(node: Node) -> Result<Block> {
+    let mut block = Block { line: node.line(), ..Block::default() };
+    for entry in node.entries()? {
+        if entry.name == PARAMS {
+            for own in entry.entries()? {
+                block.keys.insert(params::column(own.name), values(own, |node| Ok(params::spell(&node.json()?)))?);
+            }
+            continue;
+        }
+        let names = parameters().iter().map(|parameter| parameter.name).chain([PARAMS]);
+        let parameter = parameter_named(entry.name).ok_or_else(|| entry.fault(unknown("key", entry.name, names)))?;
+        let spell = |node: Node| parameter.canonical(&node.text()?).map_err(|fault| node.fault(fault));
+        block.keys.insert(entry.name.into(), values(entry, spell)?);
+    }
+    Ok(block)
+}
+
+/// One value, a list or a range.
+fn values(entry: Node, spell: impl Fn(Node) -> Result<String>) -> Result<Values> {
+    let (nodes, range) = if entry.is_table() {
+        let [Some(from), Some(to), log] = entry.fields(["from", "to", "log"])? else {
+            return Err(entry.fault(format!("a range has two ends, as in {} = {{ from = 1, to = 10 }}", entry.name)));
+        };
+        (vec![from, to], Some(Range { log: log.map_or(Ok(false), Node::switch)? }))
+    } else {
+        (entry.list(), None)
+    };
+    Ok(Values { line: entry.line(), values: nodes.into_iter().map(spell).collect::<Result<_>>()?, range })
+}

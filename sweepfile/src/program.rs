@@ -1,0 +1,143 @@
+//! A `[programs.NAME]` table.
+
+use std::collections::BTreeMap;
+use std::path::{Component, Path, PathBuf};
+use std::time::Duration;
+
+use bytesize::ByteSize;
+use itertools::Itertools;
+use semsweep_jobs::blob::Blob;
+use semsweep_jobs::names::check_name;
+use semsweep_jobs::planner::Input;
+use semsweep_jobs::{Error, Result};
+use semsweep_kinds::program::{Code, Program, Terms, check_file_name};
+use walkdir::WalkDir;
+
+use crate::fingerprint::fingerprint;
+use crate::node::Node;
+use crate::paths::{locate, open_regular};
+
+const MOST_FILES: usize = 10_000;
+const MOST_THREADS: u64 = 4096;
+/// What is set aside for a program that does not say how much it needs.
+const USUAL_MEMORY: u64 = 256 << 20;
+
+pub(crate) struct LoadedProgram {
+    pub program: Program,
+    pub files: Vec<(PathBuf, Blob)>,
+    pub inputs: Vec<Input>,
+}
+
+pub(crate) fn load(node: Node, folder: &Path) -> Result<LoadedProgram> {
+    check_name("a program's name", node.name, &[',']).map_err(|fault| node.fault(fault))?;
+    let [command, files, gives, corpus, needs, timeout] =
+        node.fields(["command", "files", "gives", "corpus", "needs", "timeout"])?;
+    let gives = gives.ok_or_else(|| node.fault("a program needs gives = \"vectors\" or gives = \"metrics\""))?;
+    let mut paths = BTreeMap::new();
+    for entry in files.iter().flat_map(|files| files.list()) {
+        add_files(&entry.text()?, folder, &mut paths).map_err(|fault| entry.fault(fault))?;
+    }
+    let command = arguments(command.unwrap_or(node), &paths, folder)?;
+    let mut code = Code {
+        command,
+        files: BTreeMap::new(),
+        gives: gives.choice()?,
+        reads_corpus: corpus.map_or(Ok(false), Node::switch)?,
+    };
+    let (mut files, mut inputs) = (Vec::new(), Vec::new());
+    for (name, path) in paths {
+        open_regular(&path).map_err(|fault| node.fault(Error::within(path.display(), fault)))?;
+        let (blob, input) = fingerprint(&path, &format!("program {}", node.name))?;
+        code.files.insert(name, blob.clone());
+        files.push((path, blob));
+        inputs.push(input);
+    }
+    Ok(LoadedProgram { program: Program { code, terms: terms(needs, timeout)? }, files, inputs })
+}
+
+fn arguments(node: Node, files: &BTreeMap<String, PathBuf>, folder: &Path) -> Result<Vec<String>> {
+    let command = if node.is_table() { Vec::new() } else { node.texts()? };
+    let is_line = |first: &String| !node.is_list() && first.contains(' ');
+    if command.first().is_none_or(|first| first.is_empty() || is_line(first))
+        || command.iter().any(|word| word.contains('\0'))
+    {
+        return Err(node.fault(
+            "a program needs its command as a list, as in command = [\"python3\", \"embed.py\"]. No shell reads it",
+        ));
+    }
+    let is_left_behind = |word: &&String| {
+        is_script(word) && folder.join(word).is_file() && inside(word).is_some_and(|name| !files.contains_key(&name))
+    };
+    match command.iter().find(is_left_behind) {
+        Some(script) => Err(node.fault(format!(
+            "the program starts in a folder of its own, which would lack {script}. Add it to files = […]"
+        ))),
+        None => Ok(command),
+    }
+}
+
+fn is_script(word: &str) -> bool {
+    word.starts_with("./")
+        || Path::new(word)
+            .extension()
+            .is_some_and(|ending| ["py", "sh", "R", "jl"].iter().any(|known| ending == *known))
+}
+
+/// A path that stays within the sweep file's folder, in its one spelling.
+fn inside(path: &str) -> Option<String> {
+    let parts = Path::new(path).components().filter(|part| *part != Component::CurDir);
+    let names: Option<Vec<_>> =
+        parts.map(|part| matches!(part, Component::Normal(_)).then(|| part.as_os_str().to_string_lossy())).collect();
+    names.filter(|_| !path.starts_with("~/")).map(|names| names.join("/"))
+}
+
+/// A file, or all of a folder's. It keeps its path if that is within the sweep file's folder, and else just its name.
+fn add_files(given: &str, folder: &Path, paths: &mut BTreeMap<String, PathBuf>) -> Result<()> {
+    let root = locate(folder, given);
+    let top = inside(given).unwrap_or_else(|| root.file_name().unwrap_or_default().to_string_lossy().into());
+    // Python writes its caches beside the code, and they would change the program's key.
+    let is_wanted = |name: &str| !name.starts_with('.') && name != "__pycache__";
+    let walk = WalkDir::new(&root).follow_links(true).into_iter();
+    for entry in walk.filter_entry(|entry| entry.depth() == 0 || is_wanted(&entry.file_name().to_string_lossy())) {
+        let entry = entry.map_err(|error| {
+            Error::within(root.display(), error.io_error().map_or_else(|| error.to_string(), ToString::to_string))
+        })?;
+        if entry.file_type().is_dir() {
+            continue;
+        }
+        let below = entry.path().strip_prefix(&root).unwrap_or(entry.path()).to_string_lossy();
+        let name = [top.as_str(), &below].iter().filter(|part| !part.is_empty()).join("/");
+        check_file_name(&name).map_err(Error)?;
+        if paths.insert(name.clone(), entry.path().into()).is_some_and(|other| other != entry.path()) {
+            return Err(Error(format!("two files would both be {name} in the program's folder")));
+        }
+        if paths.len() > MOST_FILES {
+            return Err(Error(format!("a program has at most {MOST_FILES} files")));
+        }
+    }
+    Ok(())
+}
+
+fn terms(needs: Option<Node>, timeout: Option<Node>) -> Result<Terms> {
+    let [threads, memory, tags] = needs.map_or(Ok([None; 3]), |needs| needs.fields(["threads", "memory", "tags"]))?;
+    let size = |node: Node| {
+        let size = node.text()?.parse::<ByteSize>().ok().filter(|size| (1 << 20..1 << 50).contains(&size.0));
+        size.map(|size| size.0).ok_or_else(|| node.fault("memory must be a size with its unit, as in \"2GiB\""))
+    };
+    let duration = |node: Node| {
+        let duration = humantime::parse_duration(&node.text()?)
+            .ok()
+            .filter(|duration| (Duration::from_millis(1)..Duration::from_secs(1 << 32)).contains(duration));
+        duration.ok_or_else(|| node.fault("timeout must be a time with its unit, as in \"90s\" or \"2h\""))
+    };
+    let tag = |node: Node| {
+        node.text().and_then(|tag| check_name("a tag", &tag, &[',']).map(|()| tag).map_err(|fault| node.fault(fault)))
+    };
+    let tags: Vec<String> = tags.iter().flat_map(|tags| tags.list()).map(tag).try_collect()?;
+    Ok(Terms {
+        threads: threads.map_or(Ok(1), |threads| threads.whole_within(1, MOST_THREADS))? as u32,
+        memory: memory.map_or(Ok(USUAL_MEMORY), size)?,
+        tags: tags.into_iter().sorted().dedup().collect(),
+        timeout: timeout.map(duration).transpose()?,
+    })
+}

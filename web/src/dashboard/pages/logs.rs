@@ -1,0 +1,33 @@
+//! The end of what a sweep's programs have printed.
+
+use maud::html;
+use semsweep_proto::progress::State;
+
+use super::Page;
+use crate::dashboard::fault::Fault;
+use crate::dashboard::frame;
+use crate::dashboard::visit::Visit;
+use crate::html::advice;
+
+pub async fn page(visit: Visit) -> Page {
+    let progress = visit.progress().await?;
+    let job = visit
+        .address
+        .get("job")
+        .map(str::parse)
+        .transpose()
+        .map_err(|_| Fault::bad_request("A job is named by its number."))?;
+    let reply =
+        semsweep_client::logs(&visit.client, &progress.revision.clone().unwrap_or_default().to_string(), job).await?;
+    let content = html! {
+        @if reply.logs.is_empty() { (advice("No program of this sweep has printed anything.")) }
+        @for log in &reply.logs {
+            h3 { a href=(visit.address.with("job", log.job)) { "Job " (log.job) } " (" (log.state) "): " (log.label) }
+            pre.log { (log.text) }
+        }
+        @if job.is_none() && reply.jobs > reply.logs.len() as u64 {
+            p.note { "These are " (reply.logs.len()) " of " (reply.jobs) " jobs: the failed, the running and the latest." }
+        }
+    };
+    Ok(visit.sweep_page(&progress, "/logs", frame::live(progress.state() == State::Running, content)))
+}
