@@ -4,14 +4,11 @@ use std::ops::Range;
 
 use pulp::{Simd, WithSimd};
 
-use super::learner::Learner;
+use super::learner::{BATCH, Learner};
 use super::span::Span;
 use super::text::Text;
 use crate::dense::training::combine;
 use crate::simd::Aligned;
-
-/// More would be faster, but fewer distinct noise words give worse vectors.
-const CENTRES_A_BATCH: usize = 2;
 
 pub(super) struct Cbow<'a, 'b> {
     pub learner: Learner<'a, 'b>,
@@ -39,8 +36,8 @@ impl WithSimd for Cbow<'_, '_> {
         while !centres.is_empty() {
             span.load(&learner, text, centres.clone());
             // The words before the chunk's own were predicted in the chunk before.
-            for first in (span.centres.start.max(text.lead_in)..span.centres.end).step_by(CENTRES_A_BATCH) {
-                batch.draw(&mut learner, text, &span, first..span.centres.end.min(first + CENTRES_A_BATCH));
+            for first in (span.centres.start.max(text.lead_in)..span.centres.end).step_by(BATCH) {
+                batch.draw(&mut learner, text, &span, first..span.centres.end.min(first + BATCH));
                 batch.train(simd, &mut learner, &mut span);
             }
             span.store(&learner);

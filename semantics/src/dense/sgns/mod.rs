@@ -34,7 +34,10 @@ use crate::count::{ArcFrequencies, Extent, Vocabulary};
 use crate::simd::SimdLevel;
 use crate::{Error, Result, Room, Stop};
 
-const RATES: [f64; 2] = [0.025, 0.0001];
+const FIRST_RATE: f64 = 0.025;
+/// CBOW takes one step a word where skip-gram takes one a neighbour, and so gains from larger ones.
+const FIRST_CBOW_RATE: f64 = 0.03;
+const LAST_RATE: f64 = 0.0001;
 const NOISE_POWER: f64 = 0.75;
 /// What a thread takes at a time, at one learning rate.
 const MOST_EXAMPLES_A_BLOCK: usize = 4096;
@@ -143,11 +146,12 @@ impl<'a> Trainer<'a> {
             Inputs { matrix: Matrix::new(&mut self.state.inputs, settings.stride()), term_rows: &self.term_rows };
         let outputs = Matrix::new(&mut self.state.outputs, settings.stride());
         let shared = Shared { settings, noise: &self.noise, inputs, outputs };
+        let first_rate = if settings.architecture == Architecture::Cbow { FIRST_CBOW_RATE } else { FIRST_RATE };
         let go_through = |examples: usize, train: &(dyn Fn(Learner, Range<usize>) + Sync)| {
             // In a small corpus too, the rate falls in many steps.
             in_blocks(examples, (examples / 64).clamp(64, MOST_EXAMPLES_A_BLOCK), threads, stop, &|block| {
                 let progress = before + share * block.start as f64 / examples as f64;
-                let rate = (RATES[0] + (RATES[1] - RATES[0]) * progress.min(1.0)) as f32;
+                let rate = (first_rate + (LAST_RATE - first_rate) * progress.min(1.0)) as f32;
                 train(Learner::new(&shared, rate, random(settings.seed, [step, block.start as u64])), block);
             })
         };
