@@ -38,7 +38,9 @@ def main() -> bool:
     found = round(float(row["score"]) * int(row["covered"])), int(row["covered"])
     print(f"gensim: {right} of {right + wrong} in {peer}\nsemsweep: {found[0]} of {found[1]} in {own}")
     ratio = peer.seconds / own.seconds
-    return verdict(f"{ratio:.1f} times as fast; at least 20, with the same score", ratio >= 20 and found == (right, right + wrong))
+    return verdict(
+        f"{ratio:.1f} times as fast; at least 20, with the same score", ratio >= 20 and found == (right, right + wrong)
+    )
 
 
 if __name__ == "__main__":

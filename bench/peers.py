@@ -65,7 +65,9 @@ def check_subwords(semsweep: Path, study: Path, text: list[list[str]]) -> None:
     pairs = list(product(unknown, ["city", "the", "rivers"]))
     assert not any(word in model.wv.key_to_index for word in unknown)
     (study / "unknown.csv").write_text("".join(f"{a},{b},{place}\n" for place, (a, b) in enumerate(pairs)))
-    (study / "subwords.toml").write_text("datasets.d = 'unknown.csv'\n[[grid]]\nmodel = 'vectors'\nvectors = 'subwords.bin'")
+    (study / "subwords.toml").write_text(
+        "datasets.d = 'unknown.csv'\n[[grid]]\nmodel = 'vectors'\nvectors = 'subwords.bin'"
+    )
     output(semsweep, "run", "subwords.toml", cwd=study)
     for item, pair in zip(rows(semsweep, "results", "subwords", "--items", cwd=study), pairs, strict=True):
         assert abs(float(item["similarity"]) - model.wv.similarity(*pair)) < 1e-6, item

@@ -11,7 +11,7 @@ use itertools::Itertools;
 
 use crate::model::Level;
 use crate::summary::mean_and_margin;
-use crate::{Error, Key, Model, Ranking, Result};
+use crate::{Entry, Error, Key, Model, Ranking, Result, Spread};
 
 const MOST_TERMS: usize = 5_000;
 const MOST_FACTORS: usize = 40;
@@ -28,6 +28,12 @@ pub struct Ablation {
     pub full_r2: f64,
     /// What is lost without each parameter and its interactions, the largest first.
     pub partial_r2: Vec<(Key, f64)>,
+    /// The parameters whose values follow from the others', so that the fit is the same without them.
+    #[doc(hidden)]
+    pub redundant: Vec<Key>,
+    /// The independent terms of the full fit, and the scores that it was made on.
+    #[doc(hidden)]
+    pub size: [usize; 2],
 }
 
 /// The models that share some values.
@@ -44,12 +50,39 @@ pub struct Effect {
 
 impl Ranking<'_> {
     pub fn effects(&self, keys: &[Key]) -> Vec<Effect> {
-        let effect = |group: Vec<&crate::ranking::Entry>| {
+        let effect = |group: Vec<&Entry>| {
             let (mean, margin) = mean_and_margin(group.iter().map(|entry| entry.score));
             let interval = (group.len() > 1).then_some((mean - margin, mean + margin));
             Effect { example: group[0].model.clone(), models: group.len(), mean, interval }
         };
         self.groups(keys).into_iter().map(effect).collect()
+    }
+
+    /// As [`effects`](Self::effects), over all the replicates' scores and with Student's t.
+    #[doc(hidden)]
+    pub fn effects_by_t(&self, keys: &[Key]) -> Vec<Effect> {
+        let effect = |group: Vec<&Entry>| {
+            let spread = Spread::of(&group.iter().flat_map(|entry| entry.scores()).copied().collect_vec());
+            Effect { example: group[0].model.clone(), models: spread.n, mean: spread.mean, interval: spread.interval() }
+        };
+        self.groups(keys).into_iter().map(effect).collect()
+    }
+
+    /// The share of the scores' variance that lies between a parameter's values, η².
+    #[doc(hidden)]
+    pub fn share_between(&self, key: Key) -> f64 {
+        let all = Spread::of(&self.observations().map(|(_, score)| score).collect_vec());
+        let between: f64 = self
+            .effects_by_t(&[key])
+            .iter()
+            .map(|effect| effect.models as f64 * (effect.mean - all.mean).powi(2))
+            .sum();
+        between / (all.sd.unwrap_or(0.0).powi(2) * (all.n as f64 - 1.0))
+    }
+
+    /// Each replicate of each model, with its score.
+    fn observations(&self) -> impl Iterator<Item = (&Model, f64)> {
+        self.entries.iter().flat_map(|entry| entry.scores().iter().map(|&score| (&entry.model, score)))
     }
 
     pub fn ablate(&self) -> Result<Ablation> {
@@ -59,20 +92,23 @@ impl Ranking<'_> {
                 "there is one model, so no parameter varies; give some keys of the grid a list of values".into(),
             ));
         }
-        if self.entries.iter().map(|entry| entry.score).all_equal() {
+        if self.observations().map(|(_, score)| score).all_equal() {
             return Err(Error(
                 "all models have the same score, so there is nothing to explain; vary a parameter that matters to it"
                     .into(),
             ));
         }
         let design = Design::new(self, &factors)?;
-        let full_r2 = design.adjusted_r2(|_| true)?;
-        let partial =
-            |(place, &key): (usize, &Key)| Ok((key, full_r2 - design.adjusted_r2(|term| !term.contains(&place))?));
-        let mut partial_r2: Vec<(Key, f64)> = factors.iter().enumerate().map(partial).try_collect()?;
+        let ((full_r2, full_rank), mut partial_r2, mut redundant) =
+            (design.adjusted_r2(|_| true)?, Vec::new(), Vec::new());
+        for (place, &key) in factors.iter().enumerate() {
+            let (r2, rank) = design.adjusted_r2(|term| !term.contains(&place))?;
+            partial_r2.push((key, full_r2 - r2));
+            redundant.extend((rank == full_rank).then_some(key));
+        }
         // Parameters that are equal on paper stay in alphabetical order.
         partial_r2.sort_by(|a, b| (b.1 * 1e10).round().total_cmp(&(a.1 * 1e10).round()));
-        Ok(Ablation { full_r2, partial_r2 })
+        Ok(Ablation { full_r2, partial_r2, redundant, size: [full_rank, design.models] })
     }
 }
 
@@ -100,23 +136,25 @@ impl Design {
             return Err(too_many());
         }
         // The first model's values are the baseline, which needs no columns.
-        let (entries, positions) =
-            (&ranking.entries, factors.iter().map(|&key| ranking.scores.positions(key)).collect_vec());
+        let (entries, positions) = (
+            ranking.observations().collect_vec(),
+            factors.iter().map(|&key| ranking.scores.positions(key)).collect_vec(),
+        );
         let value = |model: &Model, place: usize| {
             let level = model.level(factors[place]);
             let position = positions[place].get(level as usize).copied().flatten();
             (if position.is_some() { ANY_NUMBER } else { level }, position)
         };
-        let base = (0..factors.len()).map(|place| value(&entries[0].model, place).0).collect_vec();
-        let mean = entries.iter().map(|entry| entry.score).sum::<f64>() / entries.len() as f64;
+        let base = (0..factors.len()).map(|place| value(entries[0].0, place).0).collect_vec();
+        let mean = entries.iter().map(|(_, score)| score).sum::<f64>() / entries.len() as f64;
         let mut columns: HashMap<[(usize, Level); 2], usize> = HashMap::default();
         let (mut terms, mut counts, mut sums) = (vec![[usize::MAX; 2]], vec![vec![0.0]], vec![0.0]);
         // A model's values that are not the baseline's, and its value in each column where that is not zero.
         let (mut own, mut active) = (Vec::new(), Vec::new());
-        for entry in entries {
+        for &(model, score) in &entries {
             own.clear();
             for (place, &base) in base.iter().enumerate() {
-                let (level, position) = value(&entry.model, place);
+                let (level, position) = value(model, place);
                 own.extend((level != base).then_some(((place, level), 1.0)));
                 own.extend(position.map(|position| ((place, SLOPE), position)));
             }
@@ -138,7 +176,7 @@ impl Design {
             }
             active.sort_unstable_by_key(|&(column, _)| column);
             for (place, &(row, x)) in active.iter().enumerate() {
-                sums[row] += x * (entry.score - mean);
+                sums[row] += x * (score - mean);
                 for &(column, y) in &active[..=place] {
                     counts[row][column] += x * y;
                 }
@@ -151,11 +189,12 @@ impl Design {
             terms,
             gram,
             sums,
-            squares: entries.iter().map(|entry| (entry.score - mean).powi(2)).sum(),
+            squares: entries.iter().map(|(_, score)| (score - mean).powi(2)).sum(),
         })
     }
 
-    fn adjusted_r2(&self, keep: impl Fn(&Term) -> bool) -> Result<f64> {
+    /// With the rank of the terms that are kept.
+    fn adjusted_r2(&self, keep: impl Fn(&Term) -> bool) -> Result<(f64, usize)> {
         let kept = self.terms.iter().positions(keep).collect_vec();
         let (size, models) = (kept.len(), self.models);
         let mut factor = Mat::from_fn(size, size, |row, column| self.gram[(kept[row], kept[column])]);
@@ -181,6 +220,6 @@ impl Design {
         if !self.squares.is_normal() {
             return Err(Error("the scores are too large or too small to square; rescale them".into()));
         }
-        Ok(r2)
+        Ok((r2, rank))
     }
 }

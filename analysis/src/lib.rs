@@ -21,6 +21,7 @@ mod cross_validation;
 mod error;
 mod model;
 mod ranking;
+mod replicates;
 mod scores;
 mod selection;
 pub mod significance;
@@ -39,3 +40,8 @@ pub use scores::{RowId, Scores};
 pub use selection::Pick;
 pub use target::Target;
 pub use transfer::{Transfer, Transferred};
+#[doc(hidden)]
+pub use {
+    ranking::{Entry, LeftOut},
+    replicates::Spread,
+};

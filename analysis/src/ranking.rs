@@ -9,28 +9,44 @@ use crate::{Error, Key, Model, Result, RowId, Scores, Target};
 const DEFAULT_GROUPS: [&str; 2] = ["dimensionality", OPERATOR];
 
 /// Every model that has a score on a target.
+#[derive(Clone)]
 pub struct Ranking<'a> {
     pub(crate) scores: &'a Scores,
     /// In the order that breaks ties.
     pub(crate) entries: Vec<Entry>,
     /// What each part's score is multiplied by.
     factors: Vec<f64>,
+    left_out: Vec<LeftOut>,
 }
 
-pub(crate) struct Entry {
+/// The scores on one part of a target that are in none of a ranking's models.
+#[derive(Clone)]
+pub struct LeftOut {
+    pub part: String,
+    pub undefined: usize,
+    /// Their models have no defined score on another part.
+    pub unmatched: usize,
+}
+
+#[derive(Clone)]
+pub struct Entry {
     pub model: Model,
     pub score: f64,
-    /// Its score in each part.
+    /// Its score in each part, for one replicate after another.
     pub rows: Vec<RowId>,
+    /// The scores that its own is the mean of, if it stands for replicates.
+    pub(crate) replicates: Vec<f64>,
 }
 
 impl<'a> Ranking<'a> {
     pub fn new(scores: &'a Scores, target: &Target) -> Result<Self> {
         let (mut entries, mut factors) = (None::<Vec<Entry>>, Vec::new());
+        let mut left_out = Vec::new();
         for part in &target.parts {
-            let mut own = entries_of(scores, part)?;
+            let (mut own, undefined) = entries_of(scores, part)?;
+            left_out.push(LeftOut { part: part.text.clone(), undefined, unmatched: own.len() });
             let best = own.iter().map(|entry| entry.score).fold(f64::NEG_INFINITY, f64::max);
-            let divisor = if target.is_combined { best } else { 1.0 };
+            let divisor = if target.is_normalised { best } else { 1.0 };
             if divisor <= 0.0 {
                 return Err(Error(format!(
                     "{} cannot be normalised: its best score, {best:.4}, is not above zero. Leave it out of the target",
@@ -53,6 +69,11 @@ impl<'a> Ranking<'a> {
                 "no model has a score in every part of the target; score the same models on each dataset".into(),
             ));
         }
+        for (place, part) in left_out.iter_mut().enumerate() {
+            let mut used = entries.iter().map(|entry| entry.rows[place]).collect_vec();
+            used.sort_unstable();
+            part.unmatched -= used.into_iter().dedup().count();
+        }
         // A target with one operator throughout is about models with that operator.
         let operator = target.parts.iter().filter_map(|part| part.operator).all_equal_value();
         if let (Ok(operator), Ok(key)) = (operator, scores.key(OPERATOR)) {
@@ -62,7 +83,44 @@ impl<'a> Ranking<'a> {
         }
         let order = scores.text_order();
         entries.sort_unstable_by(|a, b| order(&a.model, &b.model));
-        Ok(Self { scores, entries, factors })
+        Ok(Self { scores, entries, factors, left_out })
+    }
+
+    #[doc(hidden)]
+    pub fn entries(&self) -> &[Entry] {
+        &self.entries
+    }
+
+    #[doc(hidden)]
+    pub fn entry(&self, model: &Model) -> Option<&Entry> {
+        self.entries.iter().find(|entry| entry.model == *model)
+    }
+
+    #[doc(hidden)]
+    pub fn left_out(&self) -> &[LeftOut] {
+        &self.left_out
+    }
+
+    /// With only some of its models, whose scores stay as they are. `None` if that leaves none.
+    #[doc(hidden)]
+    pub fn only(&self, keep: &dyn Fn(&Entry) -> bool) -> Option<Self> {
+        let entries = self.entries.iter().filter(|entry| keep(entry)).cloned().collect_vec();
+        (!entries.is_empty()).then(|| Self {
+            scores: self.scores,
+            entries,
+            factors: self.factors.clone(),
+            left_out: Vec::new(),
+        })
+    }
+
+    /// For each of some models, those of its own that it could be. They are several where it leaves a key open.
+    #[doc(hidden)]
+    pub fn matches(&self, models: &[&Model]) -> Result<Vec<Vec<&Entry>>> {
+        let mut matches = vec![Vec::new(); models.len()];
+        for (model, own) in matching_pairs(models, &self.entries.iter().map(|entry| &entry.model).collect_vec())? {
+            matches[model].push(&self.entries[own]);
+        }
+        Ok(matches)
     }
 
     /// Each model with its score.
@@ -83,12 +141,14 @@ impl<'a> Ranking<'a> {
 
     /// A model's score in each part of the target.
     pub fn rows_of(&self, model: &Model) -> Option<&[RowId]> {
-        self.entries.iter().find(|entry| entry.model == *model).map(|entry| &entry.rows[..])
+        self.entry(model).map(|entry| &entry.rows[..])
     }
 
-    /// The target's formula applied to a value for each part.
+    /// The target's formula applied to a value for each part. Of the values of several replicates, it gives the mean.
     pub fn combine(&self, values: impl IntoIterator<Item = f64>) -> f64 {
-        values.into_iter().zip(&self.factors).map(|(value, factor)| value * factor).sum()
+        let weighted = values.into_iter().zip(self.factors.iter().cycle()).map(|(value, factor)| value * factor);
+        let (count, sum) = weighted.fold((0usize, 0.0), |(count, sum), value| (count + 1, sum + value));
+        sum / count.div_ceil(self.factors.len()).max(1) as f64
     }
 
     /// The parameters that some model has.
@@ -99,6 +159,17 @@ impl<'a> Ranking<'a> {
     /// The parameters in which the models differ.
     pub fn varying_keys(&self) -> Vec<Key> {
         self.scores.keys().filter(|&key| !self.entries.iter().map(|entry| entry.model.level(key)).all_equal()).collect()
+    }
+
+    /// Whether a parameter has one value wherever it applies.
+    #[doc(hidden)]
+    pub fn is_fixed(&self, key: Key) -> bool {
+        let empty_is_off = self.scores.parameters.get(key.0).is_some_and(|parameter| parameter.empty_is_off);
+        self.entries
+            .iter()
+            .map(|entry| entry.model.level(key))
+            .filter(|&level| empty_is_off || level != EMPTY)
+            .all_equal()
     }
 
     /// The dimensionality and the operator, where the models have them.
@@ -125,7 +196,8 @@ impl<'a> Ranking<'a> {
     }
 }
 
-fn entries_of(scores: &Scores, part: &Part) -> Result<Vec<Entry>> {
+/// With the number of the part's scores that are undefined.
+fn entries_of(scores: &Scores, part: &Part) -> Result<(Vec<Entry>, usize)> {
     let fixed = part.operator.zip(scores.key(OPERATOR).ok());
     let rows = scores.rows.get(part.dataset).into_iter().flatten();
     let rows = rows.filter(|row| fixed.is_none_or(|(level, key)| row.model.level(key) == level)).collect_vec();
@@ -133,7 +205,7 @@ fn entries_of(scores: &Scores, part: &Part) -> Result<Vec<Entry>> {
         if let Some((_, key)) = fixed {
             model.0[key.0] = OPEN;
         }
-        Some(Entry { model, score: row.score?, rows: vec![row.id] })
+        Some(Entry { model, score: row.score?, rows: vec![row.id], replicates: Vec::new() })
     };
     let entries = scores.opened(&rows).into_iter().zip(&rows).filter_map(entry).collect_vec();
     match (entries.len(), rows.len()) {
@@ -141,7 +213,7 @@ fn entries_of(scores: &Scores, part: &Part) -> Result<Vec<Entry>> {
         (0, _) => {
             Err(Error(format!("every score on {} is undefined; see whether the corpus covers its words", part.text)))
         }
-        _ => Ok(entries),
+        (defined, all) => Ok((entries, all - defined)),
     }
 }
 
@@ -150,7 +222,12 @@ fn join(left: &[Entry], right: &[Entry]) -> Result<Vec<Entry>> {
         [left, right].map(|entries| entries.iter().map(|entry| &entry.model).collect_vec());
     let joined = |(a, b): (usize, usize)| {
         let (a, b) = (&left[a], &right[b]);
-        Entry { model: a.model.filled_from(&b.model), score: a.score + b.score, rows: [&a.rows[..], &b.rows].concat() }
+        Entry {
+            model: a.model.filled_from(&b.model),
+            score: a.score + b.score,
+            rows: [&a.rows[..], &b.rows].concat(),
+            replicates: Vec::new(),
+        }
     };
     Ok(matching_pairs(&left_models, &right_models)?.into_iter().map(joined).collect())
 }

@@ -32,7 +32,7 @@ pub(crate) struct Parameter {
     pub name: String,
     pub values: IndexSet<String, RandomState>,
     last: Level,
-    empty_is_off: bool,
+    pub empty_is_off: bool,
     /// If it is a numeric factor, whether its logarithm is taken.
     pub is_logarithmic: Option<bool>,
 }
@@ -144,6 +144,14 @@ impl Scores {
             }
         }
         Ok(())
+    }
+
+    /// Gives some rows another score.
+    #[doc(hidden)]
+    pub fn rescore(&mut self, new: &dyn Fn(RowId) -> Option<Option<f64>>) {
+        for row in self.rows.iter_mut().flatten() {
+            row.score = new(row.id).unwrap_or(row.score);
+        }
     }
 
     pub fn datasets(&self) -> impl Iterator<Item = &str> {

@@ -2,7 +2,7 @@
 
 use statrs::distribution::{Binomial, ContinuousCDF, DiscreteCDF, StudentsT};
 
-use crate::{Error, Result};
+use crate::{Error, Result, Spread};
 
 /// The level at which a difference counts as significant.
 pub const LEVEL: f64 = 0.05;
@@ -37,6 +37,29 @@ pub fn williams(a: f64, b: f64, c: f64, items: u64) -> Result<Test> {
     let variance = 2.0 * d * (n - 1.0) / (n - 3.0) + ((a + b) / 2.0).powi(2) * (1.0 - c).max(0.0).powi(3);
     let t = if (a - b).abs() < 1e-12 { 0.0 } else { (a - b) * ((n - 1.0) * (1.0 + c).max(0.0) / variance).sqrt() };
     Ok(if t.is_finite() { Test::new(Some(t), distribution.sf(t.abs())) } else { Test::new(None, 0.0) })
+}
+
+/// Welch's test of two models' replicates, with its degrees of freedom. Where one has no spread, it is the one-sample
+/// t-test, and where neither has, there is none.
+#[doc(hidden)]
+pub fn welch(a: Spread, b: Spread) -> Option<(Test, f64)> {
+    let variance = a.squared_error() + b.squared_error();
+    let part = |side: Spread| (side.squared_error() / variance).powi(2) / (side.n as f64 - 1.0).max(1.0);
+    let (t, freedom) = ((a.mean - b.mean) / variance.sqrt(), (part(a) + part(b)).recip());
+    let distribution = StudentsT::new(0.0, 1.0, freedom).ok().filter(|_| t.is_finite())?;
+    Some((Test::new(Some(t), distribution.sf(t.abs())), freedom))
+}
+
+/// Holm's correction of the p values of several tests.
+#[doc(hidden)]
+pub fn holm(chances: &[f64]) -> Vec<f64> {
+    let (mut order, mut corrected, mut highest) = (Vec::from_iter(0..chances.len()), chances.to_vec(), 0f64);
+    order.sort_by(|&a, &b| chances[a].total_cmp(&chances[b]));
+    for (smaller, place) in order.into_iter().enumerate() {
+        highest = highest.max(chances[place] * (chances.len() - smaller) as f64);
+        corrected[place] = highest.min(1.0);
+    }
+    corrected
 }
 
 /// The sign test, over the queries on which one model did better or worse than the other. Over the items that only one of

@@ -8,12 +8,15 @@ use crate::{Error, Result, Scores};
 
 const DEEPEST: usize = 32;
 const MOST_PARTS: usize = 256;
+const STANDS_ALONE: &str =
+    "a mean(…) is of plain scores and a sum of shares of the best, so neither can be a part of the other";
 
-/// A dataset, or a nested mean of datasets that are each divided by their highest score.
+/// A dataset, a nested mean of datasets that are each divided by their highest score, or a plain `mean(…)` of some.
 #[derive(Clone, Debug)]
 pub struct Target {
     pub(crate) parts: Vec<Part>,
-    pub(crate) is_combined: bool,
+    is_combined: bool,
+    pub(crate) is_normalised: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -28,7 +31,15 @@ pub(crate) struct Part {
 impl Target {
     pub fn parse(text: &str, scores: &Scores) -> Result<Self> {
         let mut parser = Parser { text, rest: text, scores, parts: Vec::new() };
-        parser.sum(0)?;
+        let is_mean = parser.take_mean();
+        if is_mean {
+            parser.mean(0)?
+        } else {
+            parser.sum(0)?
+        }
+        if is_mean && !parser.rest.is_empty() {
+            return Err(parser.fault(parser.rest, STANDS_ALONE));
+        }
         if !parser.rest.is_empty() {
             return Err(parser.fault(
                 parser.rest,
@@ -36,7 +47,7 @@ impl Target {
             ));
         }
         let is_combined = parser.parts.len() > 1 || text.trim_start().starts_with('(');
-        Ok(Self { parts: parser.parts, is_combined })
+        Ok(Self { parts: parser.parts, is_combined, is_normalised: is_combined && !is_mean })
     }
 
     /// One dataset, whatever its name.
@@ -44,7 +55,14 @@ impl Target {
         Ok(Self {
             parts: vec![Part { text: name.into(), dataset: scores.dataset(name)?, operator: None, weight: 1.0 }],
             is_combined: false,
+            is_normalised: false,
         })
+    }
+
+    /// Whether its score is a share of the best ones.
+    #[doc(hidden)]
+    pub fn is_normalised(&self) -> bool {
+        self.is_normalised
     }
 
     pub fn is_combined(&self) -> bool {
@@ -80,14 +98,49 @@ impl<'a> Parser<'a> {
         true
     }
 
+    fn take_mean(&mut self) -> bool {
+        let start = self.rest.trim_start();
+        let rest = start
+            .get(..4)
+            .filter(|word| word.eq_ignore_ascii_case("mean"))
+            .and_then(|_| start[4..].trim_start().strip_prefix('('));
+        self.rest = rest.map_or(self.rest, str::trim_start);
+        rest.is_some()
+    }
+
+    fn check_size(&self, depth: usize) -> Result<()> {
+        if depth > DEEPEST || self.parts.len() >= MOST_PARTS {
+            return Err(Error(format!(
+                "a target has at most {MOST_PARTS} parts, in at most {DEEPEST} levels of brackets"
+            )));
+        }
+        Ok(())
+    }
+
+    /// From after its opening bracket.
+    fn mean(&mut self, depth: usize) -> Result<()> {
+        let (first, mut terms) = (self.parts.len(), 0.0);
+        while terms == 0.0 || self.take(',') {
+            terms += 1.0;
+            self.check_size(depth)?;
+            if self.take_mean() { self.mean(depth + 1)? } else { self.part()? }
+        }
+        if !self.take(')') {
+            return Err(
+                self.fault(self.rest, if self.rest.starts_with('+') { STANDS_ALONE } else { "expected , or ) here" })
+            );
+        }
+        self.parts[first..].iter_mut().for_each(|part| part.weight /= terms);
+        Ok(())
+    }
+
     fn sum(&mut self, depth: usize) -> Result<()> {
         let (first, mut terms) = (self.parts.len(), 0.0);
         while terms == 0.0 || self.take('+') {
             terms += 1.0;
-            if depth > DEEPEST || self.parts.len() >= MOST_PARTS {
-                return Err(Error(format!(
-                    "a target has at most {MOST_PARTS} parts, in at most {DEEPEST} levels of brackets"
-                )));
+            self.check_size(depth)?;
+            if self.take_mean() {
+                return Err(self.fault(self.rest, STANDS_ALONE));
             }
             if !self.take('(') {
                 self.part()?;

@@ -3,7 +3,8 @@
 use std::io::{self, IsTerminal, Write};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use semsweep_client::output::{Format, Table, printable};
+use semsweep_analysis::Spread;
+use semsweep_client::output::{Cell, Format, Table, printable};
 use strum::VariantNames;
 
 /// For `--format`.
@@ -12,10 +13,19 @@ pub fn formats() -> impl TypedValueParser<Value = Format> {
 }
 
 pub fn table<S: Into<String>>(format: Format, columns: impl IntoIterator<Item = S>) -> io::Result<Table<'static>> {
-    if io::stdout().is_terminal() {
-        return Table::to(Screen::default(), format, columns);
-    }
-    Table::to(io::stdout(), format, columns)
+    Table::to(out(), format, columns)
+}
+
+pub fn out() -> Box<dyn Write> {
+    if io::stdout().is_terminal() { Box::new(Screen::default()) } else { Box::new(io::stdout()) }
+}
+
+/// The columns that stand beside a mean over replicates.
+pub const SPREAD: [&str; 4] = ["n", "sd", "low", "high"];
+
+pub fn spread_cells(spread: Option<Spread>) -> [Cell<'static>; 4] {
+    let (low, high) = spread.and_then(Spread::interval).unzip();
+    [spread.map(|spread| spread.n as u64).into(), spread.and_then(|spread| spread.sd).into(), low.into(), high.into()]
 }
 
 /// Shows lines that are meant for programs on a terminal. A file or a pipe gets them as they are.

@@ -1,11 +1,14 @@
 //! The arguments that the commands which read results share.
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use itertools::Itertools;
-use semsweep_analysis::{Key, Ranking};
-use semsweep_client::Study;
+use semsweep_analysis::{Ranking, RowId};
+use semsweep_client::families::Groups;
+use semsweep_client::filter::FAMILY;
 use semsweep_client::items::Items;
-use semsweep_client::picks::{FOLDS, Picks};
+use semsweep_client::picks::{self, FOLDS};
+use semsweep_client::{Meter, Study, warnings};
+use semsweep_grid::parameter::SEED;
 use semsweep_proto::Client;
 
 use crate::logging;
@@ -22,17 +25,75 @@ pub struct Reading {
 impl Reading {
     pub async fn load(&self, client: &Client) -> Result<Study> {
         let study = Study::load(client, &self.sweep, &self.conditions).await?;
-        if let Some(warning) = &study.unfinished {
-            logging::warn(warning);
-        }
+        study.unfinished.iter().chain(&study.notes).for_each(|warning| logging::warn(warning));
         Ok(study)
     }
 }
 
+/// For the commands that compare models.
+#[derive(clap::Args)]
+pub struct Analysing {
+    #[command(flatten)]
+    pub reading: Reading,
+    /// Models that differ only in these keys, usually seed, count as one, with their mean score. '' is none
+    #[arg(long, value_name = "KEY[,KEY]", value_delimiter = ',')]
+    over: Option<Vec<String>>,
+    /// Score each model on the items that all the models cover
+    #[arg(long)]
+    pub shared_items: bool,
+}
+
+impl Analysing {
+    /// With the items not shared yet.
+    pub async fn load(&self, client: &Client) -> Result<Study> {
+        let mut study = self.reading.load(client).await?;
+        study.over = study.keys(self.over.as_deref().unwrap_or_default())?;
+        Ok(study)
+    }
+
+    /// Ready for some targets, or without any for all the datasets.
+    pub async fn load_for(&self, client: &Client, targets: &[&str]) -> Result<Study> {
+        let mut study = self.load(client).await?;
+        if self.shared_items {
+            let rankings: Vec<_> = targets.iter().map(|target| study.ranking(target)).try_collect()?;
+            let rows = if targets.is_empty() {
+                study.rows()
+            } else {
+                rankings.iter().flat_map(Ranking::rows).unique().collect()
+            };
+            share_items(client, &mut study, &rows).await?;
+        }
+        Ok(study)
+    }
+
+    /// For the commands that take the mean over seeds unless they are told otherwise.
+    pub fn default_to_seed(&self, study: &mut Study) {
+        if self.over.is_none() {
+            study.over.extend(study.scores.key(SEED.name).ok());
+        }
+    }
+
+    /// Also says what the ranking leaves out, and if it takes seeds for models.
+    pub fn rank<'s>(&self, study: &'s Study, target: &str) -> Result<Ranking<'s>> {
+        let ranking = study.ranking(target)?;
+        warnings::left_out(&ranking).iter().for_each(|warning| logging::warn_once(warning));
+        study.seed_note(&ranking).filter(|_| self.over.is_none()).into_iter().for_each(logging::warn_once);
+        Ok(ranking)
+    }
+}
+
+fn meter() -> Meter {
+    logging::meter("working out the items again {wide_bar} {percent}%, {eta} left")
+}
+
+pub async fn share_items(client: &Client, study: &mut Study, rows: &[RowId]) -> Result<()> {
+    study.share_items(client, rows, meter).await?.iter().for_each(|note| logging::note(note));
+    Ok(())
+}
+
 /// `purpose` names what needs the items, for a message.
 pub async fn open_items<'a>(client: &Client, study: &'a Study, purpose: &str) -> Result<Items<'a>> {
-    Items::open(client, study, purpose, logging::meter("working out the items again {wide_bar} {percent}%, {eta} left"))
-        .await
+    Items::open(client, study, purpose, meter()).await
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum, strum::Display)]
@@ -48,7 +109,7 @@ pub enum Method {
 
 #[derive(clap::Args)]
 pub struct Grouping {
-    /// Pick one model for each combination of these keys; '' picks one in all [default: dimensionality,operator]
+    /// Pick one model for each combination of these keys; '' picks one in all [default: dimensionality,operator; for table, family]
     #[arg(long, value_name = "KEY,…", value_delimiter = ',')]
     by: Option<Vec<String>>,
     /// For cv
@@ -57,10 +118,22 @@ pub struct Grouping {
 }
 
 impl Grouping {
-    pub fn keys(&self, study: &Study, rankings: &[&Ranking]) -> Result<Vec<Key>> {
-        match &self.by {
-            Some(names) => study.keys(names),
-            None => Ok(rankings.iter().flat_map(|ranking| ranking.default_groups()).unique().collect()),
+    pub fn groups(&self, study: &Study, rankings: &[&Ranking]) -> Result<Groups> {
+        let keys = rankings.iter().flat_map(|ranking| ranking.default_groups()).unique().collect();
+        self.by.as_ref().map_or(Ok(Groups { by_family: false, keys }), |names| study.groups(names))
+    }
+
+    pub fn groups_or_families(&self, study: &Study) -> Result<Groups> {
+        let family = (study.is_family(FAMILY) || study.scores.key(FAMILY).is_ok()).then(|| FAMILY.into());
+        study.groups(self.by.as_deref().unwrap_or(family.as_slice()))
+    }
+
+    /// cv needs the `items`.
+    pub fn method<'a>(&self, method: Method, items: Option<&'a Items<'a>>) -> picks::Method<'a> {
+        match (method, items) {
+            (Method::Cv, Some(items)) => picks::Method::Cv(items, self.folds),
+            (Method::Heuristics, _) => picks::Method::Heuristics,
+            _ => picks::Method::Max,
         }
     }
 
@@ -69,14 +142,10 @@ impl Grouping {
         client: &Client,
         study: &Study,
         ranking: &Ranking<'_>,
-        groups: &[Key],
+        groups: &Groups,
         method: Method,
-    ) -> Result<Picks> {
-        let why = "heuristics take the order of the parameters from an ablation (--method max needs none)";
-        match method {
-            Method::Max => Ok(Picks::by_max(ranking, groups)),
-            Method::Heuristics => Ok(Picks::by_heuristics(ranking, groups, &ranking.ablate().context(why)?)),
-            Method::Cv => Picks::by_cv(&open_items(client, study, "cv").await?, ranking, groups, self.folds),
-        }
+    ) -> Result<picks::Picks> {
+        let items = if method == Method::Cv { Some(open_items(client, study, "cv").await?) } else { None };
+        picks::Picks::choose(study, ranking, groups, self.method(method, items.as_ref()))
     }
 }

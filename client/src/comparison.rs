@@ -1,10 +1,10 @@
-//! Testing models against one of them, on a dataset's items.
+//! Testing models against one of them, on a dataset's items or on their replicates.
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use foldhash::HashMap;
 use itertools::Itertools;
-use semsweep_analysis::RowId;
-use semsweep_analysis::significance::{LEVEL, Test, paired_bootstrap, sign_test, williams};
+use semsweep_analysis::significance::{LEVEL, Test, paired_bootstrap, sign_test, welch, williams};
+use semsweep_analysis::{Entry, RowId, Spread};
 use semsweep_semantics::dataset::Metric;
 use semsweep_semantics::metric::{self, Resampled};
 use semsweep_semantics::score::{Judge, ScoredItems};
@@ -64,6 +64,9 @@ enum Evidence {
     },
     Resamples {
         items: u64,
+    },
+    Replicates {
+        freedom: f64,
     },
 }
 
@@ -140,8 +143,28 @@ impl Verdict {
             Evidence::Agreement { items, agreement } => vec![items.into(), agreement.into(), self.test.t.into()],
             Evidence::Wins { wins, losses } => vec![wins.into(), losses.into()],
             Evidence::Resamples { items } => vec![items.into()],
+            Evidence::Replicates { freedom } => vec![self.test.t.into(), freedom.into()],
         };
         [own, vec![Cell::Chance(self.test.p), Cell::Chance(self.test.p_one_sided)]].concat()
+    }
+
+    /// For models with replicates, whose tests may differ from row to row.
+    pub const MIXED_COLUMNS: [&str; 5] = ["test", "t", "df", "p", "p_one_sided"];
+
+    pub fn mixed_cells(self) -> Vec<Cell<'static>> {
+        let (name, freedom) = match self.evidence {
+            Evidence::Agreement { items, .. } => ("williams", Some(items as f64 - 3.0)),
+            Evidence::Wins { .. } => ("sign", None),
+            Evidence::Resamples { .. } => ("bootstrap", None),
+            Evidence::Replicates { freedom } => ("welch", Some(freedom)),
+        };
+        vec![
+            name.into(),
+            self.test.t.into(),
+            freedom.into(),
+            Cell::Chance(self.test.p),
+            Cell::Chance(self.test.p_one_sided),
+        ]
     }
 
     pub fn reference_is_better(self) -> bool {
@@ -153,7 +176,18 @@ impl Verdict {
     }
 }
 
+pub const UNTESTABLE: &str = "the test needs at least 4 items that both models score, and not all alike";
+
 pub fn verdicts(
+    items: &Items<'_>,
+    metric: Metric,
+    reference: RowId,
+    others: &[RowId],
+) -> Result<HashMap<RowId, Verdict>> {
+    Some(possible_verdicts(items, metric, reference, others)?).filter(|found| !found.is_empty()).context(UNTESTABLE)
+}
+
+fn possible_verdicts(
     items: &Items<'_>,
     metric: Metric,
     reference: RowId,
@@ -164,9 +198,30 @@ pub fn verdicts(
     let (own, outcomes) = found.into_values().next().context("the first model has no items")?;
     let reference = Reference { by_place: own.with_outcomes(&outcomes).collect(), items: own, outcomes };
     let found = items.summarise(others, |items| Referee::new(&reference, metric, items), Referee::verdict)?;
-    let verdicts: HashMap<_, _> = found.into_iter().filter_map(|(row, verdict)| Some((row, verdict?))).collect();
-    if verdicts.is_empty() {
-        bail!("the test needs at least 4 items that both models score, and not all alike");
-    }
-    Ok(verdicts)
+    Ok(found.into_iter().filter_map(|(row, verdict)| Some((row, verdict?))).collect())
+}
+
+/// A model, by the first of its scores, with its replicates.
+pub type Contender = (RowId, Spread);
+
+pub fn contender(entry: &Entry) -> Contender {
+    (entry.rows[0], entry.spread())
+}
+
+/// Tests each of some models against one: on their replicates if either has a spread, and else on any `items`.
+pub fn contrasts(
+    items: Option<&Items<'_>>,
+    (reference, own): Contender,
+    others: &[Contender],
+) -> Result<Vec<Option<Verdict>>> {
+    let on_replicates = |&(_, theirs): &Contender| {
+        let (test, freedom) = welch(own, theirs)?;
+        Some(Verdict { scores: [own.mean, theirs.mean], test, evidence: Evidence::Replicates { freedom } })
+    };
+    let rest = others.iter().filter(|other| on_replicates(other).is_none()).map(|&(row, _)| row).unique().collect_vec();
+    let on_items = match items.and_then(|items| Some((items, items.metric(reference)?))) {
+        Some((items, metric)) if !rest.is_empty() => possible_verdicts(items, metric, reference, &rest)?,
+        _ => HashMap::default(),
+    };
+    Ok(others.iter().map(|other| on_replicates(other).or_else(|| on_items.get(&other.0).copied())).collect())
 }

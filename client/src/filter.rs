@@ -2,7 +2,7 @@
 
 use anyhow::{Result, anyhow, bail};
 use itertools::Itertools;
-use semsweep_grid::parameter::{DISCR, NEG, PPMI};
+use semsweep_grid::parameter::{DISCR, MODEL, NEG, PPMI};
 use semsweep_grid::parameter_named;
 use semsweep_grid::settings::OFF;
 use semsweep_grid::unknown;
@@ -12,6 +12,7 @@ use semsweep_semantics::weighting::Discr;
 pub const ID: &str = "id";
 pub const DATASET: &str = "dataset";
 pub const METRIC: &str = "metric";
+pub const FAMILY: &str = "family";
 
 #[derive(Clone)]
 pub struct Condition {
@@ -20,9 +21,22 @@ pub struct Condition {
     pub values: Vec<String>,
 }
 
+/// An imported sweep may have a parameter of that name instead, or no `model` to name them by.
+pub fn has_families(header: &ResultsPage) -> bool {
+    let has = |wanted| header.parameters.iter().any(|name| name == wanted);
+    has(MODEL.name) && !has(FAMILY)
+}
+
 /// Reads `a=1,2` or `a=1,b=2`, and checks it against the sweep that `header` describes.
 pub fn conditions(texts: &[String], header: &ResultsPage) -> Result<Vec<Condition>> {
-    let keys = || header.parameters.iter().map(String::as_str).chain([ID, DATASET, METRIC]);
+    let keys = || {
+        header
+            .parameters
+            .iter()
+            .map(String::as_str)
+            .chain([ID, DATASET, METRIC])
+            .chain(has_families(header).then_some(FAMILY))
+    };
     let mut conditions: Vec<Condition> = Vec::new();
     for text in texts {
         let (key, _) =
@@ -82,6 +96,11 @@ fn canonical(key: &str, value: &str, header: &ResultsPage) -> Result<String> {
 impl Condition {
     pub fn is_about_a_parameter(&self) -> bool {
         ![ID, DATASET, METRIC].contains(&self.key.as_str())
+    }
+
+    /// Whether it would leave out a model only because its key does not apply to that.
+    pub(crate) fn passes_over(&self, value: &str) -> bool {
+        value.is_empty() && !self.admits(value) && !parameter_named(&self.key).is_some_and(|known| known.may_be_off())
     }
 
     pub fn admits(&self, value: &str) -> bool {

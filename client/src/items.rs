@@ -123,6 +123,19 @@ impl<'a> Items<'a> {
         })
     }
 
+    /// Gives the places of the items that each of some scores covers, in rising order. Models that share their items
+    /// are given once.
+    pub(crate) fn coverage(&self, rows: &[RowId], take: &mut dyn FnMut(RowId, &[usize])) -> Result<()> {
+        self.for_each_job(rows, &mut |_, scorer, wanted| {
+            let items = scorer.items().places().zip(scorer.items().is_covered());
+            let covered = items.filter(|(_, is_covered)| *is_covered).map(|(place, _)| place).collect_vec();
+            for &(row, _) in wanted.rows.iter().unique_by(|(row, _)| self.study.dataset_of(*row)) {
+                take(row, &covered);
+            }
+            Ok(())
+        })
+    }
+
     /// The 95% bootstrap interval of each of some scores.
     pub fn intervals(&self, rows: &[RowId]) -> Result<HashMap<RowId, Option<[f64; 2]>>> {
         self.summarise(rows, ScoredItems::clone, |items, outcomes| items.resample(outcomes).interval())
@@ -137,7 +150,9 @@ impl<'a> Items<'a> {
     ) -> Result<HashMap<RowId, T>> {
         let mut by_row = HashMap::default();
         self.for_each_job(rows, &mut |_, scorer, wanted| {
-            let prepared = prepare(scorer.items());
+            let shared = self.study.shared_items.get(self.study.dataset_of(wanted.rows[0].0));
+            let shared = shared.map(|places| scorer.items().only(&|place| places.binary_search(&place).is_ok()));
+            let prepared = prepare(shared.as_ref().unwrap_or(scorer.items()));
             let summarise = |outcomes: Outcomes| summarise(&prepared, outcomes.values);
             let summaries = scorer.summarise(&wanted.spaces, &wanted.comparators, &Stop::default(), summarise)?;
             by_row.extend(wanted.rows.iter().map(|&(row, place)| (row, summaries[place].clone())));

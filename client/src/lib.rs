@@ -4,8 +4,11 @@
 //! This crate is a part of the `semsweep` program and has no stable interface of its own.
 #![doc(hidden)]
 
+pub mod ablation;
 mod caller;
+pub mod chart;
 pub mod comparison;
+pub mod families;
 pub mod filter;
 pub mod follow;
 pub mod import;
@@ -16,12 +19,16 @@ mod meter;
 pub mod model;
 mod naming;
 pub mod output;
+pub mod paper;
 pub mod picks;
 pub mod relevance;
+pub mod revisions;
 pub mod rows;
+pub mod shared_items;
 mod stored;
 mod study;
 pub mod submission;
+pub mod warnings;
 
 pub use caller::{describe, login_name, logs, status, sweep_name, variable};
 pub use meter::Meter;

@@ -5,6 +5,8 @@ use std::io;
 use anyhow::{Result, bail};
 use foldhash::HashMap;
 use itertools::Itertools;
+use semsweep_analysis::RowId;
+use semsweep_jobs::planner::NAMED_METRICS;
 use semsweep_proto::Client;
 
 use crate::filter;
@@ -12,21 +14,31 @@ use crate::items::Items;
 use crate::lines::{self, sort_worst_first};
 use crate::output::{Cell, Format, Table};
 use crate::rows::{MEASURED, Row, Rows};
-use crate::study::Study;
+use crate::study::{Facts, Study};
+use crate::warnings::PassedOver;
 
 /// Starts a table with these columns.
 pub type StartTable = fn(Format, Vec<String>) -> io::Result<Table<'static>>;
 
-/// The ends of scores' intervals, by their space's key and their evaluation's place.
-pub type Intervals = HashMap<(String, u32), [f64; 2]>;
+/// What was worked out from the items, for scores by their space's key and their evaluation's place.
+#[derive(Default)]
+pub struct Reworked {
+    /// In place of the stored ones.
+    scores: HashMap<(String, u32), Facts>,
+    intervals: Option<HashMap<(String, u32), [f64; 2]>>,
+}
 
-pub fn intervals(study: &Study, items: &Items) -> Result<Intervals> {
-    let rows = study.scores.datasets().map(|name| study.scores.rows(name)).flatten_ok();
-    let rows: Vec<_> = rows.map_ok(|(row, ..)| row).try_collect()?;
-    let keyed = |(row, interval): (_, Option<_>)| {
-        Some(((study.space_key(row).into(), study.facts(row).comparator as u32), interval?))
-    };
-    Ok(items.intervals(&rows)?.into_iter().filter_map(keyed).collect())
+impl Reworked {
+    /// With `items`, each score gets its interval.
+    pub fn new(study: &Study, items: Option<&Items>) -> Result<Self> {
+        let (rows, cell) = (study.rows(), |row| (study.space_key(row).into(), study.facts(row).comparator as u32));
+        let has_items = |row: &RowId| study.metric(study.dataset_of(*row)) != NAMED_METRICS;
+        let with_items = rows.iter().copied().filter(has_items).collect_vec();
+        let intervals = items.map(|items| items.intervals(&with_items)).transpose()?;
+        let intervals =
+            intervals.map(|found| found.into_iter().filter_map(|(row, ends)| Some((cell(row), ends?))).collect());
+        Ok(Self { scores: with_items.into_iter().map(|row| (cell(row), study.facts(row))).collect(), intervals })
+    }
 }
 
 /// The scores are written as they arrive. Gives any warnings.
@@ -34,34 +46,45 @@ pub async fn write_scores(
     client: &Client,
     sweep: &str,
     conditions: &[String],
-    intervals: Option<&Intervals>,
+    reworked: &Reworked,
     format: Format,
     start: StartTable,
 ) -> Result<Vec<String>> {
     let mut rows = Rows::open(client, sweep).await?;
     let (conditions, names) = (filter::conditions(conditions, &rows.header)?, rows.header.parameters.clone());
-    let columns = MEASURED.into_iter().chain(intervals.into_iter().flat_map(|_| ["low", "high"]));
-    let mut table = start(format, columns.map(String::from).chain(names.clone()).collect())?;
-    let mut is_empty = true;
+    let columns = MEASURED.into_iter().chain(reworked.intervals.iter().flat_map(|_| ["low", "high"]));
+    let family = filter::has_families(&rows.header).then(|| filter::FAMILY.into());
+    let (has_families, mut table) =
+        (family.is_some(), start(format, columns.map(String::from).chain(names.clone()).chain(family).collect())?);
+    let (mut is_empty, mut passed_over) = (true, PassedOver::default());
     let write = |row: Row| {
-        if !conditions.iter().all(|condition| row.meets(condition)) {
+        let failed = conditions.iter().filter(|condition| !row.meets(condition));
+        if failed.clone().next().is_some() {
+            passed_over.add(row.id_part(), failed.map(|condition| (condition, row.value(&condition.key))));
             return Ok(());
         }
-        let [items, covered] = [row.score.items, row.score.covered].map(|count| count.map(u64::from).into());
+        let cell = (!reworked.scores.is_empty()).then(|| (row.space.key.clone(), row.score.measure));
+        let (score, counts) = match cell.as_ref().and_then(|cell| reworked.scores.get(cell)) {
+            Some(facts) => (facts.score, [facts.items, facts.covered]),
+            None => (row.score.score, [row.score.items, row.score.covered]),
+        };
+        let [items, covered] = counts.map(|count| count.map(u64::from).into());
         let (dataset, metric) = (row.evaluation.dataset.as_str().into(), row.evaluation.metric.as_str().into());
-        let mut measured = vec![row.id().into(), dataset, metric, row.score.score.into(), items, covered];
-        if let Some(intervals) = intervals {
-            let interval = intervals.get(&(row.space.key.clone(), row.score.measure));
-            measured.extend([0, 1].map(|end| interval.map(|interval| interval[end]).into()));
+        let mut cells = vec![row.id().into(), dataset, metric, score.into(), items, covered];
+        if let Some(intervals) = &reworked.intervals {
+            let interval = cell.and_then(|cell| intervals.get(&cell));
+            cells.extend([0, 1].map(|end| interval.map(|interval| interval[end]).into()));
         }
-        let parameters = names.iter().zip(row.values()).map(|(name, value)| Cell::parameter(name, value));
+        cells.extend(names.iter().zip(row.values()).map(|(name, value)| Cell::parameter(name, value)));
+        cells.extend(row.families().take(usize::from(has_families)).map(Cell::from));
         is_empty = false;
-        Ok(table.row(&measured.into_iter().chain(parameters).collect::<Vec<_>>())?)
+        Ok(table.row(&cells)?)
     };
     let mut warnings = Vec::from_iter(rows.for_each(write).await?);
     if is_empty && !conditions.is_empty() {
         warnings.push("no score meets --where".into());
     }
+    warnings.extend(passed_over.note());
     table.finish()?;
     Ok(warnings)
 }

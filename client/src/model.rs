@@ -6,6 +6,7 @@ use semsweep_grid::full_model::FullModel;
 use semsweep_grid::model::assemble;
 use semsweep_grid::parameter::{OPERATOR, SIMILARITY};
 use semsweep_grid::settings::Settings;
+use semsweep_jobs::planner::NAMED_METRICS;
 use semsweep_proto::{Client, ModelRequest, Progress, Revision};
 use semsweep_semantics::dataset::Role;
 use semsweep_semantics::model::Model;
@@ -57,6 +58,9 @@ impl Chosen {
             bail!("{} was imported: it has only scores, and no vectors", study.revision);
         }
         let (row, settings) = study.named_space(name)?;
+        if study.metric(study.dataset_of(row)) == NAMED_METRICS {
+            bail!("the program of {name} gives metrics, so it has no vectors");
+        }
         let ask = || describe(client, &study.revision, study.space_key(row));
         let description = match ask().await? {
             Some(description) => description,

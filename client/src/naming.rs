@@ -1,13 +1,16 @@
 //! Finding the model that a user names, by its id or by `KEY=VALUE` pairs.
 
 use anyhow::{Context, Result, bail};
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
-use semsweep_analysis::{Model, Ranking, RowId, Target};
-use semsweep_grid::key::{literal_id_part, model_id, model_id_part};
+use semsweep_analysis::{Entry, Key, Model, Ranking, RowId, Target};
+use semsweep_grid::key::{former_id_part, literal_id_part, model_id, model_id_part};
+use semsweep_grid::parameter::{SEED, VERB_AS};
 use semsweep_grid::parameter_named;
 use semsweep_grid::settings::Applies;
 use semsweep_grid::settings::Settings;
+
+use semsweep_semantics::operator::VerbAs;
 
 use crate::filter::{self, Condition};
 use crate::{Study, as_target};
@@ -18,21 +21,27 @@ fn is_about_comparing(key: &str) -> bool {
 }
 
 impl Study {
-    /// The one score of a dataset, among those that a ranking has, that a name stands for.
-    pub fn named_row(&self, name: &str, dataset: &str, ranking: &Ranking) -> Result<(RowId, &Model)> {
-        let (ranked, found) = (ranking.rows(), self.named_rows(name, dataset)?);
-        let is_undefined = !found.is_empty();
-        let found = found.into_iter().filter(|(row, _)| ranked.binary_search(row).is_ok()).collect_vec();
-        match found[..] {
+    /// The one model of a ranking that a name stands for. `dataset` is a part of the ranking's target.
+    pub fn named_entry<'r>(&self, name: &str, dataset: &str, ranking: &'r Ranking) -> Result<&'r Entry> {
+        let found = self.named_rows(name, dataset)?;
+        let rows: HashSet<RowId> = found.iter().map(|&(row, _)| row).collect();
+        let entries =
+            ranking.entries().iter().filter(|entry| entry.rows.iter().any(|row| rows.contains(row))).collect_vec();
+        match entries[..] {
             [only] => Ok(only),
-            [] if is_undefined => bail!("the model {name} has no defined score on this target"),
+            [] if !found.is_empty() => bail!("the model {name} has no defined score on this target"),
             [] => bail!("no model {name} has a score on {dataset}; `semsweep results` lists them"),
             _ => bail!(
                 "{name} fits {} models on {dataset}. Add a value for: {}",
-                found.len(),
-                self.open_keys(&found, |_| true)
+                entries.len(),
+                self.open_keys(&entries.iter().map(|entry| (entry.rows[0], &entry.model)).collect_vec(), |_| true)
             ),
         }
+    }
+
+    /// The one score of a dataset, among those that a ranking has, that a name stands for.
+    pub fn named_row<'r>(&self, name: &str, dataset: &str, ranking: &'r Ranking) -> Result<(RowId, &'r Model)> {
+        self.named_entry(name, dataset, ranking).map(|entry| (entry.rows[0], &entry.model))
     }
 
     /// A key that does not apply to the model or the dataset is ignored, so one name serves for words and phrases.
@@ -109,6 +118,11 @@ impl Study {
 
     fn rows_meeting(&self, conditions: Vec<Condition>, dataset: &str) -> Result<Vec<(RowId, &Model)>> {
         let mut found = self.scores.rows(dataset)?.map(|(row, model, _)| (row, model)).collect_vec();
+        let (of_families, conditions): (Vec<_>, Vec<_>) =
+            conditions.into_iter().partition(|condition| self.is_family(&condition.key));
+        found.retain(|&(row, _)| {
+            of_families.iter().all(|condition| self.families(row).any(|family| condition.admits(family)))
+        });
         let keys: Vec<_> = conditions.iter().map(|condition| self.scores.key(&condition.key)).try_collect()?;
         // Whether a key applies follows from those before it.
         for (key, condition) in keys.into_iter().zip(conditions).sorted_by_key(|(key, _)| *key) {
@@ -138,48 +152,55 @@ impl Study {
         targets
     }
 
-    /// Besides each score's id there are those of picks: models without an operator, or joined from two datasets.
+    /// Besides each score's id there are those of picks: models without an operator or a seed, or joined from two datasets.
     fn conditions_of(&self, id: &str) -> Result<Vec<Condition>> {
-        let mut parts = HashMap::default();
-        let mut is_it = |model: &Model| {
-            let part = |key| {
-                let (name, value) = (self.scores.name(key), self.scores.value(model, key));
-                *parts.entry((key, value)).or_insert_with(|| model_id_part(name, value))
-            };
-            model_id(self.scores.keys().map(part)) == id
+        let seed = Vec::from_iter(self.scores.key(SEED.name).ok());
+        let mut ways = [&[][..], &self.over, &seed].into_iter().unique();
+        let (model, without) =
+            ways.find_map(|without| Some((self.model_with_id(id, without)?, without))).with_context(|| {
+                format!(
+                    "no model of {} has the id {id:?}; name one by an id from `results`, or as KEY=VALUE,…",
+                    self.revision
+                )
+            })?;
+        let condition = |key| match (self.scores.name(key), self.scores.value(&model, key)) {
+            (name, "") if name == VERB_AS.name => {
+                Some(Condition { key: name.into(), values: vec![VerbAs::Vector.to_string()] })
+            }
+            (name, "") if is_about_comparing(name) => None,
+            (name, value) => Some(Condition { key: name.into(), values: vec![value.into()] }),
         };
-        // Release 0.1.0 took an imported column such as `context` for none of its own.
-        let was_it = |model: &Model| {
-            model_id(
-                self.scores.keys().map(|key| literal_id_part(self.scores.name(key), self.scores.value(model, key))),
-            ) == id
-        };
+        Ok(self.scores.keys().filter(|key| !without.contains(key)).filter_map(condition).collect())
+    }
 
+    /// A model whose id this is, once some keys are left out of it.
+    fn model_with_id(&self, id: &str, without: &[Key]) -> Option<Model> {
+        let (keys, mut parts) =
+            (self.scores.keys().filter(|key| !without.contains(key)).collect_vec(), HashMap::default());
+        let mut is_it = |model: &Model| {
+            let mut sums = [0u64; 3];
+            for &key in &keys {
+                let (name, value) = (self.scores.name(key), self.scores.value(model, key));
+                if value.is_empty() {
+                    continue;
+                }
+                // Release 0.1.0 had other ids where verb_as applies, and took an imported `context` for none of its own.
+                let own = *parts.entry((key, value)).or_insert_with(|| {
+                    let part = model_id_part(name, value);
+                    [part, part.wrapping_add(former_id_part(name, value)), literal_id_part(name, value)]
+                });
+                sums = std::array::from_fn(|way| sums[way].wrapping_add(own[way]));
+            }
+            sums.iter().take(if self.revision.imported { 3 } else { 2 }).any(|&sum| model_id([sum]) == id)
+        };
         let rows = || self.scores.datasets().flat_map(|name| self.scores.rows(name).into_iter().flatten());
-        let stored = rows().find(|(row, ..)| self.row_id(*row) == id);
-        let stored = stored.or_else(|| rows().find(|(_, model, _)| self.revision.imported && was_it(model)));
-        let joined = || {
+        let stored =
+            rows().find(|(row, ..)| self.row_id(*row) == id).or_else(|| rows().find(|(_, model, _)| is_it(model)));
+        stored.map(|(_, model, _)| model.clone()).or_else(|| {
             self.targets_of_two_parts().iter().find_map(|target| {
                 let ranking = Ranking::new(&self.scores, &Target::parse(target, &self.scores).ok()?).ok()?;
                 ranking.models().find(|(model, _)| is_it(model)).map(|(model, _)| model.clone())
             })
-        };
-        let model = stored.map(|(_, model, _)| model.clone()).or_else(joined);
-        let model = model.with_context(|| {
-            format!(
-                "no model of {} has the id {id:?}; name one by an id from `results`, or as KEY=VALUE,…",
-                self.revision
-            )
-        })?;
-        let given = self
-            .scores
-            .keys()
-            .filter(|&key| !(self.scores.value(&model, key).is_empty() && is_about_comparing(self.scores.name(key))));
-        Ok(given
-            .map(|key| Condition {
-                key: self.scores.name(key).into(),
-                values: vec![self.scores.value(&model, key).into()],
-            })
-            .collect())
+        })
     }
 }

@@ -1,16 +1,27 @@
 //! The three ways to choose a model, with their picks in one form.
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use itertools::Itertools;
-use semsweep_analysis::{Ablation, Fold, Key, Model, Pick, Ranking, RowId};
+use semsweep_analysis::{Ablation, Fold, Key, Model, Pick, Ranking, RowId, Spread};
 use semsweep_semantics::dataset::Metric;
 use semsweep_semantics::metric::Resampled;
 use semsweep_semantics::score::{Judge, ScoredItems};
 
+use crate::Study;
+use crate::families::Groups;
 use crate::items::Items;
 
 pub const FOLDS: u32 = 5;
 
+#[derive(Clone, Copy)]
+pub enum Method<'a> {
+    Max,
+    Heuristics,
+    /// With so many folds.
+    Cv(&'a Items<'a>, u32),
+}
+
+#[derive(Default)]
 pub struct Picks {
     pub rows: Vec<Picked>,
     /// For heuristics: the parameters as they were fixed.
@@ -19,21 +30,63 @@ pub struct Picks {
 
 pub struct Picked {
     pub model: Model,
+    /// If the picks are by family.
+    pub family: Option<String>,
     /// For cv, on the held-out fold.
     pub score: Option<f64>,
     /// For max and heuristics: the group's highest score.
     pub best: Option<f64>,
     /// For cv: the fold, and the mean over the group's folds.
     pub fold: Option<(usize, Option<f64>)>,
+    /// For cv: each score that the model's is made of, on the held-out fold.
+    pub(crate) held_out: Vec<(RowId, Option<f64>)>,
+}
+
+impl Picked {
+    /// Of its replicates' scores, which for cv are on the held-out fold.
+    pub fn spread(&self, ranking: &Ranking) -> Option<Spread> {
+        let entry = ranking.entry(&self.model)?;
+        if self.held_out.is_empty() {
+            return Some(entry.spread());
+        }
+        let replicates = self.held_out.chunks(entry.rows.len() / entry.scores().len());
+        let scores = replicates
+            .map(|parts| ranking.combine(parts.iter().map(|(_, score)| score.unwrap_or(f64::NAN))))
+            .collect_vec();
+        Some(Spread::of(&scores)).filter(|spread| spread.mean.is_finite())
+    }
 }
 
 impl From<Pick> for Picked {
     fn from(pick: Pick) -> Self {
-        Self { model: pick.model, score: Some(pick.score), best: Some(pick.best), fold: None }
+        Self {
+            model: pick.model,
+            score: Some(pick.score),
+            best: Some(pick.best),
+            fold: None,
+            family: None,
+            held_out: Vec::new(),
+        }
     }
 }
 
 impl Picks {
+    pub fn choose(study: &Study, ranking: &Ranking, groups: &Groups, method: Method) -> Result<Self> {
+        let why = "heuristics take the order of the parameters from an ablation (--method max needs none)";
+        let ablation = matches!(method, Method::Heuristics).then(|| ranking.ablate().context(why)).transpose()?;
+        let mut all = Self::default();
+        for (family, ranking) in study.split(ranking, groups.by_family) {
+            let picks = match (method, &ablation) {
+                (Method::Cv(items, folds), _) => Self::by_cv(items, &ranking, &groups.keys, folds)?,
+                (_, Some(ablation)) => Self::by_heuristics(&ranking, &groups.keys, ablation),
+                (_, None) => Self::by_max(&ranking, &groups.keys),
+            };
+            all.rows.extend(picks.rows.into_iter().map(|pick| Picked { family: family.map(String::from), ..pick }));
+            all.order = picks.order;
+        }
+        Ok(all)
+    }
+
     pub fn by_max(ranking: &Ranking, groups: &[Key]) -> Self {
         Self { rows: ranking.by_max(groups).into_iter().map(Picked::from).collect(), order: Vec::new() }
     }
@@ -105,7 +158,10 @@ fn cross_validate(items: &Items<'_>, ranking: &Ranking<'_>, groups: &[Key], fold
     for group in validated {
         for pick in group.picks {
             let fold = Some((pick.fold, group.mean));
-            picks.push(Picked { model: pick.model, score: pick.held_out, best: None, fold });
+            let rows = ranking.rows_of(&pick.model).unwrap_or_default().iter();
+            let held_out =
+                rows.map(|&row| (row, splits.get(&row).and_then(|folds| folds[pick.fold].held_out))).collect();
+            picks.push(Picked { model: pick.model, family: None, score: pick.held_out, best: None, fold, held_out });
         }
     }
     Ok(picks)

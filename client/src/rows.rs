@@ -5,14 +5,14 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use foldhash::HashMap;
 use itertools::Itertools;
-use semsweep_grid::key::{model_id, model_id_part};
+use semsweep_grid::key::{former_id_part, model_id, model_id_part};
 use semsweep_grid::{parameter_named, parameters};
 use semsweep_jobs::planner::NAMED_METRICS;
 use semsweep_proto::{Client, Evaluation, ResultsPage, ResultsRequest, Revision, Score, Space};
 use tonic::Streaming;
 
-use crate::filter::{Condition, DATASET, ID, METRIC};
-use crate::sweep_name;
+use crate::filter::{Condition, DATASET, FAMILY, ID, METRIC};
+use crate::{families, sweep_name};
 
 /// The columns that say what was measured. All others are parameters.
 pub const MEASURED: [&str; 6] = ["id", "dataset", "metric", "score", "items", "covered"];
@@ -29,6 +29,8 @@ pub struct Row<'a> {
     pub score: &'a Score,
     /// Its space's place among the sweep's.
     pub place: u32,
+    /// Its space's family in a block without a name.
+    pub(crate) default_family: &'a str,
     names: &'a [String],
     sides: [&'a Side<'a>; 2],
 }
@@ -81,12 +83,32 @@ impl<'a> Row<'a> {
             .map(|(&space, &evaluation)| if space.is_empty() { evaluation } else { space })
     }
 
+    pub fn families(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        families::of(self.evaluation, self.default_family)
+    }
+
+    /// `None` if it is no parameter.
+    pub(crate) fn value(&self, key: &str) -> Option<&'a str> {
+        self.names.iter().zip(self.values()).find(|(name, _)| *name == key).map(|(_, value)| value)
+    }
+
     pub fn meets(&self, condition: &Condition) -> bool {
         match condition.key.as_str() {
-            ID => condition.admits(&self.id()),
+            ID => {
+                let former = self
+                    .evaluation
+                    .parameters
+                    .iter()
+                    .chain(&self.space.parameters)
+                    .map(|(name, value)| former_id_part(name, value));
+                condition.admits(&self.id()) || condition.admits(&model_id(former.chain([self.id_part()])))
+            }
+            FAMILY if !self.names.iter().any(|name| name == FAMILY) => {
+                self.families().any(|family| condition.admits(family))
+            }
             DATASET => condition.admits(&self.evaluation.dataset),
             METRIC => condition.admits(&self.evaluation.metric),
-            key => self.names.iter().zip(self.values()).any(|(name, value)| name == key && condition.admits(value)),
+            key => self.value(key).is_some_and(|value| condition.admits(value)),
         }
     }
 }
@@ -140,10 +162,10 @@ impl Rows {
                         space_side.values[*place] = implied.value;
                     }
                 }
-                let mut has_metrics = false;
+                let (default_family, mut has_metrics) = (families::default_of(space), false);
                 for score in &space.scores {
                     let Some((evaluation, side)) = evaluations.get(score.measure as usize) else { continue };
-                    take(Row { space, evaluation, score, place, names, sides: [&space_side, side] })?;
+                    take(Row { space, evaluation, score, place, default_family, names, sides: [&space_side, side] })?;
                     // All of a program's metrics are one of the sweep's scores.
                     let is_metric = evaluation.metric == NAMED_METRICS && !revision.imported;
                     seen += u64::from(!(is_metric && has_metrics));

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
+use foldhash::HashMap;
 use itertools::Itertools;
 
 use semsweep_analysis::{Key, Model, Ranking, RowId, Scores, Target};
@@ -14,6 +15,7 @@ use semsweep_semantics::dataset::Metric;
 use crate::filter::{self, Condition};
 use crate::output::{Cell, Format};
 use crate::rows::{self, Rows};
+use crate::warnings::PassedOver;
 
 /// A dataset's name as a target has it.
 pub fn as_target(name: &str) -> String {
@@ -31,7 +33,14 @@ pub struct Study {
     pub scores: Scores,
     /// A warning, if it is.
     pub unfinished: Option<String>,
+    /// What else the reader should be told.
+    pub notes: Vec<String>,
+    /// Models that differ only in these keys count as one.
+    pub over: Vec<Key>,
+    /// The places of the only items that count, for the datasets that have such.
+    pub(crate) shared_items: HashMap<String, Vec<usize>>,
     pub(crate) space_keys: Arc<[String]>,
+    pub(crate) default_families: Arc<[String]>,
     /// For each of the scores.
     facts: Arc<[Facts]>,
 }
@@ -42,7 +51,7 @@ pub struct Facts {
     pub(crate) space: usize,
     /// The place of its dataset and comparator among the header's.
     pub(crate) comparator: usize,
-    id_part: u64,
+    pub(crate) id_part: u64,
     /// How many of the sweep's spaces come before its own.
     tried_before: u32,
     pub score: Option<f64>,
@@ -54,8 +63,9 @@ impl Study {
     pub async fn load(client: &Client, sweep: &str, conditions: &[String]) -> Result<Self> {
         let mut rows = Rows::open(client, sweep).await?;
         let conditions = filter::conditions(conditions, &rows.header)?;
-        let (about_parameters, about_rows): (Vec<_>, Vec<_>) =
-            conditions.into_iter().partition(filter::Condition::is_about_a_parameter);
+        let (about_parameters, about_rows): (Vec<_>, Vec<_>) = conditions
+            .into_iter()
+            .partition(|condition| rows.header.parameters.contains(&condition.key) && condition.is_about_a_parameter());
         let mut scores = Scores::new(&rows.header.parameters);
         for parameter in parameters().iter().filter(|parameter| parameter.may_be_off()) {
             if let Ok(key) = scores.key(parameter.name) {
@@ -70,10 +80,20 @@ impl Study {
                 scores.add_dataset(dataset);
             }
         }
-        let (mut space_keys, mut facts) = (Vec::<String>::new(), Vec::new());
+        let (mut space_keys, mut facts) = (Vec::new(), Vec::<Facts>::new());
+        let (mut default_families, mut families) = (Vec::new(), Vec::<String>::new());
         let take = |row: rows::Row| {
+            if facts.is_empty() {
+                families.extend(
+                    row.families()
+                        .filter(|family| families.iter().all(|known| known != family))
+                        .map(String::from)
+                        .collect_vec(),
+                );
+            }
             if about_rows.iter().all(|condition| row.meets(condition)) {
-                if space_keys.last() != Some(&row.space.key) {
+                if facts.last().is_none_or(|last| last.tried_before != row.place) {
+                    default_families.push(row.default_family.to_owned());
                     space_keys.push(row.space.key.clone());
                 }
                 scores.push(&row.evaluation.dataset, row.values(), row.score.score);
@@ -91,15 +111,82 @@ impl Study {
         };
         let unfinished = rows.for_each(take).await?;
         if facts.is_empty() {
+            let wanted = about_rows
+                .iter()
+                .filter(|condition| condition.key == filter::FAMILY)
+                .flat_map(|condition| &condition.values);
+            if let Some(stranger) = wanted.into_iter().find(|wanted| !families.is_empty() && !families.contains(wanted))
+            {
+                bail!(semsweep_grid::unknown(filter::FAMILY, stranger, &families));
+            }
             bail!(
                 "{} has no scores {}",
                 rows.revision(),
                 if about_rows.is_empty() { "yet; see `semsweep status`" } else { "that meet --where" }
             );
         }
-        let (space_keys, facts) = (space_keys.into(), facts.into());
-        Self { revision: rows.revision(), header: rows.header, scores, unfinished, space_keys, facts }
-            .only(&about_parameters)
+        let whole = Self {
+            revision: rows.revision(),
+            header: rows.header,
+            scores,
+            unfinished,
+            notes: Vec::new(),
+            over: Vec::new(),
+            shared_items: HashMap::default(),
+            space_keys: space_keys.into(),
+            default_families: default_families.into(),
+            facts: facts.into(),
+        };
+        if about_parameters.is_empty() {
+            return Ok(whole);
+        }
+        let mut study = whole.clone().only(&about_parameters)?;
+        study.notes.extend(whole.passed_over(&study, &about_parameters)?.note());
+        Ok(study)
+    }
+
+    fn passed_over(&self, narrowed: &Self, conditions: &[Condition]) -> Result<PassedOver> {
+        let keys: Vec<Key> = conditions.iter().map(|condition| self.scores.key(&condition.key)).try_collect()?;
+        let (kept, mut passed_over) = (narrowed.rows(), PassedOver::default());
+        for dataset in self.scores.datasets() {
+            let rows = self.scores.rows(dataset)?.collect_vec();
+            let applies = |key| rows.iter().any(|(_, model, _)| !self.scores.value(model, key).is_empty());
+            let tests = conditions.iter().zip(&keys).filter(|(_, key)| applies(**key)).collect_vec();
+            for (row, model, _) in rows.iter().filter(|(row, ..)| kept.binary_search(row).is_err()) {
+                let values = tests.iter().map(|&(condition, &key)| (condition, self.scores.value(model, key)));
+                let failed = values
+                    .filter(|(condition, value)| !condition.admits(value))
+                    .map(|(condition, value)| (condition, Some(value)));
+                if failed.clone().next().is_some() {
+                    passed_over.add(self.facts(*row).id_part, failed);
+                }
+            }
+        }
+        Ok(passed_over)
+    }
+
+    /// In rising order.
+    pub fn rows(&self) -> Vec<RowId> {
+        self.scores
+            .datasets()
+            .flat_map(|name| self.scores.rows(name).into_iter().flatten())
+            .map(|(row, ..)| row)
+            .sorted()
+            .collect()
+    }
+
+    /// Gives some rows another score, with the number of items that it is from.
+    pub(crate) fn rescore(&mut self, scores: &HashMap<RowId, (Option<f64>, u32)>) {
+        self.scores.rescore(&|row| scores.get(&row).map(|(score, _)| *score));
+        let mut facts = self.facts.to_vec();
+        for (row, &(score, items)) in scores {
+            facts[row.0] = Facts { score, items: Some(items), covered: Some(items), ..facts[row.0] };
+        }
+        self.facts = facts.into();
+    }
+
+    pub fn dataset_of(&self, row: RowId) -> &str {
+        &self.header.measures[self.facts(row).comparator].dataset
     }
 
     /// As if the sweep had only the models that meet some conditions on parameters.
@@ -163,11 +250,11 @@ impl Study {
     }
 
     pub fn ranking(&self, target: &str) -> Result<Ranking<'_>> {
-        Ok(Ranking::new(&self.scores, &self.target(target)?)?)
+        Ok(Ranking::new(&self.scores, &self.target(target)?)?.over(&self.over))
     }
 
     pub fn dataset_ranking(&self, name: &str) -> Result<Ranking<'_>> {
-        Ok(Ranking::new(&self.scores, &Target::dataset(name, &self.scores)?)?)
+        Ok(Ranking::new(&self.scores, &Target::dataset(name, &self.scores)?)?.over(&self.over))
     }
 
     pub fn keys(&self, names: &[String]) -> Result<Vec<Key>> {
@@ -186,7 +273,12 @@ impl Study {
 
     /// The parameters that get a column in a table of this ranking's models.
     pub fn shown_keys(ranking: &Ranking, format: Format) -> Vec<Key> {
-        if format.is_for_people() { ranking.varying_keys() } else { ranking.used_keys() }
+        if format.is_for_people() { Self::telling_keys(ranking) } else { ranking.used_keys() }
+    }
+
+    /// The parameters that have several values where they apply.
+    pub fn telling_keys(ranking: &Ranking) -> Vec<Key> {
+        ranking.varying_keys().into_iter().filter(|&key| !ranking.is_fixed(key)).collect()
     }
 
     pub fn names<'a>(&'a self, keys: &'a [Key]) -> impl Iterator<Item = &'a str> {

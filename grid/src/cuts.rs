@@ -84,7 +84,7 @@ pub(crate) fn score_jobs(
     evaluations: &[Wanted],
 ) -> Result<Vec<ScoreJob>> {
     let dataset = &manifest.datasets[evaluations[0].0.dataset];
-    let label = format!("{} on {}", dataset.name, spaces[0].source());
+    let label = format!("{} on {}", dataset.name, spaces[0].title());
     if let (true, &RowSource::Dense(program), (evaluation, scores)) = (dataset.is_metrics, rows, evaluations[0]) {
         let record = |space: &&GridSpace| Record { program, space: space.key, evaluation: evaluation.key };
         return Ok(spaces

@@ -128,6 +128,18 @@ impl<'a> Inputs<'a> {
         Ok(self.texts.entry(recipe).or_insert(text).clone())
     }
 
+    /// The job that reads a space's corpus, before any word is removed or joined.
+    pub fn reading(&mut self, space: &GridSpace) -> Result<JobKey> {
+        let recipe = TextRecipe { stopwords: None, joining: None, ..TextRecipe::of(space)? };
+        match self.texts.get(&recipe) {
+            Some(text) => Ok(text.vocabulary),
+            None => {
+                let text = self.add_text(&recipe);
+                Ok(self.texts.entry(recipe).or_insert(text).vocabulary)
+            }
+        }
+    }
+
     fn add_text(&mut self, recipe: &TextRecipe) -> Text {
         let (corpus, chunk_tokens) = (&self.manifest.corpora[recipe.corpus], self.manifest.chunk_tokens);
         let (terms, max_tokens) = (recipe.terms, recipe.max_tokens);

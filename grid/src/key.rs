@@ -1,5 +1,9 @@
 //! The keys that only a grid needs, and a model's short name.
 
+use semsweep_jobs::planner::{FAMILIES, ID_DIGITS};
+use semsweep_semantics::operator::VerbAs;
+
+use crate::parameter::VERB_AS;
 use crate::parameter_named;
 use crate::settings::Parameter;
 
@@ -13,7 +17,17 @@ semsweep_jobs::keys! {
 /// One parameter's part in a model's short name. Parts add up, so their order does not matter.
 pub fn model_id_part(name: &str, value: &str) -> u64 {
     let is_implied = parameter_named(name).and_then(Parameter::implied).is_some_and(|implied| implied.value == value);
-    if is_implied { 0 } else { literal_id_part(name, value) }
+    if is_implied || name == FAMILIES || is_verb_vector(name, value) { 0 } else { literal_id_part(name, value) }
+}
+
+/// A model takes verbs as vectors on any dataset, though only on one of verbs does it say so.
+fn is_verb_vector(name: &str, value: &str) -> bool {
+    name == VERB_AS.name && value == VerbAs::Vector.to_string()
+}
+
+/// What release 0.1.0 added to an id for this value, which gave one model two ids. Those are still accepted.
+pub fn former_id_part(name: &str, value: &str) -> u64 {
+    if is_verb_vector(name, value) { literal_id_part(name, value) } else { 0 }
 }
 
 /// The same, even for a value that is implied.
@@ -24,9 +38,8 @@ pub fn literal_id_part(name: &str, value: &str) -> u64 {
 
 /// A model's short name. It starts with a letter so that no spreadsheet reads it as a number.
 pub fn model_id(parts: impl IntoIterator<Item = u64>) -> String {
-    const DIGITS: &[u8; 32] = b"0123456789abcdefghjkmnpqrstvwxyz";
     let sum = parts.into_iter().fold(0, u64::wrapping_add);
     std::iter::once('m')
-        .chain((0..9).map(|digit| char::from(DIGITS[(sum >> (59 - 5 * digit)) as usize % 32])))
+        .chain((0..9).map(|digit| char::from(ID_DIGITS.as_bytes()[(sum >> (59 - 5 * digit)) as usize % 32])))
         .collect()
 }

@@ -196,6 +196,9 @@ impl DatasetEntry {
 #[serde(deny_unknown_fields)]
 pub struct Block {
     pub line: u64,
+    /// The family of its models.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
     pub keys: BTreeMap<String, Values>,
 }
 

@@ -3,17 +3,19 @@
 use std::collections::BTreeSet;
 
 use itertools::Itertools;
-use semsweep_jobs::Catalogue;
 use semsweep_jobs::blob::Blob;
 use semsweep_jobs::json::{parse_exactly, to_json};
 use semsweep_jobs::key::{JobKey, RevisionKey, SpaceKey};
 use semsweep_jobs::planner::*;
+use semsweep_jobs::{Catalogue, Output};
+use semsweep_kinds::text::StoredVocabulary;
 
 use crate::expand::Expansion;
 use crate::full_model::FullModel;
 use crate::inputs::Inputs;
+use crate::key::model_id_part;
 use crate::manifest::Manifest;
-use crate::parameter::{CONTEXT, PROGRAM};
+use crate::parameter::{CONTEXT, MAX_TOKENS, PROGRAM, UNIT};
 use crate::settings::Kind;
 use crate::{Error, Result, model, parameters, params, plan, search, sheet};
 
@@ -36,10 +38,37 @@ impl Planner for Grid {
             Kind::Number(.., None) => ColumnKind::Number,
             _ => ColumnKind::Text,
         };
-        parameters()
-            .iter()
-            .map(|parameter| Column { name: parameter.name, kind: kind(parameter.kind), implied: parameter.implied() })
-            .collect()
+        let mut columns = Vec::new();
+        for parameter in parameters() {
+            columns.push(Column { name: parameter.name, kind: kind(parameter.kind), implied: parameter.implied() });
+            // A view can gain columns only at its end, so these keep their place before any later parameter.
+            if parameter.name == PROGRAM.name {
+                columns.extend([("id", ColumnKind::Id), ("family", ColumnKind::Family)].map(|(name, kind)| Column {
+                    name,
+                    kind,
+                    implied: None,
+                }));
+            }
+        }
+        columns
+    }
+
+    fn id_part(&self, parameters: &Parameters) -> u64 {
+        parameters.iter().map(|(name, value)| model_id_part(name, value)).fold(0, u64::wrapping_add)
+    }
+
+    fn readings(&self, manifest: &str) -> Result<Vec<(String, Option<u64>, JobKey)>> {
+        let manifest: Manifest = parse_exactly(manifest)?;
+        let (expansion, mut inputs, mut readings) =
+            (Expansion::new(&manifest)?, Inputs::new(&manifest), BTreeSet::new());
+        for space in expansion.spaces.iter().filter(|space| space.settings.has(&UNIT)).unique_by(|space| space.rows) {
+            readings.insert((space.source().into(), space.settings.get(&MAX_TOKENS)?, inputs.reading(space)?));
+        }
+        Ok(readings.into_iter().collect())
+    }
+
+    fn tokens_read(&self, output: &Output) -> Option<u64> {
+        output.value::<StoredVocabulary>().map(|vocabulary| vocabulary.tokens)
     }
 
     fn read(&self, manifest: &str, lost: &BTreeSet<JobKey>) -> Result<Box<dyn Sweep>> {
@@ -141,11 +170,12 @@ impl Sweep for GridSweep {
             outline.spaces.push(OutlineSpace { set: space.set, key: space.key, parameters: &space.settings.0 });
         }
         for (set, places) in expansion.sets.iter().enumerate() {
-            for &place in places {
+            for (within, &place) in places.iter().enumerate() {
                 let evaluation = &expansion.evaluations[place];
                 let dataset = &manifest.datasets[evaluation.dataset];
                 let metric = if dataset.is_metrics { NAMED_METRICS.into() } else { dataset.metric.to_string() };
-                let (key, parameters) = (evaluation.key, &evaluation.settings.0);
+                let labelled = expansion.labelled.get(set).and_then(|labelled| labelled.get(within));
+                let (key, parameters) = (evaluation.key, &labelled.unwrap_or(&evaluation.settings).0);
                 outline.evaluations.push(OutlineEvaluation {
                     set,
                     place,
@@ -154,6 +184,19 @@ impl Sweep for GridSweep {
                     metric,
                     parameters,
                 });
+            }
+        }
+        if !expansion.labelled.is_empty() {
+            // Under other families, the same evaluation has another place.
+            let distinct = outline
+                .evaluations
+                .iter()
+                .map(|evaluation| (evaluation.place, evaluation.parameters))
+                .sorted()
+                .dedup()
+                .collect_vec();
+            for evaluation in &mut outline.evaluations {
+                evaluation.place = distinct.partition_point(|other| *other < (evaluation.place, evaluation.parameters));
             }
         }
         outline

@@ -4,7 +4,7 @@ use semsweep_jobs::key::{EvaluationKey, JobKey, SpaceKey};
 use semsweep_semantics::score::{Comparator, Space};
 
 use crate::key::RowsKey;
-use crate::parameter::{CORPUS, PROGRAM, STOPWORDS, VECTORS};
+use crate::parameter::*;
 use crate::settings::Settings;
 
 pub struct GridSpace {
@@ -34,6 +34,14 @@ impl GridSpace {
             .iter()
             .filter_map(|parameter| self.settings.0.get(parameter.name))
             .collect()
+    }
+
+    /// For messages: its source, and what sets it apart from a count space of all of that.
+    pub(crate) fn title(&self) -> String {
+        let keys = [MODEL, SVD, MAX_TOKENS].into_iter().filter(|_| self.settings.has(&UNIT));
+        let given = keys.filter_map(|key| Some(format!("{}={}", key.name, self.settings.0.get(key.name)?)));
+        let given: Vec<String> = given.filter(|pair| pair != "model=count").collect();
+        if given.is_empty() { self.source().into() } else { format!("{} ({})", self.source(), given.join(",")) }
     }
 
     /// Its program's name, its corpus's or its file's, for messages.

@@ -7,6 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 
+use crate::Output;
 use crate::blob::Blob;
 use crate::catalogue::Catalogue;
 use crate::error::Result;
@@ -24,6 +25,21 @@ pub trait Planner: Send + Sync {
 
     /// What it takes for a client to use one space of a stored sweep.
     fn export(&self, manifest: &str, space: SpaceKey) -> Result<Export>;
+
+    /// A space's or an evaluation's part in the ids of its models. An id spells the top 45 bits of the two parts' sum.
+    fn id_part(&self, _parameters: &Parameters) -> u64 {
+        0
+    }
+
+    /// The jobs that read a stored sweep's corpora, each with the corpus's name and where it is cut.
+    fn readings(&self, _manifest: &str) -> Result<Vec<(String, Option<u64>, JobKey)>> {
+        Ok(Vec::new())
+    }
+
+    /// How many tokens such a job has read.
+    fn tokens_read(&self, _output: &Output) -> Option<u64> {
+        None
+    }
 
     /// What a stored sweep searches, if it does.
     fn search(&self, _manifest: &str) -> Option<Search> {
@@ -114,6 +130,13 @@ pub enum Proposal {
 /// The `metric` of an evaluation that stands for whichever metrics a program names. Each of those is shown as a dataset.
 pub const NAMED_METRICS: &str = "metrics";
 
+/// Among an evaluation's parameters: the names of the grid blocks that it is in, with commas between. An empty name
+/// stands for the default. It is a label, and in no id.
+pub const FAMILIES: &str = "in families";
+
+/// The digits of a model's id.
+pub const ID_DIGITS: &str = "0123456789abcdefghjkmnpqrstvwxyz";
+
 pub struct Column {
     pub name: &'static str,
     pub kind: ColumnKind,
@@ -141,6 +164,9 @@ pub enum ColumnKind {
     Integer,
     Number,
     Text,
+    /// These two are no parameters, but follow from them.
+    Id,
+    Family,
 }
 
 pub type Parameters = BTreeMap<String, String>;

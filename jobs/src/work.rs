@@ -26,6 +26,8 @@ pub struct Needs {
     pub is_parallel: bool,
     /// The threads that it takes if that number is fixed, or else 0. A worker with fewer gives it all that it has.
     pub threads: u32,
+    /// Whether it is a training or the like. Other jobs of its sweep go first, so that the first results come early.
+    pub is_long: bool,
     /// What the worker must understand beyond the stage's version. Work with a new field names a feature here, so that
     /// the keys of other work can stay as they are.
     pub features: Vec<String>,
@@ -47,6 +49,10 @@ pub fn is_granted(feature: &str) -> bool {
 }
 
 impl Needs {
+    pub fn long(self) -> Self {
+        Self { is_long: true, ..self }
+    }
+
     pub fn one_thread(memory: u64) -> Self {
         Self { memory, ..Self::default() }
     }

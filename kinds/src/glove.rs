@@ -60,6 +60,7 @@ impl Work for GloveWork {
         let cells = 8 * self.slices.iter().map(Blob::size).max().unwrap_or(0);
         memory::any_threads((6 * self.vocabulary.blob.size() + cells).saturating_add(matrices as u64))
             .with_feature(Some(MORE_MODELS))
+            .long()
     }
 
     fn run(&self, host: &Host) -> Result<Output> {

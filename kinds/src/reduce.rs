@@ -69,6 +69,7 @@ impl Work for ReduceWork {
         let counts = 8 * self.slices.iter().map(Blob::size).sum::<u64>();
         memory::any_threads(6 * self.vocabulary.size() + self.columns.memory() + counts + factors)
             .with_feature(more_models_if(!self.svd.is_from_first_release()))
+            .long()
     }
 
     fn run(&self, host: &Host) -> Result<Output> {

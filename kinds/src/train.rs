@@ -67,6 +67,7 @@ impl Work for TrainWork {
         let matrices = self.text.vocabulary.terms_reaching(self.sgns.min_count) * bytes_a_row;
         memory::any_threads(self.reading_memory().saturating_add(matrices as u64))
             .with_feature(more_models_if(self.sgns.architecture != Architecture::SkipGram))
+            .long()
     }
 
     fn run(&self, host: &Host) -> Result<Output> {

@@ -11,13 +11,17 @@ use crate::node::Node;
 pub(crate) fn load(node: Node) -> Result<Block> {
     let mut block = Block { line: node.line(), ..Block::default() };
     for entry in node.entries()? {
+        if entry.name == "name" {
+            block.name = Some(entry.text()?);
+            continue;
+        }
         if entry.name == PARAMS {
             for own in entry.entries()? {
                 block.keys.insert(params::column(own.name), values(own, |node| Ok(params::spell(&node.json()?)))?);
             }
             continue;
         }
-        let names = parameters().iter().map(|parameter| parameter.name).chain([PARAMS]);
+        let names = parameters().iter().map(|parameter| parameter.name).chain([PARAMS, "name"]);
         let parameter = parameter_named(entry.name).ok_or_else(|| entry.fault(unknown("key", entry.name, names)))?;
         let spell = |node: Node| parameter.canonical(&node.text()?).map_err(|fault| node.fault(fault));
         block.keys.insert(entry.name.into(), values(entry, spell)?);

@@ -29,7 +29,7 @@ impl Sweep {
         let mut manifest = Manifest {
             corrected: corrected(&corpora, &vectors),
             datasets: vec![sheet::dataset()],
-            blocks: vec![Block { line: 1, keys }],
+            blocks: vec![Block { line: 1, name: None, keys }],
             chunk_tokens: CHUNK_TOKENS,
             inputs,
             corpora,

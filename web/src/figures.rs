@@ -6,8 +6,9 @@ use anyhow::Result;
 use itertools::Itertools;
 use maud::{Markup, Render, html};
 use rayon::prelude::*;
-use semsweep_analysis::{Ablation, Key, Model, Ranking};
+use semsweep_analysis::{Key, Model, Ranking};
 use semsweep_client::Study;
+use semsweep_client::ablation::{Finding, Findings};
 use semsweep_client::output::{Cell, Format, Table};
 
 use crate::plot::{self, Axis, Dot, Facet, Pen, Point, Series};
@@ -55,21 +56,38 @@ impl Figure {
         Ok(bytes)
     }
 
-    pub fn ablation(study: &Study, target: &str, ablation: &Ablation) -> Self {
-        let values = ablation.partial_r2.iter().map(|&(key, partial)| (study.scores.name(key), partial)).collect_vec();
-        let caption = format!(
-            "What a regression of {target} on all parameters and their pairs loses without each one. With all, the adjusted R² is {:.4}.",
-            ablation.full_r2
-        );
+    pub fn ablation(study: &Study, target: &str, findings: &Findings) -> Self {
+        let name = |row: &Finding| row.model.into_iter().chain([study.scores.name(row.key)]).join(": ");
+        let shown = findings
+            .rows
+            .iter()
+            .filter(|row| !row.is_fixed)
+            .filter_map(|row| Some((name(row), row.partial_r2?)))
+            .collect_vec();
+        let rest = match findings.rows.first().and_then(|row| row.full_r2) {
+            Some(full_r2) => format!("With all, the adjusted R² is {full_r2:.4}."),
+            None => "Each kind of model has a fit of its own, and model has the share of the variance that lies between the kinds.".into(),
+        };
+        let caption =
+            format!("What a regression of {target} on all parameters and their pairs loses without each one. {rest}");
+        let row = |row: &Finding| {
+            let cells = [study.scores.name(row.key).to_owned().into(), row.partial_r2.into(), row.full_r2.into()];
+            cells.into_iter().chain(findings.is_mixed.then(|| row.model.map(String::from).into())).collect()
+        };
         Self {
             name: "ablation".into(),
-            svg: plot::bars(&caption, "partial R²", &values),
+            svg: plot::bars(
+                &caption,
+                "partial R²",
+                &shown.iter().map(|(name, partial)| (name.as_str(), *partial)).collect_vec(),
+            ),
             caption,
-            columns: ["parameter", "partial_r2", "full_r2"].map(String::from).into(),
-            rows: values
-                .iter()
-                .map(|&(name, partial)| vec![name.to_owned().into(), partial.into(), ablation.full_r2.into()])
+            columns: ["parameter", "partial_r2", "full_r2"]
+                .into_iter()
+                .chain(findings.is_mixed.then_some("model"))
+                .map(String::from)
                 .collect(),
+            rows: findings.rows.iter().map(row).collect(),
         }
     }
 

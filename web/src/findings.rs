@@ -5,9 +5,9 @@ use itertools::Itertools;
 use maud::{Markup, html};
 use rayon::prelude::*;
 use semsweep_analysis::{Key, Model, Ranking};
-use semsweep_client::Study;
 use semsweep_client::output::Cell;
 use semsweep_client::picks::Picks;
+use semsweep_client::{Study, ablation, warnings};
 
 use crate::figures::{Figure, MOST_SERIES};
 use crate::html::{self, advice};
@@ -72,7 +72,7 @@ pub fn picks_table(id: &str, study: &Study, keys: &[Key], picks: &Picks, link: L
 impl Findings {
     /// `prefix` keeps the ids of one target's tables apart from another's.
     pub fn new(study: &Study, ranking: &Ranking, question: &Question, prefix: &str, link: Linker) -> Result<Self> {
-        let (scores, target, varying) = (&study.scores, question.target, ranking.varying_keys());
+        let (scores, target, varying) = (&study.scores, question.target, Study::telling_keys(ranking));
         let values = |key| scores.domain(key).len() - 1;
         let named = |name| scores.key(name).ok().filter(|key| varying.contains(key));
         let widest = varying.iter().copied().filter(|&key| values(key) <= MOST_TICKS).max_by_key(|&key| values(key));
@@ -95,6 +95,7 @@ impl Findings {
             .iter()
             .flat_map(|ablation| &ablation.partial_r2)
             .map(|(key, _)| *key)
+            .filter(|key| varying.contains(key))
             .chain(varying.clone())
             .unique()
             .collect_vec();
@@ -118,7 +119,11 @@ impl Findings {
                 )
             },
         );
-        let (bars, scatter) = (ablation.as_ref().map(|ablation| Figure::ablation(study, target, ablation)), scatter?);
+        let explained = ablation::Findings::new(study, ranking);
+        let (bars, scatter) =
+            (explained.as_ref().map(|explained| Figure::ablation(study, target, explained)), scatter?);
+        let cautions =
+            explained.iter().flat_map(|explained| explained.warnings.clone()).chain(warnings::left_out(ranking));
         let best = by_max
             .rows
             .iter()
@@ -131,7 +136,7 @@ impl Findings {
                 (advice("There is one model, so there is nothing to compare. Give some keys of the grid a list of values, and run the sweep again."))
             } @else {
                 @if let Some(figure) = &search { h3 { "The search" } (figure) }
-                @if let Some(bias) = study.bias() { p.note { "Take care: " (bias) "." } }
+                @for caution in cautions { p.note { "Take care: " (caution) "." } }
                 div.columns {
                     div {
                         h3 { "Which parameters matter" }

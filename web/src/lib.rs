@@ -1,4 +1,4 @@
-//! The dashboard and the report. Both show the same figures, which take their numbers from `analysis`.
+//! The dashboard, the report and the figures for a paper. All take their numbers from `analysis`.
 //!
 //! This crate is a part of the `semsweep` program and has no stable interface of its own.
 #![doc(hidden)]
@@ -7,10 +7,12 @@ mod dashboard;
 mod figures;
 mod findings;
 mod html;
+mod picture;
 mod plot;
 mod report;
 
 pub use dashboard::{Dashboard, ROUTES};
+pub use picture::{Medium, picture};
 pub use report::Report;
 
 const STYLE: &str = include_str!("../assets/style.css");

@@ -5,7 +5,7 @@ use std::io::Write;
 use anyhow::Result;
 use itertools::Itertools;
 use rayon::prelude::*;
-use semsweep_analysis::Ranking;
+use semsweep_client::Study;
 use semsweep_proto::Revision;
 
 use crate::printing;
@@ -20,7 +20,7 @@ pub async fn show(session: &Session, revision: &Revision) -> Result<Vec<String>>
     let datasets = study.scores.datasets().collect_vec().into_par_iter();
     let rankings: Vec<_> = datasets.map(|name| (name, study.dataset_ranking(name).ok())).collect();
     let keys =
-        rankings.iter().flat_map(|(_, ranking)| ranking).flat_map(Ranking::varying_keys).sorted().dedup().collect_vec();
+        rankings.iter().flat_map(|(_, ranking)| ranking).flat_map(Study::telling_keys).sorted().dedup().collect_vec();
 
     writeln!(std::io::stdout(), "The best models of {}:\n", printable(&revision.to_string()))?;
     let mut table = printing::table(

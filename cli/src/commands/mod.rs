@@ -14,13 +14,16 @@ mod manage;
 mod model;
 mod mrds;
 mod plan;
+mod plot;
 mod relevance;
 mod report;
 mod results;
+mod revisions;
 mod run;
 mod select;
 mod status;
 mod submit;
+mod table;
 mod token;
 mod transfer;
 mod web;
@@ -61,6 +64,7 @@ pub enum Command {
     Plan(plan::Plan),
     Run(run::Run),
     Status(status::Status),
+    Revisions(revisions::Revisions),
     Logs(logs::Logs),
     Results(results::Results),
     Select(select::Select),
@@ -68,11 +72,14 @@ pub enum Command {
     Transfer(transfer::Transfer),
     Compare(compare::Compare),
     Mrds(mrds::Mrds),
+    Table(table::Table),
+    Plot(plot::Plot),
     Report(report::Report),
     Web(web::Web),
     Neighbours(model::Neighbours),
     Analogy(model::Analogy),
     Similarity(model::Similarity),
+    Explain(model::Explain),
     Export(model::Export),
     Import(import::Import),
     #[command(subcommand)]
@@ -132,10 +139,14 @@ impl Command {
             Self::Ablate(command) => with_session!(place.open(), |session| command.run(&session.client)),
             Self::Transfer(command) => with_session!(place.open(), |session| command.run(&session.client)),
             Self::Compare(command) => with_session!(place.open(), |session| command.run(&session.client)),
+            Self::Table(command) => with_session!(place.open(), |session| command.run(&session.client)),
+            Self::Plot(command) => with_session!(place.open(), |session| command.run(&session.client)),
+            Self::Revisions(command) => with_session!(place.open(), |session| command.run(&session.client)),
             Self::Mrds(command) => command.run(place).await,
             Self::Neighbours(command) => with_session!(place.open_for_a_model(), |session| command.run(&session)),
             Self::Analogy(command) => with_session!(place.open_for_a_model(), |session| command.run(&session)),
             Self::Similarity(command) => with_session!(place.open_for_a_model(), |session| command.run(&session)),
+            Self::Explain(command) => with_session!(place.open_for_a_model(), |session| command.run(&session)),
             Self::Export(command) => with_session!(place.open_for_a_model(), |session| command.run(&session)),
             Self::Import(command) => command.run(place).await,
             Self::Relevance(command) => command.run(place).await,

@@ -2,8 +2,8 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use semsweep_client::sweep_name;
-use semsweep_proto::{Client, ProvenanceRequest};
+use semsweep_client::revisions::provenance;
+use semsweep_proto::Client;
 
 use crate::files::write_file;
 use crate::logging;
@@ -31,9 +31,7 @@ pub struct Report {
 impl Report {
     pub async fn run(self, client: &Client) -> Result<()> {
         let study = self.reading.load(client).await?;
-        let request = &ProvenanceRequest { sweep: Some(sweep_name(&study.revision.to_string())) };
-        let provenance =
-            client.call(|link| async move { link.sweeps().provenance(request.clone()).await }).await?.into_inner();
+        let provenance = provenance(client, &study.revision.to_string(), false).await?;
         let report = semsweep_web::Report::new(
             &study,
             &provenance,

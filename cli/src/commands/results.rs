@@ -1,10 +1,10 @@
 use anyhow::Result;
 use semsweep_client::Study;
-use semsweep_client::listing::{intervals, write_items, write_scores};
+use semsweep_client::listing::{Reworked, write_items, write_scores};
 use semsweep_client::output::Format;
 use semsweep_proto::Client;
 
-use crate::reading::{Reading, open_items};
+use crate::reading::{Reading, open_items, share_items};
 use crate::{logging, printing};
 
 /// Write a sweep's scores, a row each, or with --items what a model makes of each item
@@ -26,6 +26,9 @@ pub struct Results {
     /// Add each score's 95% bootstrap interval over its items. That scores each model again, so choose some with --where
     #[arg(long, conflicts_with = "items")]
     interval: bool,
+    /// Score each model on the items that all the models which --where leaves cover
+    #[arg(long, conflicts_with = "items")]
+    shared_items: bool,
 }
 
 impl Results {
@@ -36,12 +39,17 @@ impl Results {
             return write_items(&study, &items, self.model.as_deref(), self.format, printing::table);
         }
         let Reading { sweep, conditions } = &self.reading;
-        let mut found = None;
-        if self.interval {
-            let study = Study::load(client, sweep, conditions).await?;
-            found = Some(intervals(&study, &open_items(client, &study, "--interval").await?)?);
+        let mut reworked = Reworked::default();
+        if self.interval || self.shared_items {
+            let mut study = Study::load(client, sweep, conditions).await?;
+            if self.shared_items {
+                let rows = study.rows();
+                share_items(client, &mut study, &rows).await?;
+            }
+            let items = if self.interval { Some(open_items(client, &study, "--interval").await?) } else { None };
+            reworked = Reworked::new(&study, items.as_ref())?;
         }
-        for warning in write_scores(client, sweep, conditions, found.as_ref(), self.format, printing::table).await? {
+        for warning in write_scores(client, sweep, conditions, &reworked, self.format, printing::table).await? {
             logging::warn(&warning);
         }
         Ok(())

@@ -2,18 +2,21 @@ use std::io::{Write, stdout};
 
 use anyhow::Result;
 use itertools::Itertools;
-use semsweep_analysis::{Model, Ranking, RowId, Target};
+use rayon::prelude::*;
+use semsweep_analysis::{Entry, Model, Ranking, Target};
 use semsweep_grid::parameter::OPERATOR;
 use semsweep_grid::parameter_named;
 use semsweep_grid::params::{self, PARAMS};
 use semsweep_proto::Client;
 
 use super::init::quoted;
-use crate::printing;
-use crate::reading::{Grouping, Method, Reading, open_items};
+use crate::reading::{Analysing, Grouping, Method, open_items};
+use crate::{logging, printing};
 use semsweep_client::Study;
+use semsweep_client::filter::FAMILY;
 use semsweep_client::items::Items;
 use semsweep_client::output::{Cell, Format, printable};
+use semsweep_client::paper::highest;
 use semsweep_client::picks::{Picks, intervals};
 
 /// Choose a model in each group, and show its scores on every dataset
@@ -23,8 +26,8 @@ use semsweep_client::picks::{Picks, intervals};
   semsweep select thesis --on '(simlex+men)+(ks14:add+gs11:add)' --by dimensionality --format toml")]
 pub struct Select {
     #[command(flatten)]
-    reading: Reading,
-    /// A dataset, DATASET:OPERATOR, or a sum of those with brackets
+    analysing: Analysing,
+    /// A dataset, DATASET:OPERATOR, a sum of those with brackets, or mean(A, B)
     #[arg(long, value_name = "TARGET")]
     on: String,
     #[arg(long, default_value = "max")]
@@ -32,7 +35,7 @@ pub struct Select {
     #[command(flatten)]
     grouping: Grouping,
     /// Add each score's 95% bootstrap interval over its items
-    #[arg(long)]
+    #[arg(long, conflicts_with = "over")]
     interval: bool,
     #[arg(long, default_value = "table")]
     format: SelectFormat,
@@ -50,13 +53,16 @@ enum SelectFormat {
 
 impl Select {
     pub async fn run(self, client: &Client) -> Result<()> {
-        let study = self.reading.load(client).await?;
-        let target = study.target(&self.on)?;
-        let ranking = Ranking::new(&study.scores, &target)?;
-        let groups = self.grouping.keys(&study, &[&ranking])?;
+        let study = self.analysing.load_for(client, &[]).await?;
+        let (target, ranking) = (study.target(&self.on)?, self.analysing.rank(&study, &self.on)?);
+        let groups = self.grouping.groups(&study, &[&ranking])?;
         let picks = self.grouping.pick(client, &study, &ranking, &groups, self.method).await?;
+        study
+            .low_coverage(picks.rows.iter().filter_map(|pick| ranking.entry(&pick.model)))
+            .iter()
+            .for_each(|warning| logging::warn(warning));
         let format = match self.format {
-            SelectFormat::Toml => return self.write_blocks(&study, &target, &picks),
+            SelectFormat::Toml => return self.write_blocks(&study, &target, &ranking, &picks),
             SelectFormat::Table => Format::Table,
             SelectFormat::Csv => Format::Csv,
             SelectFormat::Json => Format::Json,
@@ -76,8 +82,18 @@ impl Select {
     ) -> Result<()> {
         let (keys, models) =
             (Study::shown_keys(ranking, format), picks.rows.iter().map(|pick| &pick.model).collect_vec());
-        let on_datasets: Vec<_> =
-            study.scores.datasets().map(|name| study.scores.matches(name, &models)).try_collect()?;
+        let rankings = study
+            .scores
+            .datasets()
+            .collect_vec()
+            .into_par_iter()
+            .map(|name| study.dataset_ranking(name).ok())
+            .collect::<Vec<_>>();
+        let matches = rankings.iter().map(|ranking| {
+            ranking.as_ref().map_or(Ok(vec![Vec::new(); models.len()]), |ranking| ranking.matches(&models))
+        });
+        let on_datasets: Vec<_> = matches.try_collect()?;
+        let (by_family, has_replicates) = (picks.rows.iter().any(|pick| pick.family.is_some()), !study.over.is_empty());
         let extra: &[&str] = match self.method {
             Method::Cv => &["fold", "mean"],
             Method::Heuristics if format == Format::Table => &["below_best"],
@@ -90,9 +106,7 @@ impl Select {
                 printable(&study.names(&picks.order).join(", "))
             )?;
         }
-        let highest = |matches: &Vec<(RowId, Option<f64>)>| {
-            matches.iter().filter_map(|&(row, score)| Some((row, score?))).max_by(|a, b| a.1.total_cmp(&b.1))
-        };
+        let highest = |matches: &Vec<&Entry>| highest(matches).map(|entry| (entry.rows[0], entry.score));
         let shown = on_datasets.iter().flatten().filter_map(highest).map(|(row, _)| row).unique().collect_vec();
         let of_rows = items.map(|items| items.intervals(&shown)).transpose()?.unwrap_or_default();
         // A pick by cv has its score from one fold, which that of all items says nothing about.
@@ -106,13 +120,23 @@ impl Select {
             let ends = ["low", "high"].into_iter().filter(|_| self.interval).map(|end| format!("{prefix}{end}"));
             [name.to_owned()].into_iter().chain(ends).collect_vec()
         };
-        let mut columns = ["id"].into_iter().chain(study.names(&keys)).map(String::from).collect_vec();
-        columns.extend(with_ends("score", "").into_iter().chain(extra.iter().map(|name| name.to_string())));
+        let mut columns = ["id"]
+            .into_iter()
+            .chain(by_family.then_some(FAMILY))
+            .chain(study.names(&keys))
+            .map(String::from)
+            .collect_vec();
+        columns.extend(with_ends("score", ""));
+        columns.extend(printing::SPREAD.iter().filter(|_| has_replicates).chain(extra).map(|name| name.to_string()));
         columns.extend(study.scores.datasets().flat_map(|name| with_ends(name, &format!("{name}_"))));
         let mut table = printing::table(format, columns)?;
         for (place, pick) in picks.rows.iter().enumerate() {
             let mut cells: Vec<Cell> = vec![study.id(&pick.model).into()];
+            cells.extend(pick.family.as_deref().map(Cell::from));
             cells.extend(study.cells(&pick.model, &keys).chain([pick.score.into()]).chain(ends(of_picks.get(place))));
+            if has_replicates {
+                cells.extend(printing::spread_cells(pick.spread(ranking)));
+            }
             match (pick.fold, pick.score.zip(pick.best)) {
                 (Some((fold, mean)), _) => cells.extend([(fold as u64).into(), mean.into()]),
                 (None, Some((score, best))) if !extra.is_empty() => {
@@ -133,18 +157,30 @@ impl Select {
             study.scores.datasets().zip(&on_datasets).filter(|(_, found)| found.iter().any(|found| found.len() > 1));
         let open = open.map(|(name, _)| name).join(", ");
         if !open.is_empty() {
-            crate::logging::note(&format!(
+            logging::note(&format!(
                 "These picks leave a key open, such as the operator. The best value of it is shown for: {open}"
             ));
         }
         Ok(())
     }
 
-    fn write_blocks(&self, study: &Study, target: &Target, picks: &Picks) -> Result<()> {
+    fn write_blocks(&self, study: &Study, target: &Target, ranking: &Ranking, picks: &Picks) -> Result<()> {
         let operators =
             target.parts(&study.scores).filter_map(|(_, operator)| operator).unique().map(quoted).join(", ");
         let line = |model: &Model, key| match (study.scores.name(key), study.scores.value(model, key)) {
             (name, "") if name == OPERATOR.name && !operators.is_empty() => Some(format!("{name} = [{operators}]")),
+            (name, "") if study.over.contains(&key) => {
+                let rows = ranking.rows_of(model).unwrap_or_default();
+                let replicates =
+                    study.scores.rows(study.dataset_of(*rows.first()?)).ok()?.filter(|(row, ..)| rows.contains(row));
+                let values = replicates
+                    .map(|(_, model, _)| study.scores.value(model, key))
+                    .filter(|value| !value.is_empty())
+                    .unique();
+                let spelt = values.map(|value| params::read(value).to_string()).join(", ");
+                let name = params::name_of(name).map_or(name.into(), |own| format!("{PARAMS}.{}", quoted(own)));
+                (!spelt.is_empty()).then(|| format!("{name} = [{spelt}]"))
+            }
             (_, "") => None,
             (name, value) if let Some(own) = params::name_of(name) => {
                 Some(format!("{PARAMS}.{} = {}", quoted(own), params::as_toml(value)))
@@ -157,8 +193,12 @@ impl Select {
         };
         let mut out = stdout().lock();
         writeln!(out, "{}", printable(&format!("# Chosen from {} by {} on {}", study.revision, self.method, self.on)))?;
-        for model in picks.rows.iter().map(|pick| &pick.model).unique() {
-            writeln!(out, "\n[[grid]]\n{}", study.scores.keys().filter_map(|key| line(model, key)).join("\n"))?;
+        for (family, model) in picks.rows.iter().map(|pick| (&pick.family, &pick.model)).unique() {
+            let mut lines = family
+                .iter()
+                .map(|family| format!("name = {}", quoted(family)))
+                .chain(study.scores.keys().filter_map(|key| line(model, key)));
+            writeln!(out, "\n[[grid]]\n{}", lines.join("\n"))?;
         }
         Ok(())
     }

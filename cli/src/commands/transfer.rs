@@ -5,16 +5,19 @@ use itertools::Itertools;
 use semsweep_proto::Client;
 
 use crate::printing;
-use crate::reading::{Grouping, Method, Reading};
+use crate::reading::{Analysing, Grouping, Method};
+use semsweep_analysis::{Entry, Spread};
 use semsweep_client::Study;
+use semsweep_client::filter::FAMILY;
 use semsweep_client::output::{Cell, Format};
+use semsweep_client::paper::highest;
 
 /// Choose models on one target, and show what they lose on another beside its own best
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  semsweep transfer thesis --from simlex --to men --method max,heuristics,cv")]
 pub struct Transfer {
     #[command(flatten)]
-    reading: Reading,
+    analysing: Analysing,
     #[arg(long, value_name = "TARGET")]
     from: String,
     #[arg(long, value_name = "TARGET")]
@@ -29,21 +32,29 @@ pub struct Transfer {
 
 impl Transfer {
     pub async fn run(self, client: &Client) -> Result<()> {
-        let study = self.reading.load(client).await?;
-        let (from, to) = (study.ranking(&self.from)?, study.ranking(&self.to)?);
-        let groups = self.grouping.keys(&study, &[&from, &to])?;
+        let study = self.analysing.load_for(client, &[&self.from, &self.to]).await?;
+        let (from, to) = (self.analysing.rank(&study, &self.from)?, self.analysing.rank(&study, &self.to)?);
+        let groups = self.grouping.groups(&study, &[&from, &to])?;
         let mut transfers = Vec::new();
         for &method in &self.method {
             let picks = self.grouping.pick(client, &study, &from, &groups, method).await?.rows;
-            let transfer = to.transfer(&picks.iter().map(|pick| &pick.model).collect_vec(), &groups)?;
-            if transfer.rows.iter().all(|row| row.score.is_none()) {
+            let mut rows = Vec::new();
+            for (family, members) in study.split(&to, groups.by_family) {
+                let own = picks.iter().positions(|pick| pick.family.as_deref() == family).collect_vec();
+                let transfer =
+                    members.transfer(&own.iter().map(|&place| &picks[place].model).collect_vec(), &groups.keys)?;
+                rows.extend(transfer.rows.into_iter().map(|row| (own[row.pick], row)));
+            }
+            let losses = rows.iter().filter_map(|(_, row)| row.loss).collect_vec();
+            let mean_loss = (!losses.is_empty()).then(|| Spread::of(&losses).mean);
+            if rows.iter().all(|(_, row)| row.score.is_none()) {
                 bail!(
                     "none of the models chosen on {} has a score on {}; score the same models on both",
                     self.from,
                     self.to
                 );
             }
-            transfers.push((method, picks, transfer));
+            transfers.push((method, picks, rows, mean_loss));
         }
 
         let keys = [&from, &to]
@@ -53,29 +64,45 @@ impl Transfer {
             .dedup()
             .collect_vec();
         let (has_folds, has_summary_column) = (self.method.contains(&Method::Cv), self.format != Format::Table);
-        let columns = ["method"].into_iter().chain(has_folds.then_some("fold")).chain(["id"]).chain(study.names(&keys));
+        let columns = ["method"]
+            .into_iter()
+            .chain(has_folds.then_some("fold"))
+            .chain(["id"])
+            .chain(groups.by_family.then_some(FAMILY))
+            .chain(study.names(&keys));
+        let spread = printing::SPREAD.into_iter().filter(|_| !study.over.is_empty());
         let mut table = printing::table(
             self.format,
-            columns.chain(["from_score", "score", "best", "loss"]).chain(has_summary_column.then_some("mean_loss")),
+            columns
+                .chain(["from_score", "score"])
+                .chain(spread)
+                .chain(["best", "loss"])
+                .chain(has_summary_column.then_some("mean_loss")),
         )?;
-        for (method, picks, transfer) in &transfers {
-            for row in &transfer.rows {
-                let (pick, mut cells) = (&picks[row.pick], vec![Cell::from(method.to_string())]);
+        for (method, picks, rows, mean_loss) in &transfers {
+            for (place, row) in rows {
+                let (pick, mut cells) = (&picks[*place], vec![Cell::from(method.to_string())]);
                 if has_folds {
                     cells.push(pick.fold.map(|(fold, _)| fold as u64).into());
                 }
                 cells.push(study.id(&row.model).into());
-                cells.extend(study.cells(&row.model, &keys));
-                cells.extend([pick.score, row.score, Some(row.best), row.loss].map(Cell::from));
+                cells.extend(pick.family.as_deref().map(Cell::from));
+                cells.extend(study.cells(&row.model, &keys).chain([pick.score, row.score].map(Cell::from)));
+                if !study.over.is_empty() {
+                    cells.extend(printing::spread_cells(
+                        highest(&to.matches(&[&row.model])?.concat()).map(Entry::spread),
+                    ));
+                }
+                cells.extend([Some(row.best), row.loss].map(Cell::from));
                 if has_summary_column {
-                    cells.push(transfer.mean_loss.into());
+                    cells.push((*mean_loss).into());
                 }
                 table.row(&cells)?;
             }
         }
         table.finish()?;
         if !has_summary_column {
-            let summary = |(method, _, transfer): &(Method, _, semsweep_analysis::Transfer)| match transfer.mean_loss {
+            let summary = |(method, _, _, mean_loss): &(Method, _, _, Option<f64>)| match mean_loss {
                 Some(loss) => format!("{method} {:.1}%", 100.0 * loss),
                 None => format!("{method} none, as no best score is above zero"),
             };

@@ -16,6 +16,7 @@ mod load;
 mod local;
 mod models;
 mod own_kind;
+mod paper;
 mod postgres;
 mod programs;
 mod releases;

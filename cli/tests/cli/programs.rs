@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use itertools::Itertools;
-use semsweep_testing::{Signal, until};
+use semsweep_testing::{Signal, free_port, until};
 use serde_json::Value;
 
 use crate::data;
@@ -38,7 +38,7 @@ fn encoder(lab: &Lab) -> Vec<String> {
     let grid = "model = 'program'\nprogram = 'p'\noperator = ['add', 'encode']";
     let program = "[programs.p]\ncommand = ['sh', 'own/p.sh']\nfiles = 'own'\ngives = 'vectors'\ncorpus = true";
     lab.write("s.toml", format!("{program}\n{}", data::sweep(data::DATASETS, grid)));
-    has(&lab.fails("run s.toml --max-attempts 1"), &["exit status: 1", "v.npy"]);
+    has(&lab.fails("run s.toml --max-failures 1"), &["exit status: 1", "v.npy"]);
     let logs = lab.ok("logs s");
     has(&logs, &["(failed): p c", "\nc.conllu.zst\n"]);
     let job: Value = serde_json::from_str(logs.lines().nth(1).unwrap()).unwrap();
@@ -147,7 +147,7 @@ fn each_failure_is_plain_and_the_other_jobs_finish() {
     let lacking =
         "[[grid]]\nmodel = 'program'\nprogram = 'q'\n[programs.q]\ncommand = ['no-such-python']\ngives = 'metrics'";
     experiment(&lab, script, "", &format!("params.x = ['exit', 'nothing', 'infinite', 'endless', 'good']\n{lacking}"));
-    let errors = lab.fails("run s.toml --max-attempts 1");
+    let errors = lab.fails("run s.toml --max-failures 1");
     has(
         &errors,
         &[
@@ -176,7 +176,8 @@ fn a_program_waits_for_a_worker_that_allows_it_and_sees_no_secret() {
     );
     let (plain, node) = (lab.token("bob", "member"), lab.token("node", "worker"));
     let trusted = lab.ok("token create eve --role member --programs");
-    let coordinator = lab.coordinator("", "");
+    let web = format!("127.0.0.1:{}", free_port());
+    let coordinator = lab.coordinator("", &format!("--web {web}"));
     let submit =
         |token: &str| format!("SEMSWEEP_TOKEN={} submit s.toml --coordinator {}", token.trim(), coordinator.address);
     for token in [plain.clone(), lab.token("root", "admin")] {
@@ -191,7 +192,7 @@ fn a_program_waits_for_a_worker_that_allows_it_and_sees_no_secret() {
     let logs = lab.ok("logs eve/s");
     has(&logs, &["MINE=kept", "OMP_NUM_THREADS=2", "$(touch $HOME/ran)"]);
     assert!(!logs.contains("hush") && !logs.contains(&node) && !lab.path("ran").exists(), "{logs}");
-    let url = format!("http://{}/logs?sweep=eve/s", coordinator.address);
+    let url = format!("http://{web}/logs?sweep=eve/s");
     has(&http("get", &url, &[("authorization", &format!("Bearer {plain}"))], "").2, &["MINE=kept", "&lt;b&gt;"]);
 }
 

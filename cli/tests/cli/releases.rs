@@ -36,6 +36,9 @@ fn opens_and_extends(lab: &Lab, release: &Path) {
         [10; 3]
     );
     has(&lab.ok("check"), &["Faults: 0"]);
+    for row in lab.rows("results study").iter().chain(&lab.rows("results imported")) {
+        assert!(lab.count(&format!("SELECT COUNT(*) FROM results WHERE id = '{}'", row["id"])) > 0);
+    }
 
     let (jobs, attempts) = (lab.jobs("true"), lab.count("SELECT CAST(SUM(attempt) AS BIGINT) FROM jobs"));
     lab.write("study.toml", lab.read("study.toml") + "[[grid]]\nfreq = 'n'\n");

@@ -72,7 +72,8 @@ fn search_through_kills(lab: &Lab) {
     let _worker = lab.worker(&address, "SEMSWEEP_DRILL=slow=100:program", "--allow-programs");
     lab.until_jobs(10, "stage = 'program' AND state = 'done'");
     drop(coordinator);
-    let _coordinator = lab.coordinator_at(&address, "", SHORT_LEASE);
+    let web = format!("127.0.0.1:{}", semsweep_testing::free_port());
+    let _coordinator = lab.coordinator_at(&address, "", &format!("{SHORT_LEASE} --web {web}"));
     lab.until_status_says("done, 24 of 24");
     let (first, best) = (ids(lab), number(&lab.rows("select s --on dev")[0], "params.x"));
     assert!((best - 0.3).abs() < 0.03, "{best}");
@@ -80,10 +81,7 @@ fn search_through_kills(lab: &Lab) {
     lab.ok(&format!("submit s.toml --wait --coordinator {address}"));
     assert_eq!((&ids(lab)[..24], ids(lab).len(), lab.jobs("stage = 'program'")), (&first[..], 30, 30));
     has(&lab.output("ablate s --on dev", true).1, &["sample is biased"]);
-    has(
-        &http("get", &format!("http://{address}/analysis?sweep=s"), &[], "").2,
-        &["against the number of spaces tried"],
-    );
+    has(&http("get", &format!("http://{web}/analysis?sweep=s"), &[], "").2, &["against the number of spaces tried"]);
     lab.ok("check");
 }
 

@@ -61,7 +61,11 @@ fn a_read_only_store_is_read_in_an_older_format_and_with_a_log_that_lacks_its_in
     let lab = Lab::new();
     lab.shell(&format!("cp -r {}/tests/releases/0.1.0 archive", env!("CARGO_MANIFEST_DIR")));
     let old = "--db archive/semsweep.db";
-    assert_eq!(lab.ok(&format!("{READ_ONLY} results study {old} --format csv")), lab.read("archive/results.csv"));
+    let (mut found, expected) =
+        (lab.rows(&format!("{READ_ONLY} results study {old}")), parse(&lab.read("archive/results.csv")));
+    // Later releases add columns.
+    found.iter_mut().for_each(|row| row.retain(|column, _| expected[0].contains_key(column)));
+    assert_eq!(found, expected);
     lab.ok(&format!("{READ_ONLY} neighbours study model=sgns n1 {old}"));
 
     let _open = lab.coordinator("", "");

@@ -15,6 +15,8 @@ use semsweep_semantics::{Error, Result};
 
 use unicode_normalization::UnicodeNormalization;
 
+use crate::families::default_of;
+use crate::filter::FAMILY;
 use crate::rows::MEASURED;
 
 const MOST_COLUMNS: usize = 1_000;
@@ -92,13 +94,18 @@ pub fn read(source: impl Read) -> Result<ResultsPage> {
         return Err(Error::at(found.line, "there are no scores below the header"));
     }
 
-    let parameters = header.parameters.into_iter().map(|column| column.name).collect_vec();
+    let mut parameters = header.parameters.into_iter().map(|column| column.name).collect_vec();
     let space = |(values, scores): (Vec<String>, Vec<(Score, u64)>)| Space {
         key: String::new(),
         parameters: parameters.iter().cloned().zip(values).filter(|(_, value)| !value.is_empty()).collect(),
         scores: scores.into_iter().map(|(score, _)| score).collect(),
     };
-    let spaces = models.into_iter().map(space).collect_vec();
+    let mut spaces = models.into_iter().map(space).collect_vec();
+    // `results` adds this column. Where it only repeats the model, leaving it out keeps the models' ids.
+    if spaces.iter().all(|space| space.parameters.get(FAMILY).is_some_and(|family| family == default_of(space))) {
+        parameters.retain(|name| name != FAMILY);
+        spaces.iter_mut().for_each(|space| drop(space.parameters.remove(FAMILY)));
+    }
     let revision =
         Revision { scores: spaces.iter().map(|space| space.scores.len() as u64).sum(), ..Revision::default() };
     let evaluations = evaluations

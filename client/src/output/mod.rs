@@ -11,6 +11,7 @@ mod terminal;
 use std::io::{self, BufWriter, Write};
 
 pub use cell::Cell;
+pub(crate) use latex::escape as escape_latex;
 use renderer::Renderer;
 pub use terminal::{in_order, printable};
 

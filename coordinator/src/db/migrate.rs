@@ -1,10 +1,11 @@
 //! Telling which format a database has, and bringing it to this release's.
 
+use semsweep_jobs::planner::Parameters;
 use semsweep_migrations::{Dialect, FORMAT, SETTINGS_TABLE, scripts};
 
 use super::location::Location;
 use super::sql::Sql;
-use super::view;
+use super::{Json, args, view};
 use crate::{Error, RELEASE, Result};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -59,10 +60,29 @@ pub(super) async fn migrate(mut sql: Sql<'_>, location: &Location) -> Result<()>
     if format == 0 {
         sql.set("store", &format!("{:032x}", rand::random::<u128>())).await?;
     }
+    add_id_parts(&mut sql).await?;
     let columns = sql.planner.columns();
     sql.script(view::definition(dialect, &columns)).await?;
     sql.set("format", &FORMAT.to_string()).await?;
     sql.set("view_parameters", &columns.len().to_string()).await?;
     sql.set("release", RELEASE).await?;
     sql.commit().await
+}
+
+/// For the rows of a release that did not store them. They are hashes, which SQL cannot work out.
+async fn add_id_parts(sql: &mut Sql<'_>) -> Result<()> {
+    for table in ["revision_spaces", "revision_measures"] {
+        let revisions = format!("SELECT DISTINCT revision_id FROM {table} WHERE id_part IS NULL");
+        for revision in sql.rows::<i64, _>(&revisions, []).await? {
+            let rows = format!("SELECT panel, place, parameters FROM {table} WHERE revision_id = $1");
+            let set = format!("UPDATE {table} SET id_part = $4 WHERE revision_id = $1 AND panel = $2 AND place = $3");
+            for (panel, place, Json(parameters)) in
+                sql.rows::<(i64, i64, Json<Parameters>), _>(&rows, args![revision]).await?
+            {
+                let part = sql.planner.id_part(&parameters).cast_signed();
+                sql.execute(&set, args![revision, panel, place, part]).await?;
+            }
+        }
+    }
+    Ok(())
 }

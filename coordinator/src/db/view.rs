@@ -1,14 +1,20 @@
 //! The `results` view, with a row a score and a column a parameter. It follows the parameters' declarations.
 
 use itertools::Itertools;
-use semsweep_jobs::planner::{Column, ColumnKind, Implied};
+use semsweep_jobs::planner::{Column, ColumnKind, FAMILIES, ID_DIGITS, Implied};
 use semsweep_migrations::Dialect;
 
 pub(super) fn definition(dialect: Dialect, columns: &[Column]) -> String {
     // Postgres keeps grants on a replaced view, and lets it gain columns at the end.
     let (create, both) = match dialect {
-        Dialect::Sqlite => ("DROP VIEW IF EXISTS results; CREATE", "json_patch(rs.parameters, rm.parameters)"),
-        Dialect::Postgres => ("CREATE OR REPLACE", "CAST(rs.parameters AS JSONB) || CAST(rm.parameters AS JSONB)"),
+        Dialect::Sqlite => (
+            "DROP VIEW IF EXISTS results; CREATE",
+            format!("json_remove(json_patch(rs.parameters, rm.parameters), '$.\"{FAMILIES}\"')"),
+        ),
+        Dialect::Postgres => (
+            "CREATE OR REPLACE",
+            format!("(CAST(rs.parameters AS JSONB) || CAST(rm.parameters AS JSONB)) - '{FAMILIES}'"),
+        ),
     };
     // Each of a program's metrics is a dataset.
     let metrics = match dialect {
@@ -34,7 +40,7 @@ pub(super) fn definition(dialect: Dialect, columns: &[Column]) -> String {
 
 fn column(dialect: Dialect, Column { name, kind, implied }: &Column) -> String {
     let field = |table: &str, name: &str| match dialect {
-        Dialect::Sqlite => format!("json_extract({table}.parameters, '$.{name}')"),
+        Dialect::Sqlite => format!("json_extract({table}.parameters, '$.\"{name}\"')"),
         Dialect::Postgres => format!("CAST({table}.parameters AS JSON) ->> '{name}'"),
     };
     // An imported sweep has no manifest, and no values but those of its file.
@@ -57,6 +63,26 @@ fn column(dialect: Dialect, Column { name, kind, implied }: &Column) -> String {
         ColumnKind::Integer => number("BIGINT", "0-9"),
         ColumnKind::Number => number("DOUBLE PRECISION", "0-9."),
         ColumnKind::Text => format!("CAST({text} AS TEXT)"),
+        ColumnKind::Id => id(),
+        ColumnKind::Family => {
+            let names = field("rm", FAMILIES);
+            let first = match dialect {
+                Dialect::Sqlite => format!("substr({names}, 1, instr({names} || ',', ',') - 1)"),
+                Dialect::Postgres => format!("split_part({names}, ',', 1)"),
+            };
+            let [program, svd, model] = ["program", "svd", "model"].map(|name| field("rs", name));
+            format!(
+                "COALESCE({text}, NULLIF({first}, ''), {program}, CASE WHEN {svd} IS NOT NULL THEN 'svd' END, {model})"
+            )
+        }
     };
     format!("{value} AS \"{name}\"")
+}
+
+/// The two parts are added in halves, as SQL's numbers do not wrap round.
+fn id() -> String {
+    let sum = "((rs.id_part >> 19) + (rm.id_part >> 19) + (((rs.id_part & 524287) + (rm.id_part & 524287)) >> 19))";
+    let digit =
+        |place: u32| format!("substr('{ID_DIGITS}', CAST(({sum} >> {}) & 31 AS INTEGER) + 1, 1)", 40 - 5 * place);
+    format!("'m' || {}", (0..9).map(digit).join(" || "))
 }

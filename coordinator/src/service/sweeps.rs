@@ -86,7 +86,11 @@ impl Sweeps for Service {
 
     async fn provenance(self: Arc<Self>, request: Request<ProvenanceRequest>) -> Reply<ProvenanceReply> {
         let (_, request) = signed(request, |request| &mut request.sweep)?;
-        Ok(Response::new(self.store.provenance(request.sweep.as_ref()).await?))
+        let mut reply = self.store.provenance(request.sweep.as_ref()).await?;
+        if request.with_sizes {
+            reply.sizes = self.store.corpus_sizes(request.sweep.as_ref()).await?;
+        }
+        Ok(Response::new(reply))
     }
 
     async fn results(self: Arc<Self>, request: Request<ResultsRequest>) -> Reply<Self::ResultsStream> {

@@ -1,7 +1,7 @@
 //! Who has run what and when, and what a revision was made from.
 
 use semsweep_jobs::planner;
-use semsweep_proto::{ActivityReply, Attempt, Input, JobRun, ProvenanceReply, Revision, SweepName};
+use semsweep_proto::{ActivityReply, Attempt, CorpusSize, Input, JobRun, ProvenanceReply, Revision, SweepName};
 
 use super::{Store, revision};
 use crate::Result;
@@ -76,8 +76,26 @@ impl Store {
                 release,
                 sweep_file: manifest.map(|manifest| manifest.source).unwrap_or_default(),
                 inputs: inputs.into_iter().map(input).collect(),
+                sizes: Vec::new(),
             };
         let row = sql.row("SELECT release, manifest, inputs FROM revisions WHERE id = $1", args![stored.id]).await?;
         Ok(row.map(reply).unwrap_or_default())
+    }
+
+    /// Of the corpora that have been read so far.
+    pub async fn corpus_sizes(&self, sweep: Option<&SweepName>) -> Result<Vec<CorpusSize>> {
+        let stored = revision::find_one(&mut self.db.snapshot().await?, sweep).await?;
+        let manifest = "SELECT manifest FROM revisions WHERE id = $1 AND state <> 'imported'";
+        let Some::<String>(manifest) = self.db.read().await?.row(manifest, args![stored.id]).await? else {
+            return Ok(Vec::new());
+        };
+        let (planner, mut sizes) = (self.db.planner.clone(), Vec::new());
+        for (corpus, max_tokens, job) in tokio::task::spawn_blocking(move || planner.readings(&manifest)).await?? {
+            let output = "SELECT output FROM jobs WHERE key = $1 AND output IS NOT NULL";
+            let output = self.db.read().await?.row(output, args![job]).await?;
+            let tokens = output.and_then(|Json(output)| self.db.planner.tokens_read(&output));
+            sizes.extend(tokens.map(|tokens| CorpusSize { corpus, max_tokens, tokens }));
+        }
+        Ok(sizes)
     }
 }

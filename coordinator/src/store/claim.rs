@@ -153,7 +153,7 @@ impl Claim<'_, '_> {
             fitting::arguments(self.request, self.worker, queue, self.room.memory, losses, limit);
         if !near {
             let query = format!(
-                "{FITTING} AND threads <= $8 AND sponsor BETWEEN $1 AND $1 ORDER BY sponsor, id LIMIT $7 {{skip locked}}"
+                "{FITTING} AND threads <= $8 AND sponsor BETWEEN $1 AND $1 ORDER BY sponsor, is_long, id LIMIT $7 {{skip locked}}"
             );
             return self
                 .sql
@@ -161,7 +161,7 @@ impl Claim<'_, '_> {
                 .await;
         }
         let query = format!(
-            "{FITTING} AND threads <= $8 AND sponsor = $1 AND locality IS NOT NULL AND locality IN $9
+            "{FITTING} AND threads <= $8 AND is_long = 0 AND sponsor = $1 AND locality IS NOT NULL AND locality IN $9
             ORDER BY id + 0 LIMIT $7 {{skip locked}}"
         );
         let cached = self.request.cached.as_slice().into();

@@ -28,9 +28,16 @@ impl<'a> Draft<'a> {
         for (step, spaces) in outline.spaces.chunks(ROWS_A_STEP).enumerate() {
             ids.spaces.extend(ids_for(draft.sql(), "spaces", spaces.iter().map(|space| space.key).collect()).await?);
             let rows = (step * ROWS_A_STEP..).zip(spaces).map(|(place, OutlineSpace { set, key, parameters })| {
-                args![id, place, *set, ids.spaces.get(key).copied(), Json(parameters)]
+                args![
+                    id,
+                    place,
+                    *set,
+                    ids.spaces.get(key).copied(),
+                    Json(parameters),
+                    db.planner.id_part(parameters).cast_signed()
+                ]
             });
-            let into = "revision_spaces (revision_id, place, panel, space_id, parameters)";
+            let into = "revision_spaces (revision_id, place, panel, space_id, parameters, id_part)";
             draft.sql().insert(into, rows.collect(), "").await?;
             draft = draft.breathe().await?;
         }
@@ -38,9 +45,19 @@ impl<'a> Draft<'a> {
             let keys = evaluations.iter().map(|evaluation| evaluation.key).collect_vec();
             ids.evaluations.extend(ids_for(draft.sql(), "measures", keys).await?);
             let rows = evaluations.iter().map(|OutlineEvaluation { set, place, key, dataset, metric, parameters }| {
-                args![id, *set, *place, ids.evaluations.get(key).copied(), *dataset, metric.as_str(), Json(parameters)]
+                args![
+                    id,
+                    *set,
+                    *place,
+                    ids.evaluations.get(key).copied(),
+                    *dataset,
+                    metric.as_str(),
+                    Json(parameters),
+                    db.planner.id_part(parameters).cast_signed()
+                ]
             });
-            let into = "revision_measures (revision_id, panel, place, measure_id, dataset, metric, parameters)";
+            let into =
+                "revision_measures (revision_id, panel, place, measure_id, dataset, metric, parameters, id_part)";
             draft.sql().insert(into, rows.collect(), "").await?;
             draft = draft.breathe().await?;
         }

@@ -61,11 +61,13 @@ pub(super) async fn add_jobs(
             scores,
             needs.memory,
             needs.threads,
+            u32::from(needs.is_long),
             features(&needs),
             label
         ]
     });
-    let into = "jobs (key, stage, version, state, sponsor, added_by, own_scores, memory, threads, needs, label)";
+    let into =
+        "jobs (key, stage, version, state, sponsor, added_by, own_scores, memory, threads, is_long, needs, label)";
     let fresh: HashMap<JobKey, JobId> =
         sql.insert_returning(into, rows.collect(), "RETURNING key, id").await?.into_iter().collect();
     known.extend(&fresh);
@@ -237,10 +239,20 @@ pub(super) async fn settle(sql: &mut Sql<'_>, mut candidates: Vec<JobId>) -> Res
         for (id, key, label, json) in unblocked {
             match stored_job(sql, key, &label, &json)?.resolve(&outputs) {
                 Some(Resolution::Ready(work)) => {
-                    let ready = "UPDATE jobs SET state = 'ready', memory = $2, locality = $3, needs = $4, threads = $5 WHERE id = $1";
+                    let ready = "UPDATE jobs SET state = 'ready', memory = $2, locality = $3, needs = $4, threads = $5, is_long = $6 WHERE id = $1";
                     let needs = work.needs();
-                    sql.execute(ready, args![id, needs.memory, needs.main_input, features(&needs), needs.threads])
-                        .await?;
+                    sql.execute(
+                        ready,
+                        args![
+                            id,
+                            needs.memory,
+                            needs.main_input,
+                            features(&needs),
+                            needs.threads,
+                            u32::from(needs.is_long)
+                        ],
+                    )
+                    .await?;
                     sql.execute("UPDATE job_texts SET work = $2 WHERE job_id = $1", args![id, work.json()]).await?;
                     sql.add_work();
                 }

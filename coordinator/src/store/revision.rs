@@ -45,7 +45,8 @@ pub(super) async fn find(sql: &mut Sql<'_>, sweep: Option<&SweepName>) -> Result
     let (owner, rest) = whole.split_once('/').map_or((None, whole.as_str()), |(owner, rest)| (Some(owner), rest));
     let (name, number) = rest.split_once('@').map_or((rest, None), |(name, number)| (name, Some(number)));
     let mut found = select(sql, "w.name = $1", args![name]).await?;
-    let is_callers = found.iter().any(|stored| stored.public.owner == *caller);
+    // With its number, a name is meant to stay the same. It would not if it became the caller's own one day.
+    let is_callers = number.is_none() && found.iter().any(|stored| stored.public.owner == *caller);
     if let Some(owner) = owner.or(is_callers.then_some(caller)) {
         found.retain(|stored| stored.public.owner == owner);
     }

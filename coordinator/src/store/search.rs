@@ -96,9 +96,17 @@ impl Store {
             .await?,
         };
         let rows = (first..).zip(&outline.spaces).map(|(place, OutlineSpace { set, key, parameters })| {
-            args![revision, place, *set, ids.spaces.get(key).copied(), Json(parameters)]
+            args![
+                revision,
+                place,
+                *set,
+                ids.spaces.get(key).copied(),
+                Json(parameters),
+                self.db.planner.id_part(parameters).cast_signed()
+            ]
         });
-        sql.insert("revision_spaces (revision_id, place, panel, space_id, parameters)", rows.collect(), "").await?;
+        sql.insert("revision_spaces (revision_id, place, panel, space_id, parameters, id_part)", rows.collect(), "")
+            .await?;
         // Another sweep's job may give scores of earlier proposals too, and then be held already.
         graph::hold(&mut sql, revision, &shared.iter().map(|&(job, _)| (job, 0)).collect_vec()).await?;
         for (job, scores) in shared {

@@ -166,8 +166,11 @@ impl Bench {
         let key = |(name, values): (&str, &[u32])| {
             (name.into(), Values { line: 1, values: values.iter().map(u32::to_string).collect(), range: None })
         };
-        let block =
-            Block { line: 1, keys: [("dimensionality", dimensionalities), ("window", windows)].map(key).into() };
+        let block = Block {
+            name: None,
+            line: 1,
+            keys: [("dimensionality", dimensionalities), ("window", windows)].map(key).into(),
+        };
         Manifest {
             name: sweep.into(),
             corpora: vec![corpus],

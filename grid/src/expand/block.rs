@@ -63,6 +63,9 @@ fn canonical_values(name: &str, key: &Values) -> Result<Vec<String>> {
 
 pub(super) fn canonical(block: &Block, manifest: &Manifest) -> Result<Block> {
     let mut block = block.clone();
+    if let Some(name) = &block.name {
+        check_name("a block's name", name, &[',']).map_err(|fault| Error::at(block.line, fault))?;
+    }
     for (name, key) in &mut block.keys {
         let at_line = |fault| Error::at(key.line, fault);
         key.values = canonical_values(name, key).map_err(at_line)?.into_iter().unique().collect();

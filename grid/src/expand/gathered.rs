@@ -22,8 +22,8 @@ pub(super) struct Gathered {
     pub region: Region,
     /// Each by its dataset and settings.
     pub evaluations: IndexSet<(usize, Settings), RandomState>,
-    /// Places in `evaluations`.
-    pub lists: IndexSet<Vec<usize>, RandomState>,
+    /// Places in `evaluations`, with the name of the block that they come from.
+    pub lists: IndexSet<(Vec<usize>, Option<String>), RandomState>,
     pub warnings: Vec<String>,
 }
 
@@ -62,7 +62,7 @@ impl Gathered {
                 continue;
             }
             let places = wanted.into_iter().map(|evaluation| self.evaluations.insert_full(evaluation).0).collect();
-            let (list, _) = self.lists.insert_full(places);
+            let (list, _) = self.lists.insert_full((places, block.name.clone()));
             unused.retain(|&key| !spaces.iter().any(|settings| uses(settings, key)));
             if manifest.search.is_some() {
                 self.region.add(stem, list);

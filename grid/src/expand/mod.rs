@@ -13,10 +13,12 @@ use indexmap::IndexSet;
 use itertools::Itertools;
 use naming::Namer;
 use semsweep_jobs::key::{EvaluationKey, RevisionKey};
+use semsweep_jobs::planner::FAMILIES;
 use semsweep_kinds::score::method_version;
 
 use crate::manifest::{Block, Manifest};
 use crate::search::{self, Region};
+use crate::settings::Settings;
 pub use crate::space::{GridEvaluation, GridSpace};
 use crate::{Error, Result};
 
@@ -26,6 +28,8 @@ pub struct Expansion {
     pub evaluations: Vec<GridEvaluation>,
     /// Places in `evaluations`. Spaces that are in the same blocks share a set.
     pub sets: Vec<Vec<usize>>,
+    /// For each evaluation of each set, its parameters with its families. Empty if no block has a name.
+    pub(crate) labelled: Vec<Vec<Settings>>,
     /// Counts have at least so many contexts, so that the spaces which a search adds later can share them.
     pub(crate) least_width: u32,
     pub warnings: Vec<String>,
@@ -67,14 +71,33 @@ impl Expansion {
             let key = EvaluationKey::of(&(method_version(), &manifest.datasets[dataset].blob, &settings));
             evaluations.push(GridEvaluation { key, dataset, comparator: settings.comparator()?, settings });
         }
-        let mut sets = Vec::new();
+        let (mut sets, mut labelled) = (Vec::new(), Vec::new());
         for lists in lists_of_sets {
-            let places = lists.into_iter().flat_map(|list| gathered.lists[list].iter().copied());
-            sets.push(places.sorted_by_key(|&place| (evaluations[place].dataset, place)).dedup().collect());
+            let lists = lists.into_iter().map(|list| &gathered.lists[list]);
+            let named = lists.flat_map(|(places, name)| {
+                places.iter().map(move |&place| (place, name.as_deref().unwrap_or_default()))
+            });
+            let named = named.sorted_by_key(|&(place, _)| (evaluations[place].dataset, place)).collect_vec();
+            let by_place = || named.chunk_by(|a, b| a.0 == b.0);
+            sets.push(by_place().map(|same| same[0].0).collect());
+            if blocks.iter().any(|block| block.name.is_some()) {
+                let with_families = |same: &[(usize, &str)]| {
+                    let mut settings = evaluations[same[0].0].settings.clone();
+                    settings.0.insert(FAMILIES.into(), same.iter().map(|(_, name)| name).unique().join(","));
+                    settings
+                };
+                labelled.push(by_place().map(with_families).collect());
+            }
         }
         let least_width = if manifest.is_adaptive() { region.widest()? } else { 0 };
-        let expansion =
-            Self { spaces, evaluations, sets, least_width, warnings: gathered.warnings.into_iter().unique().collect() };
+        let expansion = Self {
+            spaces,
+            evaluations,
+            sets,
+            labelled,
+            least_width,
+            warnings: gathered.warnings.into_iter().unique().collect(),
+        };
         match expansion.scores() {
             0 => Err(Error(format!("the sweep has no scores: {}", expansion.warnings.join("; ")))),
             _ => search::check_target(manifest, &expansion).map(|()| (expansion, region)),
@@ -100,6 +123,7 @@ impl Expansion {
         let evaluations =
             self.evaluations.iter().map(|evaluation| (evaluation.key, &manifest.datasets[evaluation.dataset].name));
         let key = RevisionKey::of(&(spaces.collect_vec(), evaluations.collect_vec(), &self.sets));
+        let key = if self.labelled.is_empty() { key } else { RevisionKey::of(&(key, &self.labelled)) };
         // A program's terms change no score, but the same file with a longer timeout must give other jobs.
         let key = if manifest.programs.is_empty() { key } else { RevisionKey::of(&(key, &manifest.programs)) };
         let key = manifest

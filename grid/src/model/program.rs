@@ -5,7 +5,7 @@ use semsweep_jobs::Reader;
 use semsweep_jobs::blob::Blob;
 use semsweep_jobs::key::JobKey;
 use semsweep_kinds::artifacts::{Fault, ReadArtifacts};
-use semsweep_kinds::program::{Gives, RunProgram};
+use semsweep_kinds::program::RunProgram;
 use semsweep_kinds::score::RowSource;
 use semsweep_semantics::model::StoredRows;
 
@@ -38,9 +38,6 @@ impl Model for Own {
     }
 
     fn add_parts(&self, inputs: &mut Inputs, space: &GridSpace) -> Result<Vec<JobKey>> {
-        if inputs.manifest.program_of(&space.settings).is_some_and(|program| program.code.gives == Gives::Metrics) {
-            return Err(Error(format!("the program {} gives metrics, so it has no vectors", space.source())));
-        }
         Ok(vec![add_run(inputs, space)?])
     }
 

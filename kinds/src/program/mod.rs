@@ -108,7 +108,7 @@ impl Work for RunProgram {
         let Terms { threads, memory, ref tags, .. } = self.program.terms;
         let features = [PROGRAMS.into()].into_iter().chain(tags.iter().map(|tag| tag_feature(tag))).collect();
         // The program has ended by the time that its results are read.
-        Needs { threads, features, ..Needs::one_thread(memory.max(memory::BASE)) }
+        Needs { threads, features, ..Needs::one_thread(memory.max(memory::BASE)) }.long()
     }
 
     fn run(&self, host: &Host) -> Result<Output> {

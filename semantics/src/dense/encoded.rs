@@ -30,7 +30,9 @@ fn read_array(source: &mut dyn Read, texts: &Texts) -> Result<(Vec<f32>, usize)>
     let (rows, width) = match *file.shape() {
         [rows, width] if (1..=limits::DIMENSIONALITY.into()).contains(&width) => (rows as usize, width as usize),
         ref shape => {
-            return Err(Error::input(format!("vectors.npy has the shape {shape:?}, and must have a row for each text")));
+            return Err(Error::input(format!(
+                "vectors.npy has the shape {shape:?}, and must have a row for each text"
+            )));
         }
     };
     if rows != asked + own {

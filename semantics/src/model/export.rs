@@ -14,33 +14,51 @@ use crate::weighting::Sparse;
 /// Rows are spelt side by side, so many at a time.
 const BATCH_ROWS: usize = 2048;
 
-impl Model {
-    /// Writes word2vec's layout, and gives warnings about the words that it cannot hold as they are.
-    pub fn write_word2vec(&self, layout: Layout, out: &mut impl Write) -> io::Result<Vec<String>> {
-        let mut out = BufWriter::new(out as &mut dyn Write);
-        let warnings = self.word2vec_to(layout, &mut out)?;
-        out.flush().map(|()| warnings)
+/// What an export goes without.
+#[derive(Clone, Copy, Default)]
+pub struct Omit {
+    /// Of the terms that are then spelt the same, the most frequent stays.
+    pub tags: bool,
+    pub zero_vectors: bool,
+}
+
+/// The rows of a model that are written, each with its word.
+pub struct Export<'a> {
+    model: &'a Model,
+    rows: Vec<(u32, String)>,
+    pub warnings: Vec<String>,
+}
+
+impl Export<'_> {
+    pub fn words(&self) -> impl Iterator<Item = &str> {
+        self.rows.iter().map(|(_, word)| word.as_str())
     }
 
-    fn word2vec_to(&self, layout: Layout, out: &mut BufWriter<&mut dyn Write>) -> io::Result<Vec<String>> {
-        let rows = self.basis.rows();
-        let width = rows.width(&self.space);
-        // Each row's word as it is written, or nothing if an earlier row has that spelling.
-        let mut words: Vec<Option<String>> = Vec::with_capacity(rows.len());
-        let (mut seen, mut changed) = (HashSet::default(), Vec::new());
-        for row in 0..rows.len() {
-            let word = suffixed(rows.term(row));
-            let written = word.replace(|c: char| c.is_ascii_whitespace(), "_");
-            if written != word {
-                changed.push(word);
-            }
-            let is_new = seen.insert(written.clone());
-            words.push(is_new.then_some(written));
+    fn drop_repeats(&mut self) {
+        let (mut seen, before) = (HashSet::default(), self.rows.len());
+        self.rows.retain(|(_, word)| seen.insert(word.clone()));
+        if let dropped @ 1.. = before - self.rows.len() {
+            self.warnings.push(format!("{dropped} words are left out, as an earlier one is then spelt the same"));
         }
-        writeln!(out, "{} {width}", seen.len())?;
-        self.write_rows(out, |row, vector, line| {
-            let Some(word) = &words[row] else { return Ok(()) };
-            line.extend(word.as_bytes());
+    }
+
+    /// Adds warnings about the words that the layout cannot hold as they are.
+    pub fn write_word2vec(&mut self, layout: Layout, out: &mut dyn Write) -> io::Result<()> {
+        let is_blank = |c: char| c.is_ascii_whitespace();
+        let changed = self.words().filter(|word| word.contains(is_blank)).collect::<Vec<_>>();
+        if let Some(first) = changed.first() {
+            self.warnings.push(format!(
+                "a space is written as _ in {} words, such as {}",
+                changed.len(),
+                excerpt(first)
+            ));
+        }
+        self.rows.iter_mut().for_each(|(_, word)| *word = word.replace(is_blank, "_"));
+        self.drop_repeats();
+        let (width, mut out) = (self.model.basis.rows().width(&self.model.space), BufWriter::new(out));
+        writeln!(out, "{} {width}", self.rows.len())?;
+        self.write_rows(&mut out, |place, vector, line| {
+            line.extend(self.rows[place].1.as_bytes());
             if layout == Layout::Binary {
                 line.push(b' ');
             }
@@ -52,33 +70,69 @@ impl Model {
             }
             writeln!(line)
         })?;
-        let mut warnings = Vec::new();
-        if let Some(first) = changed.first() {
-            warnings.push(format!("a space is written as _ in {} words, such as {}", changed.len(), excerpt(first)));
+        out.flush()
+    }
+
+    pub fn write_matrix_market(&self, out: &mut dyn Write) -> io::Result<()> {
+        let (rows, mut out) = (self.model.basis.rows(), BufWriter::new(out));
+        let weigher = rows.weigher(&self.model.space, SimdLevel::default()).map_err(io::Error::other)?;
+        let sizes = self.rows.par_iter().map(|&(row, _)| weigher.row(row).map(|row| row.values.len()));
+        let cells: usize = sizes.sum::<Result<_, _>>().map_err(io::Error::other)?;
+        writeln!(
+            out,
+            "%%MatrixMarket matrix coordinate real general\n{} {} {cells}",
+            self.rows.len(),
+            weigher.width()
+        )?;
+        self.write_rows(&mut out, |place, vector, lines| {
+            vector.cells().try_for_each(|(column, value)| writeln!(lines, "{} {} {value}", place + 1, column + 1))
+        })?;
+        out.flush()
+    }
+
+    fn write_rows(
+        &self,
+        out: &mut impl Write,
+        spell: impl Fn(usize, Sparse, &mut Vec<u8>) -> io::Result<()> + Sync,
+    ) -> io::Result<()> {
+        let rows = self.model.basis.rows();
+        let weigher = rows.weigher(&self.model.space, SimdLevel::default()).map_err(io::Error::other)?;
+        for first in (0..self.rows.len()).step_by(BATCH_ROWS) {
+            let spelt = (first..self.rows.len().min(first + BATCH_ROWS)).into_par_iter().map(|place| {
+                let mut bytes = Vec::new();
+                spell(place, weigher.row(self.rows[place].0).map_err(io::Error::other)?, &mut bytes).map(|()| bytes)
+            });
+            spelt.collect::<io::Result<Vec<_>>>()?.iter().try_for_each(|bytes| out.write_all(bytes))?;
         }
-        let dropped = rows.len() - seen.len();
-        if dropped > 0 {
-            warnings.push(format!("{dropped} words are left out, as an earlier one is then spelt the same"));
+        Ok(())
+    }
+}
+
+impl Model {
+    #[doc(hidden)]
+    pub fn export(&self, omit: Omit) -> io::Result<Export<'_>> {
+        let rows = self.basis.rows();
+        let weigher = rows.weigher(&self.space, SimdLevel::default()).map_err(io::Error::other)?;
+        let is_zero = |row: u32| weigher.row(row).is_ok_and(|vector| vector.squares() == 0.0);
+        let word =
+            |row: u32| if omit.tags { rows.term(row as usize).0.into() } else { suffixed(rows.term(row as usize)) };
+        let kept = (0..rows.len() as u32).into_par_iter().filter(|&row| !(omit.zero_vectors && is_zero(row)));
+        let mut export = Export { model: self, rows: kept.map(|row| (row, word(row))).collect(), warnings: Vec::new() };
+        if omit.tags {
+            export.drop_repeats();
         }
-        Ok(warnings)
+        Ok(export)
+    }
+
+    /// Writes word2vec's layout, and gives warnings about the words that it cannot hold as they are.
+    pub fn write_word2vec(&self, layout: Layout, out: &mut impl Write) -> io::Result<Vec<String>> {
+        let mut export = self.export(Omit::default())?;
+        export.write_word2vec(layout, out).map(|()| export.warnings)
     }
 
     /// Writes the non-zero cells in Matrix Market's coordinate layout.
     pub fn write_matrix_market(&self, out: &mut impl Write) -> io::Result<()> {
-        let mut out = BufWriter::new(out as &mut dyn Write);
-        self.matrix_market_to(&mut out)?;
-        out.flush()
-    }
-
-    fn matrix_market_to(&self, out: &mut BufWriter<&mut dyn Write>) -> io::Result<()> {
-        let rows = self.basis.rows();
-        let weigher = rows.weigher(&self.space, SimdLevel::default()).map_err(io::Error::other)?;
-        let sizes = (0..rows.len() as u32).into_par_iter().map(|row| weigher.row(row).map(|row| row.values.len()));
-        let cells: usize = sizes.sum::<Result<_, _>>().map_err(io::Error::other)?;
-        writeln!(out, "%%MatrixMarket matrix coordinate real general\n{} {} {cells}", rows.len(), weigher.width())?;
-        self.write_rows(out, |row, vector, lines| {
-            vector.cells().try_for_each(|(column, value)| writeln!(lines, "{} {} {value}", row + 1, column + 1))
-        })
+        self.export(Omit::default())?.write_matrix_market(out)
     }
 
     /// With tags as suffixes, as in `sun_NOUN`.
@@ -94,22 +148,5 @@ impl Model {
             (0..self.basis.rows().width(&self.space))
                 .map(move |column| matrix.context.get().feature_name(matrix.labels, column)),
         )
-    }
-
-    fn write_rows(
-        &self,
-        out: &mut impl Write,
-        spell: impl Fn(usize, Sparse, &mut Vec<u8>) -> io::Result<()> + Sync,
-    ) -> io::Result<()> {
-        let rows = self.basis.rows();
-        let weigher = rows.weigher(&self.space, SimdLevel::default()).map_err(io::Error::other)?;
-        for first in (0..rows.len()).step_by(BATCH_ROWS) {
-            let spelt = (first..rows.len().min(first + BATCH_ROWS)).into_par_iter().map(|row| {
-                let mut bytes = Vec::new();
-                spell(row, weigher.row(row as u32).map_err(io::Error::other)?, &mut bytes).map(|()| bytes)
-            });
-            spelt.collect::<io::Result<Vec<_>>>()?.iter().try_for_each(|bytes| out.write_all(bytes))?;
-        }
-        Ok(())
     }
 }

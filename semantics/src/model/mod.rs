@@ -1,14 +1,19 @@
 //! Using one model: the similarity of any two phrases, a phrase's neighbours, and its vectors for other tools.
 
 mod analogy;
+mod explain;
 mod export;
 mod stored_rows;
 mod using;
 
-#[doc(hidden)]
-pub use stored_rows::DatasetScores;
 pub use stored_rows::StoredRows;
 pub use using::{Comparison, Model};
+#[doc(hidden)]
+pub use {
+    explain::Reason,
+    export::{Export, Omit},
+    stored_rows::DatasetScores,
+};
 
 // The name that this type has in release 0.1.0.
 #[doc(no_inline)]

@@ -11,7 +11,7 @@ use crate::dataset::{Metric, Missing, Settings, Sheet, Understood, rating};
 use crate::metric::{CORRELATIONS, ScoredItem};
 use crate::operator::Operator;
 use crate::score::{Bag, BagSpace, Comparator, Row, Rows};
-use crate::table::{Numbers, Table, most_usual, number};
+use crate::table::{self, Numbers, Table, most_usual, number};
 use crate::{Artifact, Result, Word};
 
 /// What a header calls the two sentences.
@@ -45,16 +45,26 @@ fn is_header(names: &[String]) -> bool {
     NAMES.iter().any(|both| both.iter().all(|name| names.iter().any(|other| other == name)))
 }
 
-/// Between tabs, a sentence's quotes are its own.
+/// Between tabs, a sentence's quotes are its own, unless the program that wrote the file has quoted every text.
 fn table(text: &str) -> Result<Table> {
     let tabbed = Table::with_quotes_as_text(text);
-    if tabbed.width >= 3 { Ok(tabbed) } else { Table::read(text.as_bytes(), 3) }
+    let is_quoted = |cell: &&str| cell.starts_with('"') && cell.ends_with('"');
+    let quotes_all = tabbed.mostly(|row| row.cells().filter(is_quoted).count() >= 2);
+    if tabbed.width >= 3 && !quotes_all { Ok(tabbed) } else { Table::read(text.as_bytes(), 3) }
 }
 
+/// By most rows, so that a bad one is reported, and does not turn the file into pairs of its first two columns.
 fn is_sts(table: &Table) -> bool {
-    table.mostly(|row| {
-        number(row.cell(STS_RATING)).is_some() && STS_SENTENCES.iter().all(|&column| row.cell(column).contains(' '))
-    })
+    let has_sentence = |row: &table::Row| STS_SENTENCES.iter().any(|&column| is_several_words(row.cell(column)));
+    let is_item = |row: &table::Row| number(row.cell(STS_RATING)).is_some();
+    let first = table.rows.iter().find(|row| row.width() > 1);
+    table.mostly(|row| is_item(row) && has_sentence(row))
+        && first.is_some_and(|row| is_item(row) || row.cell(STS_SENTENCES[1]).split(' ').count() > 2)
+}
+
+/// Also in a script that has no blanks.
+fn is_several_words(text: &str) -> bool {
+    text.contains(' ') || !text.is_ascii() && text.unicode_words().nth(2).is_some()
 }
 
 struct Layout {
@@ -67,10 +77,7 @@ struct Layout {
 impl Layout {
     fn new(table: Table, settings: &Settings, warnings: &mut Vec<String>) -> Result<Self> {
         let has_names = table.has_header(is_header) || !settings.names.is_empty() || !settings.renames.is_empty();
-        if !has_names
-            && is_sts(&table)
-            && table.rows.iter().take(2).all(|row| row.width() == 1 || number(row.cell(STS_RATING)).is_some())
-        {
+        if !has_names && is_sts(&table) {
             let sheet = Sheet::with_header(table, settings, is_header, warnings)?;
             return Ok(Self { name: "STS Benchmark", sheet, sides: STS_SENTENCES, ratings: vec![STS_RATING] });
         }
@@ -107,10 +114,12 @@ impl ReadTask for Sentences {
             lengths.iter().filter(|&&length| test(length)).count() as f64 / lengths.len() as f64
         };
         let usual = most_usual(lengths.iter().copied()).unwrap_or(0);
-        if share(&|length| length > 1) <= 0.5 || lengths.is_empty() {
-            Fit::No
-        } else if is_named || name == "STS Benchmark" {
+        let with_sentences =
+            sheet.rows.iter().filter(|row| sides.iter().any(|&side| is_several_words(row.cell(side)))).count();
+        if name == "STS Benchmark" || is_named && 2 * with_sentences > sheet.rows.len() {
             Fit::Surely
+        } else if share(&|length| length > 1) <= 0.5 || lengths.is_empty() {
+            Fit::No
         } else if share(&|length| length == usual) < 0.9 {
             Fit::Yes
         } else {

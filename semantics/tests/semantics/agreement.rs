@@ -93,7 +93,11 @@ fn check(seed: u64, roles: &[Role], nouns: u32, sentences: usize) -> Result<(), 
     let (operators, ways) = if roles.len() == 1 {
         (&[Operator::Add][..], VerbAs::VARIANTS)
     } else {
-        (Operator::VARIANTS, &[VerbAs::Vector][..])
+        // Only a program can encode.
+        (
+            &Operator::VARIANTS.iter().copied().filter(|&operator| operator != Operator::Encode).collect::<Vec<_>>()[..],
+            &[VerbAs::Vector][..],
+        )
     };
     let (alpha, verb_min_count) = (random.random_range(0.0..1.0), random.random_range(1..3));
     let candidates = random.random_range(1..40);

@@ -158,3 +158,33 @@ fn each_correlation_agrees_with_its_definition_and_lies_in_its_interval() {
         );
     }
 }
+
+#[test]
+fn sentences_are_never_taken_for_pairs_of_their_other_columns() {
+    let recognised =
+        |text: &str| AnyDataset::read(&text.as_bytes().into(), None, &Settings::default()).map(|(dataset, _)| dataset);
+    let sts = |rows: [[&str; 3]; 3], quote: &str| {
+        let line = |(id, row): (usize, [&str; 3])| {
+            let id = id.to_string();
+            ["news", "feed", "2012test", &id]
+                .iter()
+                .chain(&row)
+                .map(|cell| format!("{quote}{cell}{quote}"))
+                .collect::<Vec<_>>()
+                .join("\t")
+        };
+        rows.into_iter().enumerate().map(line).collect::<Vec<_>>().join("\n")
+    };
+    let mut rows = [
+        ["1.5", "A cat sits.", "A dog runs."],
+        ["4", "He is tall.", "He is big."],
+        ["3", "It rains now.", "It pours."],
+    ];
+    assert_eq!(recognised(&sts(rows, "\"")).unwrap(), recognised(&sts(rows, "")).unwrap());
+    rows[0][0] = "n/a";
+    assert!(recognised(&sts(rows, "")).unwrap_err().to_string().contains("line 1: the rating"));
+    let chinese = [["1", "猫坐在那里", "狗在跑步"], ["4", "他很高大", "他个子高"], ["3", "正在下雨", "下大雨了"]];
+    assert_eq!(recognised(&sts(chinese, "")).unwrap().texts()[0], "猫坐在那里");
+    let headed = recognised("word2,word3,target,type\nking,woman,queen,a\nbetter,bad,worse,b\n");
+    assert!(headed.unwrap_err().to_string().contains("line 1: this header lacks a column"));
+}

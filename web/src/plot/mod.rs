@@ -2,6 +2,7 @@
 
 mod area;
 mod bars;
+mod column;
 mod drawing;
 mod heat;
 mod lines;
@@ -10,6 +11,7 @@ mod scatter;
 mod timeline;
 
 pub use bars::bars;
+pub use column::column_figure;
 pub use drawing::Pen;
 pub use heat::heat_map;
 pub use lines::{Facet, Point, Series, lines};

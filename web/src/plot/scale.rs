@@ -15,13 +15,17 @@ fn extent(values: impl IntoIterator<Item = f64>) -> (f64, f64) {
     values.into_iter().filter(|value| value.is_finite()).minmax().into_option().unwrap_or((0.0, 1.0))
 }
 
+fn three_digits(value: f64) -> f64 {
+    format!("{value:.2e}").parse().unwrap_or(value)
+}
+
 /// 50000 as 50k, which keeps ticks apart.
 fn brief(value: f64) -> String {
     match value.abs() {
         size if size >= 1e12 || size > 0.0 && size < 1e-4 => format!("{value:.1e}"),
-        1e9.. => format!("{}G", value / 1e9),
-        1e6.. => format!("{}M", value / 1e6),
-        1e3.. => format!("{}k", value / 1e3),
+        1e9.. => format!("{}G", three_digits(value / 1e9)),
+        1e6.. => format!("{}M", three_digits(value / 1e6)),
+        1e3.. => format!("{}k", three_digits(value / 1e3)),
         _ => (value + 0.0).to_string(),
     }
 }
@@ -64,10 +68,38 @@ impl Axis {
             );
         };
         let (least, most) = extent(numbers.iter().copied());
-        let is_logarithmic = least > 0.0 && (name == "dimensionality" || most >= 100.0 * least);
+        let is_logarithmic = least > 0.0 && (["dimensionality", "tokens"].contains(&name) || most >= 100.0 * least);
         let title = if is_logarithmic { format!("{name} (log scale)") } else { name.into() };
         let ticks = numbers.iter().map(|&number| (number, brief(number))).collect();
         (Self { title, is_logarithmic, ends: [least, most], ticks }, numbers)
+    }
+
+    /// For a number with too many values to give each a tick.
+    pub fn with_round_ticks(self) -> Self {
+        let [least, most] = self.ends;
+        let powers = (least.log10().ceil() as i32..=most.log10().floor() as i32).map(|power| 10f64.powi(power));
+        if self.is_logarithmic && most >= 100.0 * least {
+            return Self { ticks: powers.map(|power| (power, brief(three_digits(power)))).collect(), ..self };
+        }
+        let round = Self::linear("", self.ends).ticks.into_iter().filter(|(value, _)| (least..=most).contains(value));
+        Self { ticks: round.collect(), ..self }
+    }
+
+    /// 0.20 beside 0.25.
+    pub fn with_even_decimals(mut self) -> Self {
+        let decimals = self.ticks.iter().map(|(_, words)| {
+            words
+                .parse::<f64>()
+                .ok()
+                .filter(|_| !words.contains('e'))
+                .map(|_| words.split_once('.').map_or(0, |(_, fraction)| fraction.len()))
+        });
+        if let Some(decimals) = decimals.collect::<Option<Vec<_>>>().and_then(|all| all.into_iter().max()) {
+            self.ticks
+                .iter_mut()
+                .for_each(|(value, words)| *words = format!("{:.decimals$}", *value + 0.0).replace('-', "−"));
+        }
+        self
     }
 
     /// From 0 at its start to 1 at its end.

@@ -3,6 +3,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use semsweep_semantics::dense::Layout;
+use semsweep_semantics::model::Omit;
 
 use super::arguments::Named;
 use crate::files::write_file;
@@ -22,6 +23,12 @@ pub struct Export {
     /// [default: mtx for a count space or FILE.mtx, binary for FILE.bin, and else text]
     #[arg(long)]
     format: Option<Format>,
+    /// Write `bank` for `bank_NOUN`. Of a word's tags, the most frequent gives its vector
+    #[arg(long)]
+    drop_tags: bool,
+    /// Leave out the words whose vector is zero, which have no cosine
+    #[arg(long)]
+    drop_zero: bool,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -48,15 +55,31 @@ impl Export {
             (None, None) if extension == "mtx" => None,
             (_, None) => Some(Layout::Text),
         };
-        if let Some(layout) = layout {
-            write_file(path, |out| model.write_word2vec(layout, out))?
-                .iter()
-                .for_each(|warning| logging::warn(warning));
+        let (written, suffix) = match layout {
+            None => ("Matrix Market", "mtx"),
+            Some(Layout::Binary) => ("word2vec's binary layout", "bin"),
+            Some(_) => ("word2vec's text layout", "txt"),
+        };
+        let meant = if extension == "vec" { "txt".into() } else { extension.to_string_lossy() };
+        if meant != suffix && ["mtx", "bin", "txt", "npy", "npz", "gz", "csv", "tsv", "model", "kv"].contains(&&*meant)
+        {
+            let why = if columns.is_some() { ", as a count space is sparse" } else { "" };
+            logging::warn(&format!(
+                "{} gets {written}{why}, whatever its suffix suggests; .{suffix} would say so",
+                path.display()
+            ));
+        }
+        let mut export = model.export(Omit { tags: self.drop_tags, zero_vectors: self.drop_zero })?;
+        write_file(path, |out| match layout {
+            Some(layout) => export.write_word2vec(layout, out),
+            None => export.write_matrix_market(out),
+        })?;
+        export.warnings.iter().for_each(|warning| logging::warn(warning));
+        if layout.is_some() {
             return Ok(());
         }
-        write_file(path, |out| model.write_matrix_market(out))?;
         write_file(&path.with_extension("rows.txt"), |out| {
-            model.row_words().try_for_each(|word| writeln!(out, "{word}"))
+            export.words().try_for_each(|word| writeln!(out, "{word}"))
         })?;
         columns.map_or(Ok(()), |mut words| {
             write_file(&path.with_extension("columns.txt"), |out| words.try_for_each(|word| writeln!(out, "{word}")))

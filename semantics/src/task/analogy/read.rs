@@ -7,7 +7,7 @@ use super::{Analogies, Item};
 use crate::dataset::{Metric, Missing, Settings, Sheet, Understood};
 use crate::error::excerpt;
 use crate::score::Comparator;
-use crate::table::{Row, Table, number, without_guard};
+use crate::table::{Row, Table, number, plain_name, without_guard};
 use crate::task::recognise::too_many_items;
 use crate::task::{File, Fit, ReadTask, Source, Start};
 use crate::{Error, Result, Word, limits};
@@ -95,6 +95,10 @@ impl Builder<'_> {
         // What stands above the first section is a title, unless some of it is items.
         let above = sections.first().map_or(0, |(first, _)| rows.partition_point(|row| row.line < *first));
         let titles = if rows[..above].iter().all(|row| row.width() != 4) { above } else { 0 };
+        let is_name = |cell: &str| ["word1", "word2", "word3", "word4", "choice1", "choice2"].contains(&plain_name(cell).as_str());
+        if let Some(row) = rows.get(titles).filter(|row| row.cells().any(is_name)) {
+            return Err(Error::at(row.line, "this header lacks a column. Analogies have word1, word2, word3 and target, and choices a word"));
+        }
         for row in &rows[titles..] {
             let cells = row.cells().filter(|cell| !cell.is_empty()).collect_vec();
             let section = sections[..sections.partition_point(|(line, _)| *line < row.line)].last().map_or(unnamed, |(_, name)| name);

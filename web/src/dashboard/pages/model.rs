@@ -153,7 +153,8 @@ fn scatter(view: &ItemView, plot: &Scatter, lines: &[ItemLine]) -> Markup {
 }
 
 fn comparison(study: &Study, items: &Items, metric: Metric, shown: Scored, name: &str) -> anyhow::Result<Markup> {
-    let (other, model) = study.named_row(name, shown.dataset, &study.dataset_ranking(shown.dataset)?)?;
+    let ranking = study.dataset_ranking(shown.dataset)?;
+    let (other, model) = study.named_row(name, shown.dataset, &ranking)?;
     let verdict = verdicts(items, metric, shown.row, &[other])?[&other];
     let row = html! { tr { @for cell in verdict.scores.map(Into::into).into_iter().chain(verdict.cells()) { (html::cell(&cell)) } } };
     let differences = study

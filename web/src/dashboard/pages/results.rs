@@ -7,7 +7,7 @@ use itertools::Itertools;
 use maud::{Markup, html};
 use semsweep_analysis::{Key, Model, RowId};
 use semsweep_client::Study;
-use semsweep_client::filter::{Condition, DATASET, ID, METRIC};
+use semsweep_client::filter::{Condition, DATASET, FAMILY, ID, METRIC};
 use semsweep_client::output::{Cell, Format, Table};
 use semsweep_client::rows::MEASURED;
 
@@ -111,10 +111,21 @@ pub async fn csv(visit: Visit) -> Page {
         .await?
         .ok_or_else(|| Fault::not_found("There are no scores yet."))?;
     let write = async move || {
-        let (mut bytes, keys) = (Vec::new(), study.scores.keys().collect_vec());
-        let mut table = Table::to(&mut bytes, Format::Csv, MEASURED.into_iter().chain(study.names(&keys)))?;
+        let (mut bytes, keys, has_families) = (Vec::new(), study.scores.keys().collect_vec(), study.is_family(FAMILY));
+        let mut table = Table::to(
+            &mut bytes,
+            Format::Csv,
+            MEASURED.into_iter().chain(study.names(&keys)).chain(has_families.then_some(FAMILY)),
+        )?;
         for line in sorted(&study, &visit.address, usize::MAX)?.0 {
-            table.row(&[study.row_id(line.row).into()].into_iter().chain(line.cells(&study, &keys)).collect_vec())?;
+            let family = study.families(line.row).take(usize::from(has_families)).map(Cell::from);
+            table.row(
+                &[study.row_id(line.row).into()]
+                    .into_iter()
+                    .chain(line.cells(&study, &keys))
+                    .chain(family)
+                    .collect_vec(),
+            )?;
         }
         table.finish()?;
         Ok::<_, Fault>(bytes)

@@ -39,7 +39,7 @@ pub async fn page(visit: Visit) -> Page {
     let (this, all) =
         (Some(sweep_name(&revision.to_string())), Some(sweep_name(&format!("{}/{}", revision.owner, revision.name))));
     let activity = jobs::activity(&visit, this.clone()).await?;
-    let (this, all) = (&ProvenanceRequest { sweep: this }, &RevisionsRequest { sweep: all });
+    let (this, all) = (&ProvenanceRequest { sweep: this, with_sizes: false }, &RevisionsRequest { sweep: all });
     let provenance =
         visit.client.call(|link| async move { link.sweeps().provenance(this.clone()).await }).await?.into_inner();
     let revisions = visit

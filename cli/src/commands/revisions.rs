@@ -1,0 +1,56 @@
+use std::time::{Duration, SystemTime};
+
+use anyhow::Result;
+use semsweep_client::output::{Cell, Format};
+use semsweep_client::revisions::{Step, history};
+use semsweep_proto::Client;
+
+use crate::printing;
+
+/// A table shows so many of a revision's changes.
+const CHANGES_SHOWN: usize = 12;
+
+/// List a sweep's revisions, and what changed from each to the next
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  semsweep revisions thesis")]
+pub struct Revisions {
+    /// [OWNER/]NAME
+    sweep: String,
+    #[arg(long, default_value = "table", value_parser = printing::formats())]
+    format: Format,
+}
+
+impl Revisions {
+    pub async fn run(self, client: &Client) -> Result<()> {
+        let steps = history(client, &self.sweep).await?;
+        let mut table = printing::table(
+            self.format,
+            ["sweep", "revision", "submitted", "state", "scores", "scores_done", "changes"],
+        )?;
+        for Step { progress, mut changes } in steps {
+            let revision = progress.revision.clone().unwrap_or_default();
+            let submitted =
+                SystemTime::UNIX_EPOCH + Duration::from_millis(revision.submitted_at.clamp(0, 1 << 47) as u64);
+            // People get a line for each change.
+            let mut later =
+                if self.format.is_for_people() { changes.split_off(changes.len().min(1)) } else { Vec::new() };
+            if later.len() > CHANGES_SHOWN {
+                let more = later.split_off(CHANGES_SHOWN - 1).len();
+                later.push(format!("and {more} more, which --format csv gives"));
+            }
+            table.row(&[
+                revision.to_string().into(),
+                u64::from(revision.number).into(),
+                humantime::format_rfc3339_seconds(submitted).to_string().into(),
+                progress.condition().to_string().into(),
+                revision.scores.into(),
+                progress.scores_done.into(),
+                changes.join("; ").into(),
+            ])?;
+            later
+                .into_iter()
+                .try_for_each(|change| table.row(&[vec![Cell::Empty; 6], vec![change.into()]].concat()))?;
+        }
+        Ok(table.finish()?)
+    }
+}

@@ -1,0 +1,176 @@
+//! A chart for one column of a paper. Series differ in their markers too, so that it can be printed in grey.
+
+use itertools::Itertools;
+use maud::{Markup, html};
+use semsweep_client::chart::{Chart, Point};
+
+use super::Axis;
+use super::area::Area;
+use super::drawing::{COLOURS, clean, label, round, rule, text, upright, width_of};
+
+/// 7.7 cm, at which its text has about 8 points.
+const WIDTH_IN_POINTS: f64 = 218.0;
+const WIDTH: f64 = 310.0;
+const LINE: f64 = 14.0;
+const GAP: f64 = 10.0;
+const MARGIN: f64 = 6.0;
+/// With more values, an axis of numbers gets round ticks.
+const MOST_TICKS: usize = 12;
+const MARKERS: [&str; 6] = [
+    "m-2.8 0a2.8 2.8 0 1 0 5.6 0a2.8 2.8 0 1 0-5.6 0z",
+    "m-2.5-2.5h5v5h-5z",
+    "m0-3.5l3.3 6h-6.6z",
+    "m0-3.6l3.2 3.6-3.2 3.6-3.2-3.6z",
+    "m0 3.5l3.3-6h-6.6z",
+    "m-1-3.4h2v2.4h2.4v2h-2.4v2.4h-2v-2.4h-2.4v-2h2.4z",
+];
+
+fn colour(series: usize) -> &'static str {
+    COLOURS[series % COLOURS.len()]
+}
+
+fn marker(series: usize, x: f64, y: f64) -> Markup {
+    html! { path d={ "M" (round(x)) " " (round(y)) (MARKERS[series % MARKERS.len()]) } fill=(colour(series)) {} }
+}
+
+fn ends(point: &Point) -> (f64, f64) {
+    point.spread.interval().unwrap_or((point.spread.mean, point.spread.mean))
+}
+
+/// With its height.
+fn legend(chart: &Chart, left: f64) -> (Markup, f64) {
+    if chart.titles[1].is_empty() {
+        return (html! {}, MARGIN);
+    }
+    // Families explain themselves.
+    let title = if chart.titles[1] == "family" { String::new() } else { format!("{}:", label(&chart.titles[1])) };
+    let (mut x, mut y, mut placed) = (left + width_of(&title), 11.0, Vec::new());
+    for name in chart.values[1].iter().map(|value| label(value)) {
+        let needed = 20.0 + width_of(&name);
+        if x > left && x + needed > WIDTH {
+            (x, y) = (left, y + LINE);
+        }
+        placed.push((x, y, name));
+        x += needed;
+    }
+    let markup = html! {
+        (text(left, 11.0, "start", &title))
+        @for (series, (x, y, name)) in placed.into_iter().enumerate() { (marker(series, x + 6.0, y - 4.0)) (text(x + 13.0, y, "start", &name)) }
+    };
+    (markup, y + 9.0)
+}
+
+struct Panel<'a> {
+    chart: &'a Chart,
+    area: Area,
+    x: &'a Axis,
+    y: &'a Axis,
+    /// Where each value of x stands.
+    places: &'a foldhash::HashMap<&'a str, f64>,
+    is_numeric: bool,
+}
+
+impl Panel<'_> {
+    /// Names stand close together, so they are slanted if they would run into each other.
+    fn bottom(&self, is_slanted: bool) -> Markup {
+        let (Self { area, x, .. }, mut free_from) = (self, f64::MIN);
+        let base = area.top + area.height;
+        let ticks = x.ticks.iter().map(|(value, words)| {
+            let (at, half) = (area.x(x, *value), width_of(words) / 2.0);
+            let middle = at.min(area.left + area.width + MARGIN - half);
+            let fits = is_slanted || middle - half >= free_from;
+            free_from = if fits { middle + half + 2.0 } else { free_from };
+            (at, middle, fits.then_some(words))
+        });
+        html! {
+            (rule([area.left, base], [area.left + area.width, base], 1.0))
+            @for (at, middle, words) in ticks {
+                (rule([at, base], [at, base + 3.0], 1.0))
+                @if let Some(words) = words {
+                    @if is_slanted { g transform={ "translate(" (round(at + 4.0)) " " (round(base + 11.0)) ") rotate(-40)" } { (text(0.0, 0.0, "end", words)) } }
+                    @else { (text(middle, base + LINE, "middle", words)) }
+                }
+            }
+        }
+    }
+
+    fn series(&self, points: &[Point]) -> Markup {
+        let (Self { area, chart, .. }, count) = (self, self.chart.values[1].len() as f64);
+        let series = chart.values[1].iter().position(|value| *value == points[0].values[1]).unwrap_or(0);
+        // Side by side, so that no interval hides another.
+        let room = if self.is_numeric { 1.5 } else { (0.6 * area.width / self.places.len() as f64 / count).min(8.0) };
+        let shift = if chart.titles[1] == chart.titles[2] { 0.0 } else { (series as f64 - (count - 1.0) / 2.0) * room };
+        let (placed, level): (Vec<_>, Vec<_>) = points.iter().partition(|point| !point.values[2].is_empty());
+        let x = |point: &Point| round(area.x(self.x, self.places[point.values[2].as_str()]) + shift);
+        let y = |value: f64| area.y(self.y, value);
+        html! {
+            g fill="none" stroke=(colour(series)) {
+                // A model that x does not apply to has its score at every x.
+                @for point in &level {
+                    @let (low, high) = ends(point);
+                    rect x=(area.left) y=(y(high)) width=(area.width) height=(round(y(low) - y(high))) fill=(colour(series)) fill-opacity="0.15" stroke="none" {}
+                    path d={ "M" (area.left) " " (y(point.spread.mean)) "h" (area.width) } stroke-width="1.3" stroke-dasharray="4 2" {}
+                }
+                @if self.is_numeric && placed.len() > 1 {
+                    polyline points=(placed.iter().map(|point| format!("{},{}", x(point), y(point.spread.mean))).join(" ")) stroke-width="1.3" {}
+                }
+                @for point in placed.iter().filter(|point| point.spread.n > 1) {
+                    @let (low, high) = ends(point);
+                    path d={ "M" (x(point)) " " (y(low)) "h2h-4h2V" (y(high)) "h2h-4" } stroke-width="0.8" {}
+                }
+            }
+            @for point in &level { (marker(series, area.left + area.width - 4.0, y(point.spread.mean))) }
+            @for point in &placed { (marker(series, x(point), y(point.spread.mean))) }
+        }
+    }
+}
+
+pub fn column_figure(chart: &Chart) -> Markup {
+    let values = chart.values[2].iter().map(String::as_str).filter(|value| !value.is_empty()).collect_vec();
+    let is_numeric = values.len() > 1 && values.iter().all(|value| value.parse::<f64>().is_ok_and(f64::is_finite));
+    let (mut x, places) = Axis::of_parameter(&chart.titles[2], &values);
+    if is_numeric && values.len() > MOST_TICKS {
+        x = x.with_round_ticks();
+    }
+    let places = values.iter().copied().zip(places).collect();
+    let y = Axis::linear(&chart.y_title, chart.points.iter().flat_map(|point| <[f64; 2]>::from(ends(point))))
+        .with_even_decimals();
+
+    let widest = |axis: &Axis| axis.ticks.iter().map(|(_, words)| width_of(words)).fold(0.0, f64::max);
+    let (left, facets) = (22.0 + widest(&y), chart.points.chunk_by(|a, b| a.values[0] == b.values[0]).collect_vec());
+    let (columns, heading, height) = if facets.len() > 1 { (2, LINE + 2.0, 105.0) } else { (1, 0.0, 165.0) };
+    let width = round((WIDTH - left - MARGIN + GAP) / columns as f64 - GAP);
+    let is_slanted = !is_numeric && widest(&x) + 2.0 > (width - 2.0 * Area::INSET) / values.len() as f64;
+    let row_height = heading + height + LINE + 5.0 + if is_slanted { 0.65 * widest(&x) } else { 0.0 };
+    let (legend, top) = legend(chart, left);
+    let bottom = top + facets.len().div_ceil(columns) as f64 * row_height;
+    let whole_height = (bottom + LINE + 2.0).ceil();
+    let y_size = (11.0 * whole_height / width_of(&y.title)).min(11.0);
+    let y_middle = ((top + heading + bottom - row_height + heading + height) / 2.0)
+        .min(whole_height - width_of(&y.title) * y_size / 22.0)
+        .max(width_of(&y.title) * y_size / 22.0);
+    html! {
+        svg xmlns="http://www.w3.org/2000/svg" role="img" aria-label=(clean(&format!("{} against {}", y.title, x.title)))
+            width={ (WIDTH_IN_POINTS) "pt" } height={ (round(whole_height * WIDTH_IN_POINTS / WIDTH)) "pt" } viewBox={ "0 0 " (WIDTH) " " (whole_height) }
+            font-family="DejaVu Sans, Verdana, sans-serif" font-size="11" stroke-width="0.7" {
+            (legend)
+            g font-size=(round(y_size)) { (upright(11.0, y_middle, &y.title)) }
+            (text((left + WIDTH - MARGIN) / 2.0, bottom + 11.0, "middle", &x.title))
+            @for (place, points) in facets.iter().enumerate() {
+                @let (row, column) = ((place / columns) as f64, (place % columns) as f64);
+                @let area = Area { left: round(left + column * (width + GAP)), top: top + row * row_height + heading, width, height };
+                @let panel = Panel { chart, area, x: &x, y: &y, places: &places, is_numeric };
+                @if facets.len() > 1 {
+                    @let (value, named) = (label(&points[0].values[0]), format!("{} = {}", chart.titles[0], label(&points[0].values[0])));
+                    (text(area.left + width / 2.0, area.top - 5.0, "middle", if chart.titles[0] != "family" && width_of(&named) < width { &named } else { &value }))
+                }
+                @for (value, words) in &y.ticks {
+                    (rule([area.left, area.y(&y, *value)], [area.left + width, area.y(&y, *value)], 0.15))
+                    @if column == 0.0 { (text(area.left - 4.0, area.y(&y, *value) + 4.0, "end", words)) }
+                }
+                (panel.bottom(is_slanted))
+                @for series in points.chunk_by(|a, b| a.values[1] == b.values[1]) { (panel.series(series)) }
+            }
+        }
+    }
+}
