@@ -1,6 +1,6 @@
 //! A program gets its worker's environment, which tells it where its tools are, but none of the secrets in it.
 
-use std::ffi::OsString;
+use std::process::Command;
 
 /// semsweep's own settings, and those of its database and its bucket.
 const OWN_PREFIXES: [&str; 4] = ["SEMSWEEP_", "PG", "POSTGRES", "AWS_"];
@@ -18,12 +18,16 @@ fn is_secret(name: &str, value: &str) -> bool {
         || login.is_some_and(|(login, _)| login.contains(':'))
 }
 
-pub(super) fn variables(threads: usize) -> Vec<(OsString, OsString)> {
-    let kept =
-        std::env::vars_os().filter(|(name, value)| !is_secret(&name.to_string_lossy(), &value.to_string_lossy()));
-    let counts = THREAD_COUNTS.map(|name| (name.into(), threads.to_string().into()));
+/// `PATH` is left alone: a command with a changed one is started by copying the whole worker, which is slow.
+pub(super) fn set(command: &mut Command, threads: usize) {
+    for (name, value) in std::env::vars_os() {
+        if is_secret(&name.to_string_lossy(), &value.to_string_lossy()) {
+            command.env_remove(name);
+        }
+    }
+    command.envs(THREAD_COUNTS.map(|name| (name, threads.to_string())));
     // So that its log is up to date, and whole if it is killed.
-    kept.chain(counts).chain([("PYTHONUNBUFFERED".into(), "1".into())]).collect()
+    command.env("PYTHONUNBUFFERED", "1");
 }
 
 #[test]

@@ -7,7 +7,7 @@ use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::time::{Duration, Instant};
 
-use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, waitid};
+use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process, kill_process_group, waitid};
 use semsweep_jobs::{Failure, Host};
 
 use super::output::{MOST_BYTES, Printed};
@@ -19,6 +19,9 @@ const LOOK_INTERVAL: Duration = Duration::from_millis(50);
 const LOG_INTERVAL: Duration = Duration::from_secs(2);
 /// For the last of its output, after it has ended.
 const DRAINING: Duration = Duration::from_secs(1);
+
+/// The variable that every process of a job inherits. The watchdog looks for it too.
+const MARK: &str = "SEMSWEEP_JOB";
 
 pub(super) enum Ending {
     Exited(ExitStatus),
@@ -33,7 +36,7 @@ enum Event {
     Ended,
 }
 
-/// A small shell script beside the program. It gets no text of the user's.
+/// A small shell script beside the program, which cleans up if the worker dies. It gets no text of the user's.
 struct Watchdog(Child);
 
 impl Watchdog {
@@ -61,8 +64,22 @@ fn start(program: &Program, folder: &Path, threads: usize) -> io::Result<(Child,
     let (reader, writer) = io::pipe()?;
     let mut command = if name.contains('/') { Command::new(folder.join(name)) } else { Command::new(name) };
     command.args(arguments).current_dir(folder).process_group(0);
-    command.env_clear().envs(environment::variables(threads)).env("SEMSWEEP_JOB", folder).env("PWD", folder);
+    environment::set(&mut command, threads);
+    command.env(MARK, folder).env("PWD", folder);
     Ok((command.stdin(Stdio::null()).stderr(writer.try_clone()?).stdout(writer).spawn()?, reader))
+}
+
+/// Children that have left the program's group still have its mark, where Linux shows that.
+fn kill_strays(folder: &Path) {
+    let mark = [MARK.as_bytes(), b"=", folder.as_os_str().as_encoded_bytes()].concat();
+    let is_marked = |variables: Vec<u8>| variables.split(|&byte| byte == 0).any(|variable| variable == mark);
+    for process in std::fs::read_dir("/proc").into_iter().flatten().flatten() {
+        if let Some(pid) = process.file_name().to_str().and_then(|name| Pid::from_raw(name.parse().ok()?))
+            && std::fs::read(process.path().join("environ")).is_ok_and(is_marked)
+        {
+            let _it_has_ended = kill_process(pid, Signal::KILL);
+        }
+    }
 }
 
 /// Threads that end by themselves once the program's processes have.
@@ -135,6 +152,7 @@ pub(super) fn run(program: &Program, folder: &Path, threads: usize, host: &Host)
     listen(group, output, sender);
     let why = watch(program, group, &events, &mut printed, host);
     let _it_has_ended = kill_process_group(group, Signal::KILL);
+    kill_strays(folder);
     watchdog.tell("alive");
     drop(watchdog);
     let deadline = Instant::now() + DRAINING;
