@@ -21,6 +21,8 @@ struct HeldJob {
     threads: u32,
     memory: u64,
     alone: bool,
+    /// Whether it is a short job that others may be waiting for.
+    is_step: bool,
     cancel: CancellationToken,
     /// It was given all of the memory from its start.
     was_alone: bool,
@@ -79,6 +81,7 @@ impl Held {
             threads,
             memory,
             alone,
+            is_step: false,
             cancel,
             was_alone: memory >= self.memory,
             round: self.claims_begun,
@@ -86,6 +89,15 @@ impl Held {
             need: None,
         };
         self.jobs.insert(attempt.unwrap_or_default(), job);
+    }
+
+    pub fn mark_as_step(&mut self, attempt: Attempt) {
+        self.jobs.entry(attempt).and_modify(|job| job.is_step = true);
+    }
+
+    /// A training that took the free thread now would keep the step after that one waiting for a long time.
+    pub fn is_reporting_a_step(&self) -> bool {
+        self.jobs.values().any(|job| job.is_step && job.threads == 0)
     }
 
     pub fn end_claim(&mut self) {

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use itertools::Itertools;
-use semsweep_jobs::{AnyWork, Catalogue, PROGRAMS, is_granted};
+use semsweep_jobs::{AnyWork, Catalogue, Gives, PROGRAMS, Stage, is_granted};
 use semsweep_proto::{
     Assignment, ClaimRequest, Client, FinishRequest, HeartbeatRequest, LeaveRequest, Link, Report, WaitRequest,
     WorkerInfo, is_transient,
@@ -147,7 +147,7 @@ impl Worker {
                     ClaimRequest { worker: Some(self.info.clone()), cached, revision, ..ClaimRequest::default() };
                 self.change_quietly(|held| {
                     (request.most_jobs, request.free_memory) = (held.room_for_jobs(), held.free_memory());
-                    request.holding = Some(held.begin_claim());
+                    (request.only_short, request.holding) = (held.is_reporting_a_step(), Some(held.begin_claim()));
                 });
                 async move { link.jobs().claim(request).await }
             };
@@ -205,7 +205,13 @@ impl Worker {
         };
         let jobs = itertools::izip!(assignments, works, threads).map(job).collect_vec();
         self.held.send_if_modified(|held| {
-            jobs.iter().for_each(|job| held.add(&job.assignment, job.threads, job.cancel.clone()));
+            for (Job { assignment, threads, cancel, .. }, needs) in jobs.iter().zip(&needs) {
+                held.add(assignment, *threads, cancel.clone());
+                let is_input = |stage: &Stage| stage.name == assignment.stage && stage.gives != Gives::Scores;
+                if !needs.is_long && self.catalogue.stages().iter().any(is_input) {
+                    held.mark_as_step(assignment.attempt.unwrap_or_default());
+                }
+            }
             held.end_claim();
             !jobs.is_empty()
         });

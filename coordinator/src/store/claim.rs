@@ -96,7 +96,12 @@ impl Store {
                 if taken < places {
                     spent.push(queue);
                     // A sweep's own small jobs come to an end. Only those of others can keep a large one out for good.
-                    if has_rivals && claim.reserved.is_none() && !claim.room.is_idle && claim.room.jobs > 0 {
+                    if has_rivals
+                        && !claim.request.only_short
+                        && claim.reserved.is_none()
+                        && !claim.room.is_idle
+                        && claim.room.jobs > 0
+                    {
                         claim.reserve_for(queue).await?;
                     }
                 }
@@ -152,8 +157,9 @@ impl Claim<'_, '_> {
         let [queue, stages, memory, losses, revision, features, limit] =
             fitting::arguments(self.request, self.worker, queue, self.room.memory, losses, limit);
         if !near {
+            let short = if self.request.only_short { "AND is_long = 0" } else { "" };
             let query = format!(
-                "{FITTING} AND threads <= $8 AND sponsor BETWEEN $1 AND $1 ORDER BY sponsor, is_long, id LIMIT $7 {{skip locked}}"
+                "{FITTING} {short} AND threads <= $8 AND sponsor BETWEEN $1 AND $1 ORDER BY sponsor, is_long, id LIMIT $7 {{skip locked}}"
             );
             return self
                 .sql

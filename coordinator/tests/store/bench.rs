@@ -183,8 +183,14 @@ impl Bench {
 
     pub async fn claim(&self, worker: &mut Pretender, most_jobs: u32) -> Vec<Assignment> {
         let (holding, cached, free_memory) = (worker.holding(), worker.cached.clone(), worker.info.memory);
-        let request =
-            ClaimRequest { worker: Some(worker.info.clone()), holding, most_jobs, free_memory, cached, revision: None };
+        let request = ClaimRequest {
+            worker: Some(worker.info.clone()),
+            holding,
+            most_jobs,
+            free_memory,
+            cached,
+            ..ClaimRequest::default()
+        };
         let jobs = self.store.claim(&request).await.unwrap().jobs;
         worker.round += 1;
         worker.jobs.extend(jobs.clone());
