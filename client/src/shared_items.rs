@@ -8,9 +8,20 @@ use semsweep_proto::Client;
 use semsweep_semantics::score::ScoredItems;
 
 use crate::items::Items;
+use crate::study::Facts;
 use crate::{Meter, Study};
 
 impl Study {
+    /// Gives some rows another score, with the number of items that it is from.
+    fn rescore(&mut self, scores: &HashMap<RowId, (Option<f64>, u32)>) {
+        self.scores.rescore(&|row| scores.get(&row).map(|(score, _)| *score));
+        let mut facts = self.facts.to_vec();
+        for (row, &(score, items)) in scores {
+            facts[row.0] = Facts { score, items: Some(items), covered: Some(items), ..facts[row.0] };
+        }
+        self.facts = facts.into();
+    }
+
     /// Gives these rows their scores on the shared items, and says how many those are. From then on, folds, tests and
     /// intervals take only those items too.
     pub async fn share_items(

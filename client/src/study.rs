@@ -15,7 +15,6 @@ use semsweep_semantics::dataset::Metric;
 use crate::filter::{self, Condition};
 use crate::output::{Cell, Format};
 use crate::rows::{self, Rows};
-use crate::warnings::PassedOver;
 
 /// A dataset's name as a target has it.
 pub fn as_target(name: &str) -> String {
@@ -42,7 +41,7 @@ pub struct Study {
     pub(crate) space_keys: Arc<[String]>,
     pub(crate) default_families: Arc<[String]>,
     /// For each of the scores.
-    facts: Arc<[Facts]>,
+    pub(crate) facts: Arc<[Facts]>,
 }
 
 #[derive(Clone, Copy)]
@@ -53,7 +52,7 @@ pub struct Facts {
     pub(crate) comparator: usize,
     pub(crate) id_part: u64,
     /// How many of the sweep's spaces come before its own.
-    tried_before: u32,
+    pub(crate) tried_before: u32,
     pub score: Option<f64>,
     pub items: Option<u32>,
     pub covered: Option<u32>,
@@ -145,26 +144,6 @@ impl Study {
         Ok(study)
     }
 
-    fn passed_over(&self, narrowed: &Self, conditions: &[Condition]) -> Result<PassedOver> {
-        let keys: Vec<Key> = conditions.iter().map(|condition| self.scores.key(&condition.key)).try_collect()?;
-        let (kept, mut passed_over) = (narrowed.rows(), PassedOver::default());
-        for dataset in self.scores.datasets() {
-            let rows = self.scores.rows(dataset)?.collect_vec();
-            let applies = |key| rows.iter().any(|(_, model, _)| !self.scores.value(model, key).is_empty());
-            let tests = conditions.iter().zip(&keys).filter(|(_, key)| applies(**key)).collect_vec();
-            for (row, model, _) in rows.iter().filter(|(row, ..)| kept.binary_search(row).is_err()) {
-                let values = tests.iter().map(|&(condition, &key)| (condition, self.scores.value(model, key)));
-                let failed = values
-                    .filter(|(condition, value)| !condition.admits(value))
-                    .map(|(condition, value)| (condition, Some(value)));
-                if failed.clone().next().is_some() {
-                    passed_over.add(self.facts(*row).id_part, failed);
-                }
-            }
-        }
-        Ok(passed_over)
-    }
-
     /// In rising order.
     pub fn rows(&self) -> Vec<RowId> {
         self.scores
@@ -173,16 +152,6 @@ impl Study {
             .map(|(row, ..)| row)
             .sorted()
             .collect()
-    }
-
-    /// Gives some rows another score, with the number of items that it is from.
-    pub(crate) fn rescore(&mut self, scores: &HashMap<RowId, (Option<f64>, u32)>) {
-        self.scores.rescore(&|row| scores.get(&row).map(|(score, _)| *score));
-        let mut facts = self.facts.to_vec();
-        for (row, &(score, items)) in scores {
-            facts[row.0] = Facts { score, items: Some(items), covered: Some(items), ..facts[row.0] };
-        }
-        self.facts = facts.into();
     }
 
     pub fn dataset_of(&self, row: RowId) -> &str {
@@ -195,12 +164,6 @@ impl Study {
             self.scores.retain(self.scores.key(&condition.key)?, &condition.values)?;
         }
         Ok(self)
-    }
-
-    /// What to say beside an ablation, if the sweep's spaces are no even sample of its grid.
-    pub fn bias(&self) -> Option<&'static str> {
-        let warning = "an adaptive search tries mostly good spaces, so its sample is biased, and so are these effects. A random search gives a fair one";
-        self.header.search.as_ref().filter(|search| search.is_adaptive).map(|_| warning)
     }
 
     /// Each number of spaces tried after which there was a score, with the best score until then.

@@ -1,8 +1,9 @@
 //! What a reader of an analysis could not tell from its table.
 
+use anyhow::Result;
 use foldhash::HashSet;
 use itertools::Itertools;
-use semsweep_analysis::{Entry, LeftOut, Ranking};
+use semsweep_analysis::{Entry, Key, LeftOut, Ranking};
 use semsweep_grid::parameter::SEED;
 
 use crate::Study;
@@ -72,6 +73,32 @@ pub fn left_out(ranking: &Ranking) -> Vec<String> {
 }
 
 impl Study {
+    pub(crate) fn passed_over(&self, narrowed: &Self, conditions: &[Condition]) -> Result<PassedOver> {
+        let keys: Vec<Key> = conditions.iter().map(|condition| self.scores.key(&condition.key)).try_collect()?;
+        let (kept, mut passed_over) = (narrowed.rows(), PassedOver::default());
+        for dataset in self.scores.datasets() {
+            let rows = self.scores.rows(dataset)?.collect_vec();
+            let applies = |key| rows.iter().any(|(_, model, _)| !self.scores.value(model, key).is_empty());
+            let tests = conditions.iter().zip(&keys).filter(|(_, key)| applies(**key)).collect_vec();
+            for (row, model, _) in rows.iter().filter(|(row, ..)| kept.binary_search(row).is_err()) {
+                let values = tests.iter().map(|&(condition, &key)| (condition, self.scores.value(model, key)));
+                let failed = values
+                    .filter(|(condition, value)| !condition.admits(value))
+                    .map(|(condition, value)| (condition, Some(value)));
+                if failed.clone().next().is_some() {
+                    passed_over.add(self.facts(*row).id_part, failed);
+                }
+            }
+        }
+        Ok(passed_over)
+    }
+
+    /// What to say beside an ablation, if the sweep's spaces are no even sample of its grid.
+    pub fn bias(&self) -> Option<&'static str> {
+        let warning = "an adaptive search tries mostly good spaces, so its sample is biased, and so are these effects. A random search gives a fair one";
+        self.header.search.as_ref().filter(|search| search.is_adaptive).map(|_| warning)
+    }
+
     pub fn seed_note(&self, ranking: &Ranking) -> Option<&'static str> {
         let varies = self.scores.key(SEED.name).is_ok_and(|seed| !ranking.is_fixed(seed));
         varies.then_some("seed varies, and each seed counts as a model of its own, so the luckiest wins. --over seed takes their mean")

@@ -16,6 +16,7 @@ const WORDS_NAMED: usize = 8;
 /// The counts or dense vectors that some spaces share.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
+#[expect(clippy::large_enum_variant, reason = "its variants are public, and a job has only one")]
 pub enum StoredRows {
     /// With the window with which they were counted.
     Counts(Box<Labels>, Counts, u32),

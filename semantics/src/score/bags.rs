@@ -8,6 +8,8 @@ use crate::simd::SimdLevel;
 use crate::weighting::Sparse;
 use crate::{Result, Stop};
 
+type AnySimilarity<'a> = &'a dyn Fn(Similarity) -> f64;
+
 /// The rows of those of a text's words that the model has.
 pub(crate) type Bag = Vec<u32>;
 
@@ -86,13 +88,7 @@ impl<'a> BagSpace<'a> {
     }
 
     /// Holds one bag against each of some others. `take` gets the other's place, and a function that gives any similarity.
-    fn against(
-        &self,
-        x: &Sum,
-        others: &[Sum],
-        cells: &mut Vec<f64>,
-        take: &mut dyn FnMut(usize, &dyn Fn(Similarity) -> f64),
-    ) {
+    fn against(&self, x: &Sum, others: &[Sum], cells: &mut Vec<f64>, take: &mut dyn FnMut(usize, AnySimilarity)) {
         cells.resize(self.width, 0.0);
         x.vector.cells().for_each(|(column, value)| cells[column] = value);
         for (place, y) in others.iter().enumerate() {
