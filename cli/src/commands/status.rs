@@ -142,7 +142,8 @@ fn details(reply: &StatusReply) -> Result<()> {
         if reply.sweeps.len() > 1 {
             line(&format!("{}:", progress.revision.clone().unwrap_or_default()))?;
         }
-        notes.iter().try_for_each(|note| line(note))?;
+        // A failure may quote several lines of a program's output.
+        notes.iter().flat_map(|note| note.lines()).try_for_each(line)?;
     }
     if reply.workers.is_empty() {
         return Ok(());
