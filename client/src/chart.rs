@@ -126,7 +126,10 @@ impl Chart {
         let Question { target, x, colour, facet, shows_best } = *question;
         // A mean over unlike models would stand for none of them.
         let shows_families = [Some(x), facet].into_iter().flatten().any(|name| [FAMILY, "model"].contains(&name));
-        let has_several = || study.is_family(FAMILY) && study.split(ranking, true).len() > 1;
+        let has_several = || match study.scores.key(FAMILY) {
+            Ok(imported) => !ranking.is_fixed(imported),
+            Err(_) => study.is_family(FAMILY) && study.split(ranking, true).len() > 1,
+        };
         let colour =
             colour.or_else(|| (!shows_families && has_several()).then_some(FAMILY)).filter(|name| !name.is_empty());
         let sources = [Source::new(study, facet)?, Source::new(study, colour)?, Source::new(study, Some(x))?];

@@ -71,6 +71,11 @@ impl From<Pick> for Picked {
 }
 
 impl Picks {
+    /// The order in words, without the parameters that have one value wherever they apply.
+    pub fn order_in_words(&self, study: &Study, ranking: &Ranking) -> String {
+        self.order.iter().filter(|&&key| !ranking.is_fixed(key)).map(|&key| study.scores.name(key)).join(", ")
+    }
+
     pub fn choose(study: &Study, ranking: &Ranking, groups: &Groups, method: Method) -> Result<Self> {
         let why = "heuristics take the order of the parameters from an ablation (--method max needs none)";
         let ablation = matches!(method, Method::Heuristics).then(|| ranking.ablate().context(why)).transpose()?;

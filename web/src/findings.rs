@@ -153,7 +153,7 @@ impl Findings {
                 (picks_table(&format!("{prefix}max"), study, &varying, &by_max, link))
                 @if let Some(picks) = &by_heuristics {
                     h3 { "Picks by heuristics" }
-                    p.note { "Parameters were fixed in this order: " (study.names(&picks.order).join(", ")) "." }
+                    p.note { "Parameters were fixed in this order: " (picks.order_in_words(study, ranking)) "." }
                     (picks_table(&format!("{prefix}heuristics"), study, &varying, picks, link))
                 }
                 @if let Some(figure) = &scatter { h3 { "Beside another dataset" } (figure) }

@@ -103,7 +103,7 @@ impl Select {
             writeln!(
                 stdout(),
                 "Parameters were fixed in this order: {}\n",
-                printable(&study.names(&picks.order).join(", "))
+                printable(&picks.order_in_words(study, ranking))
             )?;
         }
         let highest = |matches: &Vec<&Entry>| highest(matches).map(|entry| (entry.rows[0], entry.score));

@@ -77,6 +77,12 @@ fn replicates_count_as_one_model() {
     );
     has(&lab.output("results s --where seed=1", true).1, &["leaves out 24 models"]);
     assert!(!lab.output("results s --where seed=1 --where model=sgns", true).1.contains("leaves out"));
+    let by_heuristics = lab.ok("select s --on words --over seed --method heuristics");
+    assert!(by_heuristics.contains("window") && !by_heuristics.contains("epochs"), "{by_heuristics}");
+    lab.write("r.csv", lab.results("s"));
+    lab.ok("import r.csv --name r");
+    lab.ok("plot r --on words --x window -o f.csv");
+    has(&lab.read("f.csv"), &["family,window,score", "\nPPMI,2,"]);
     has(&lab.fails("select s --on 'mean(words, phrases)+words'"), &["neither can be a part of the other"]);
 }
 

@@ -132,7 +132,8 @@ impl ReadTask for Choices {
                 if table
                     .mostly(|row| ends_in_number(row) && is_words(row) && Question::without_header(row).is_ok()) =>
             {
-                Fit::Yes
+                // Without the colons, words and a small whole number may as well be a rated pair of phrases.
+                if matches!(table.separator, Separator::Byte(b':')) { Fit::Yes } else { Fit::Maybe }
             }
             _ => Fit::No,
         }

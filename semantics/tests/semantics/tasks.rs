@@ -188,3 +188,11 @@ fn sentences_are_never_taken_for_pairs_of_their_other_columns() {
     let headed = recognised("word2,word3,target,type\nking,woman,queen,a\nbetter,bad,worse,b\n");
     assert!(headed.unwrap_err().to_string().contains("line 1: this header lacks a column"));
 }
+
+#[test]
+fn words_with_a_small_rating_are_not_taken_for_choices() {
+    let text = "cat see dog dog watch cat 5\nbus pass car cat see dog 1\n";
+    let message = AnyDataset::read(&text.as_bytes().into(), None, &Settings::default()).unwrap_err().to_string();
+    assert!(message.contains("KS14") && message.contains("task = \"choice\""), "{message}");
+    assert_eq!(read(text, TaskKind::Choice, Settings::default()).item_count(), 2);
+}

@@ -6,7 +6,7 @@ use std::io::{self, BufRead, Read};
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::rows::{Rows, damaged};
+use super::rows::Rows;
 use crate::dense::subwords::{Ngrams, Subwords};
 use crate::{Error, Result, limits};
 
@@ -25,7 +25,11 @@ struct Entry {
 }
 
 fn fault(what: impl std::fmt::Display) -> Error {
-    Error::input(format!("this fastText model is damaged: {what}"))
+    Error::input(format!("this fastText model is damaged: {what}. Fetch it again, or name the .vec that comes with it"))
+}
+
+fn damaged(error: io::Error) -> Error {
+    if error.kind() == io::ErrorKind::UnexpectedEof { fault("it is cut off") } else { fault(error) }
 }
 
 pub(super) fn read(source: &mut dyn BufRead, rows: &mut Rows) -> Result<()> {
