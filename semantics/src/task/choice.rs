@@ -132,8 +132,10 @@ impl ReadTask for Choices {
                 if table
                     .mostly(|row| ends_in_number(row) && is_words(row) && Question::without_header(row).is_ok()) =>
             {
-                // Without the colons, words and a small whole number may as well be a rated pair of phrases.
-                if matches!(table.separator, Separator::Byte(b':')) { Fit::Yes } else { Fit::Maybe }
+                // Without the colons, four or more words and a small number may as well be a rated pair of phrases.
+                let is_phrases = |row: &Row| row.width() > 4 && row.cells().all(|cell| !cell.contains(' '));
+                let has_colons = matches!(table.separator, Separator::Byte(b':'));
+                if !has_colons && table.mostly(is_phrases) { Fit::Maybe } else { Fit::Yes }
             }
             _ => Fit::No,
         }
