@@ -1,6 +1,7 @@
 //! All that goes to standard error: logs, notes, progress bars and the last error.
 
 use std::io::{IsTerminal, Write};
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{LazyLock, OnceLock};
 
 use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
@@ -93,9 +94,19 @@ pub fn fatal(message: &str) {
     if is_json() { tracing::error!("{message}") } else { say("error: ", message) }
 }
 
-/// A bar that is there only while its step is under way.
-pub fn meter(template: &str) -> Meter {
-    let bar = bar(template);
+/// For a program that draws the progress itself, as the Python package does. `SEMSWEEP_LOG=progress=debug` shows it.
+pub fn report(step: &str, done: u64, total: u64, doing: &str) {
+    tracing::debug!(target: "progress", step, done, total, "{doing}");
+}
+
+/// Tells that program which revision a sweep file has become.
+pub fn report_sweep(revision: &str) {
+    tracing::debug!(target: "progress", sweep = revision, "submitted");
+}
+
+/// A bar that is there only while its step is under way. `figures` is the part of its template after the bar itself.
+pub fn meter(step: &'static str, figures: &str) -> Meter {
+    let (bar, reported) = (bar(&format!("{step} {{wide_bar}} {figures}")), AtomicU64::new(u64::MAX));
     Meter::new(move |done, total| {
         if done == 0 {
             bar.reset();
@@ -104,6 +115,10 @@ pub fn meter(template: &str) -> Meter {
         bar.set_position(done);
         if done == total {
             bar.finish_and_clear();
+        }
+        let percent = done.saturating_mul(100).checked_div(total).unwrap_or(100);
+        if reported.swap(percent, Ordering::Relaxed) != percent {
+            report(step, done, total, "");
         }
     })
 }

@@ -1,6 +1,7 @@
 //! Tables on standard output.
 
 use std::io::{self, IsTerminal, Write};
+use std::str::FromStr;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use semsweep_analysis::Spread;
@@ -9,7 +10,19 @@ use strum::VariantNames;
 
 /// For `--format`.
 pub fn formats() -> impl TypedValueParser<Value = Format> {
-    PossibleValuesParser::new(Format::VARIANTS).try_map(|name| name.parse::<Format>())
+    formats_of(Format::VARIANTS)
+}
+
+pub fn formats_of<T>(names: &'static [&'static str]) -> impl TypedValueParser<Value = T>
+where
+    T: FromStr<Err = strum::ParseError> + Clone + Send + Sync + 'static,
+{
+    PossibleValuesParser::new(names).try_map(|name| {
+        if name == "parquet" && io::stdout().is_terminal() {
+            return Err("Parquet is not text; send it to a file, as in `> scores.parquet`".to_owned());
+        }
+        name.parse::<T>().map_err(|error| error.to_string())
+    })
 }
 
 pub fn table<S: Into<String>>(format: Format, columns: impl IntoIterator<Item = S>) -> io::Result<Table<'static>> {

@@ -46,6 +46,7 @@ pub async fn follow(
             // What an earlier run did says nothing about this one's pace.
             bar.reset_eta();
         }
+        logging::report("jobs", bar.position(), sum(StageProgress::jobs), &line);
         bar.set_message(printable(&line).into_owned());
         if logged.elapsed() >= LOG_INTERVAL && line != last_line {
             tracing::info!("{} of {} jobs, {line}", bar.position(), sum(StageProgress::jobs));

@@ -83,7 +83,7 @@ impl Analysing {
 }
 
 fn meter() -> Meter {
-    logging::meter("working out the items again {wide_bar} {percent}%, {eta} left")
+    logging::meter("working out the items again", "{percent}%, {eta} left")
 }
 
 pub async fn share_items(client: &Client, study: &mut Study, rows: &[RowId]) -> Result<()> {

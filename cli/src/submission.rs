@@ -22,9 +22,10 @@ pub struct Terms {
     retrain: bool,
 }
 
+/// `-` stands for standard input.
 pub fn load(path: &Path) -> Result<Sweep> {
     #[cfg_attr(not(feature = "drills"), expect(unused_mut))]
-    let mut sweep = Sweep::load(path)?;
+    let mut sweep = if path == Path::new("-") { Sweep::from_stream(std::io::stdin())? } else { Sweep::load(path)? };
     #[cfg(feature = "drills")]
     crate::drills::apply(&mut sweep.manifest)?;
     sweep.warnings.iter().for_each(|warning| logging::warn(warning));
@@ -41,6 +42,7 @@ pub async fn submit(
     let meter = Meter::new(move |sent, total| {
         bar.set_length(total);
         bar.set_position(sent);
+        logging::report("sending", sent, total, "");
         if sent == total || sent >= logged.load(Ordering::Relaxed) + PIECE_BYTES as u64 {
             logged.store(sent, Ordering::Relaxed);
             tracing::info!("sent {} of {}", ByteSize(sent), ByteSize(total));
@@ -52,6 +54,7 @@ pub async fn submit(
 
 /// Says what the user may not expect of a sweep that was submitted. `store` is the flag that leads to its store.
 pub fn tell_of(sweep: &Sweep, revision: &Revision, reply: &SubmitReply, store: &str) {
+    logging::report_sweep(&revision.to_string());
     if reply.is_new && revision.number > 1 && reply.scores_done < revision.scores {
         sweep.corrections().iter().for_each(|correction| logging::note(correction));
     }

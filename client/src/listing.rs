@@ -6,6 +6,8 @@ use anyhow::{Result, bail};
 use foldhash::HashMap;
 use itertools::Itertools;
 use semsweep_analysis::RowId;
+use semsweep_grid::parameter_named;
+use semsweep_grid::settings::Kind;
 use semsweep_jobs::planner::NAMED_METRICS;
 use semsweep_proto::Client;
 
@@ -41,6 +43,33 @@ impl Reworked {
     }
 }
 
+/// Remembers its last value. Most repeat the one above, and telling a number from text takes longer than writing it.
+struct ParameterColumn<'a> {
+    name: &'a str,
+    /// `false` if all its values are text.
+    may_be_bare: bool,
+    last: String,
+    is_bare: bool,
+}
+
+impl<'a> ParameterColumn<'a> {
+    fn new(name: &'a str) -> Self {
+        let is_text = parameter_named(name).is_some_and(|known| matches!(known.kind, Kind::Name | Kind::Choice(_)));
+        Self { name, may_be_bare: !is_text, last: String::new(), is_bare: false }
+    }
+
+    fn cell<'v>(&mut self, value: &'v str) -> Cell<'v> {
+        if value.is_empty() {
+            return Cell::Empty;
+        }
+        if self.may_be_bare && self.last != value {
+            value.clone_into(&mut self.last);
+            self.is_bare = matches!(Cell::parameter(self.name, value), Cell::Bare(_));
+        }
+        if self.is_bare { Cell::Bare(value.into()) } else { Cell::Text(value.into()) }
+    }
+}
+
 /// The scores are written as they arrive. Gives any warnings.
 pub async fn write_scores(
     client: &Client,
@@ -57,6 +86,7 @@ pub async fn write_scores(
     let (has_families, mut table) =
         (family.is_some(), start(format, columns.map(String::from).chain(names.clone()).chain(family).collect())?);
     let (mut is_empty, mut passed_over) = (true, PassedOver::default());
+    let mut parameter_columns = names.iter().map(|name| ParameterColumn::new(name)).collect_vec();
     let write = |row: Row| {
         let failed = conditions.iter().filter(|condition| !row.meets(condition));
         if failed.clone().next().is_some() {
@@ -70,12 +100,13 @@ pub async fn write_scores(
         };
         let [items, covered] = counts.map(|count| count.map(u64::from).into());
         let (dataset, metric) = (row.evaluation.dataset.as_str().into(), row.evaluation.metric.as_str().into());
-        let mut cells = vec![row.id().into(), dataset, metric, score.into(), items, covered];
+        let mut cells = Vec::with_capacity(MEASURED.len() + names.len() + 3);
+        cells.extend([row.id().into(), dataset, metric, score.into(), items, covered]);
         if let Some(intervals) = &reworked.intervals {
             let interval = cell.and_then(|cell| intervals.get(&cell));
             cells.extend([0, 1].map(|end| interval.map(|interval| interval[end]).into()));
         }
-        cells.extend(names.iter().zip(row.values()).map(|(name, value)| Cell::parameter(name, value)));
+        cells.extend(parameter_columns.iter_mut().zip(row.values()).map(|(column, value)| column.cell(value)));
         cells.extend(row.families().take(usize::from(has_families)).map(Cell::from));
         is_empty = false;
         Ok(table.row(&cells)?)

@@ -1,16 +1,13 @@
 """A transformer's vector for each text, from one of its layers."""
 
-import json
-from pathlib import Path
-
 import numpy as np
 import torch
+from semsweep import job
 from transformers import AutoModel, AutoTokenizer
 
 BATCH = 64
 
-job = json.loads(Path("job.json").read_text(encoding="utf-8"))
-params, texts = job["params"], job["texts"]
+params, texts = job.params, job.texts
 tokenizer, model = AutoTokenizer.from_pretrained(params["name"]), AutoModel.from_pretrained(params["name"])
 vectors = np.zeros((len(texts), model.config.hidden_size), dtype=np.float32)
 
@@ -25,4 +22,4 @@ for start in range(0, len(texts), BATCH):
     pooled = states[:, 0] if params["pooling"] == "cls" else (states * mask).sum(1) / mask.sum(1)
     vectors[rows] = pooled.numpy()
 
-np.save("vectors.npy", vectors)
+job.write_vectors(vectors)

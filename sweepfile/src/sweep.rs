@@ -1,6 +1,7 @@
 //! The sweep file's top level.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
@@ -35,7 +36,14 @@ pub struct Sweep {
 
 impl Sweep {
     pub fn load(path: &Path) -> Result<Self> {
-        Self::read(path).map_err(|fault| Error::within(path.display(), fault))
+        open(path)
+            .and_then(|mut file| Self::read(path, &mut file))
+            .map_err(|fault| Error::within(path.display(), fault))
+    }
+
+    /// As if it were a file `sweep` in the current folder.
+    pub fn from_stream(mut stream: impl Read) -> Result<Self> {
+        Self::read(Path::new("sweep"), &mut stream).map_err(|fault| Error::within("sweep", fault))
     }
 
     /// Its corpora, vectors and programs, for reading where they lie.
@@ -65,8 +73,8 @@ impl Sweep {
         corpora.chain(datasets).chain(vectors).map(say).collect()
     }
 
-    fn read(path: &Path) -> Result<Self> {
-        let source = read_text(open(path)?, MOST_SOURCE_BYTES).map_err(|fault| Error(fault.to_string()))?;
+    fn read(path: &Path, file: &mut dyn Read) -> Result<Self> {
+        let source = read_text(file, MOST_SOURCE_BYTES).map_err(|fault| Error(fault.to_string()))?;
         let document = Document::parse(&source)?;
         let [name, corpora, datasets, grid, declared, search] =
             document.root().fields(["name", "corpora", "datasets", "grid", "programs", "search"])?;

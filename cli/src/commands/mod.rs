@@ -7,6 +7,7 @@ mod compare;
 mod conclusion;
 mod coordinator;
 mod copy;
+mod example;
 mod import;
 mod init;
 mod logs;
@@ -26,6 +27,7 @@ mod submit;
 mod table;
 mod token;
 mod transfer;
+mod wait;
 mod web;
 mod worker;
 
@@ -60,6 +62,7 @@ pub struct Cli {
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    Example(example::Example),
     Init(init::Init),
     Plan(plan::Plan),
     Run(run::Run),
@@ -87,6 +90,7 @@ pub enum Command {
     Coordinator(coordinator::Coordinator),
     Worker(worker::Worker),
     Submit(submit::Submit),
+    Wait(wait::Wait),
     /// Start no more of a sweep's jobs, and let the running ones finish
     #[command(after_help = "Example:\n  semsweep pause thesis")]
     Pause(manage::Manage),
@@ -130,6 +134,8 @@ impl Command {
         match self {
             Self::Run(command) => return command.run(place).await,
             Self::Submit(command) => return command.run(place).await,
+            Self::Wait(command) => return with_session!(place.open(), |session| command.run(place, &session)),
+            Self::Example(command) => command.run(),
             Self::Init(command) => command.run(),
             Self::Plan(command) => command.run(place).await,
             Self::Status(command) => command.run(place).await,

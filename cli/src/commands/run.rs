@@ -21,6 +21,7 @@ const INTERRUPTED: u8 = 130;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  semsweep run sweep.toml --db study.db")]
 pub struct Run {
+    /// A sweep file, or - for standard input
     #[arg(value_name = "SWEEP.toml")]
     file: PathBuf,
     #[command(flatten)]

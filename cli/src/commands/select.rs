@@ -8,6 +8,7 @@ use semsweep_grid::parameter::OPERATOR;
 use semsweep_grid::parameter_named;
 use semsweep_grid::params::{self, PARAMS};
 use semsweep_proto::Client;
+use strum::VariantNames;
 
 use super::init::quoted;
 use crate::reading::{Analysing, Grouping, Method, open_items};
@@ -37,17 +38,19 @@ pub struct Select {
     /// Add each score's 95% bootstrap interval over its items
     #[arg(long, conflicts_with = "over")]
     interval: bool,
-    #[arg(long, default_value = "table")]
+    /// toml gives the picks as [[grid]] blocks for another sweep
+    #[arg(long, default_value = "table", value_parser = printing::formats_of::<SelectFormat>(SelectFormat::VARIANTS))]
     format: SelectFormat,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
+#[derive(Clone, Copy, strum::EnumString, strum::VariantNames)]
+#[strum(serialize_all = "lowercase")]
 enum SelectFormat {
     Table,
     Csv,
     Json,
     Latex,
-    /// The picks as [[grid]] blocks for another sweep
+    Parquet,
     Toml,
 }
 
@@ -67,6 +70,7 @@ impl Select {
             SelectFormat::Csv => Format::Csv,
             SelectFormat::Json => Format::Json,
             SelectFormat::Latex => Format::Latex,
+            SelectFormat::Parquet => Format::Parquet,
         };
         let items = if self.interval { Some(open_items(client, &study, "--interval").await?) } else { None };
         self.write_table(&study, &ranking, &picks, items.as_ref(), format)

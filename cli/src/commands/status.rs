@@ -1,7 +1,7 @@
 use std::io::{IsTerminal, Write, stdout};
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use bytesize::ByteSize;
 use semsweep_proto::progress::State;
 use semsweep_proto::{Client, Patience, Progress, StageProgress, StatusReply};
@@ -31,6 +31,10 @@ pub struct Status {
 
 impl Status {
     pub async fn run(self, place: &Place) -> Result<()> {
+        ensure!(
+            !(self.watch && self.format == Format::Parquet),
+            "a Parquet file holds one table, so it cannot be watched"
+        );
         if self.sweep.is_none() && !self.watch && place.is_missing()? {
             logging::note(&format!("There is no database {} yet.", place.database()?));
             return self.show(&StatusReply::default());

@@ -15,6 +15,7 @@ use semsweep_client::output::printable;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  semsweep submit sweep.toml --coordinator http://head-node:7070 --wait")]
 pub struct Submit {
+    /// A sweep file, or - for standard input
     #[arg(value_name = "SWEEP.toml")]
     file: PathBuf,
     /// Follow it to its end, and exit 0 only if every job succeeded. Ctrl-C ends the waiting, not the sweep

@@ -1,5 +1,4 @@
 use anyhow::Result;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use semsweep_client::paper::{PaperTable, Question, Style};
 use semsweep_proto::Client;
 use strum::VariantNames;
@@ -26,7 +25,7 @@ pub struct Table {
     #[command(flatten)]
     grouping: Grouping,
     /// LaTeX needs the packages booktabs and graphicx
-    #[arg(long, default_value = "table", value_parser = PossibleValuesParser::new(Style::VARIANTS).try_map(|name| name.parse::<Style>()))]
+    #[arg(long, default_value = "table", value_parser = printing::formats_of::<Style>(Style::VARIANTS))]
     format: Style,
 }
 

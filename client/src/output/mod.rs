@@ -5,6 +5,7 @@ mod cell;
 mod csv;
 mod json;
 mod latex;
+mod parquet;
 mod renderer;
 mod terminal;
 
@@ -22,6 +23,7 @@ pub enum Format {
     Csv,
     Json,
     Latex,
+    Parquet,
 }
 
 impl Format {
@@ -49,6 +51,7 @@ impl<'w> Table<'w> {
             Format::Csv => Box::new(csv::Csv::new(out, &columns)?),
             Format::Json => Box::new(json::Json::new(out, &columns)),
             Format::Latex => Box::new(latex::Latex::new(out, columns)),
+            Format::Parquet => Box::new(parquet::Parquet::new(out, columns)),
         }))
     }
 

@@ -16,6 +16,7 @@ pub enum Style {
     Latex,
     Csv,
     Json,
+    Parquet,
 }
 
 impl Score {
@@ -33,6 +34,7 @@ impl PaperTable<'_> {
             Style::Latex => self.write_latex(out),
             Style::Csv => self.write_long(Format::Csv, out),
             Style::Json => self.write_long(Format::Json, out),
+            Style::Parquet => self.write_long(Format::Parquet, out),
         }
     }
 

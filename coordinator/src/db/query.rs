@@ -24,6 +24,8 @@ fn spelling(word: &str, dialect: Dialect) -> Option<&'static str> {
             "CAST(unixepoch('subsec') * 1000 AS INTEGER)",
             "CAST(EXTRACT(EPOCH FROM clock_timestamp()) * 1000 AS BIGINT)",
         ),
+        // Gathers a column into one JSON list, in the same order as the other columns of that query.
+        "list" => ("json_group_array", "json_agg"),
         "for update" => ("", "FOR UPDATE"),
         "skip locked" => ("", "FOR UPDATE SKIP LOCKED"),
         // A table whose column `value` has each of a job's needs.

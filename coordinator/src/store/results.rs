@@ -3,21 +3,21 @@
 use std::collections::BTreeMap;
 
 use foldhash::HashMap;
-use itertools::Itertools;
+use itertools::{Itertools, izip};
 use semsweep_jobs::planner::{NAMED_METRICS, Parameters};
 use semsweep_proto::{Evaluation, Recipe, ResultsPage, Score, Search, Space, SweepName};
 
 use super::Store;
 use super::metrics::{MetricPlaces, Metrics};
 use super::revision;
-use crate::db::{EvaluationId, JobId, Json, RevisionId, SpaceId, args};
+use crate::db::{EvaluationId, JobId, Json, RevisionId, SpaceId, Sql, args};
 use crate::{Error, Result};
 
 const SCORES_A_PAGE: usize = 8_000;
 const RECIPES_A_PAGE: usize = 64;
 
 type EvaluationRow = (usize, usize, EvaluationId, String, String, String, Json<Parameters>);
-type ScoreRow = (SpaceId, EvaluationId, Option<f64>, Option<u32>, Option<u32>, Option<Json<Metrics>>);
+type StoredScore = (EvaluationId, Option<f64>, Option<u32>, Option<u32>, Option<Metrics>);
 
 /// What the pages after the first are read with.
 pub struct Pages {
@@ -27,12 +27,44 @@ pub struct Pages {
     /// For a set and an evaluation, its places in the first page: several if a dataset has several names.
     places: HashMap<(usize, EvaluationId), Vec<u32>>,
     metrics: MetricPlaces,
+    has_metrics: bool,
 }
 
 impl Pages {
     pub fn count(&self) -> usize {
         self.spaces.div_ceil(self.spaces_a_page)
     }
+}
+
+/// The database gathers each column into one list, as handing over a row takes ten times as long as finding it.
+async fn stored_scores(
+    sql: &mut Sql<'_>,
+    spaces: &[SpaceId],
+    has_metrics: bool,
+) -> Result<HashMap<SpaceId, Vec<StoredScore>>> {
+    type List<T> = Option<Json<Vec<T>>>;
+    type Columns = (List<i64>, List<i64>, List<Option<f64>>, List<Option<u32>>, List<Option<u32>>);
+    fn values<T>(list: List<T>) -> Vec<T> {
+        list.map_or_else(Vec::new, |list| list.0)
+    }
+    let lists =
+        ["space_id", "measure_id", "score", "items", "covered"].map(|name| format!("CAST({{list}}({name}) AS TEXT)"));
+    let query = format!("SELECT {} FROM scores WHERE space_id IN $1 AND metrics IS NULL", lists.join(", "));
+    let (of_spaces, evaluations, scores, items, covered): Columns =
+        sql.row(&query, args![spaces]).await?.unwrap_or_default();
+    let mut by_space: HashMap<SpaceId, Vec<StoredScore>> = HashMap::default();
+    for (space, evaluation, score, items, covered) in
+        izip!(values(of_spaces), values(evaluations), values(scores), values(items), values(covered))
+    {
+        by_space.entry(SpaceId(space)).or_default().push((EvaluationId(evaluation), score, items, covered, None));
+    }
+    if has_metrics {
+        let query = "SELECT space_id, measure_id, metrics FROM scores WHERE space_id IN $1 AND metrics IS NOT NULL";
+        for (space, evaluation, Json(metrics)) in sql.rows(query, args![spaces]).await? {
+            by_space.entry(space).or_default().push((evaluation, None, None, None, Some(metrics)));
+        }
+    }
+    Ok(by_space)
 }
 
 impl Store {
@@ -67,8 +99,8 @@ impl Store {
             budget: search.budget,
             ranges: search.ranges.into_iter().collect(),
         });
-        let pages =
-            Pages { revision: stored.id, spaces, spaces_a_page: (SCORES_A_PAGE / widest).max(1), places, metrics };
+        let (spaces_a_page, has_metrics) = ((SCORES_A_PAGE / widest).max(1), !of_programs.is_empty());
+        let pages = Pages { revision: stored.id, spaces, spaces_a_page, places, metrics, has_metrics };
         Ok((ResultsPage { revision: Some(stored.public), parameters, measures, spaces: Vec::new(), search }, pages))
     }
 
@@ -84,14 +116,11 @@ impl Store {
             return Err(Error::NotFound("the sweep was deleted while it was being read".into()));
         }
         let ids = spaces.iter().map(|space| space.1).collect_vec();
-        let scores = "SELECT space_id, measure_id, score, items, covered, metrics FROM scores WHERE space_id IN $1";
-        let scores: Vec<ScoreRow> = sql.rows(scores, args![&ids[..]]).await?;
-        let mut by_space: HashMap<SpaceId, Vec<_>> = HashMap::default();
-        scores.iter().for_each(|score| by_space.entry(score.0).or_default().push(score));
+        let by_space = stored_scores(&mut sql, &ids, pages.has_metrics).await?;
         let space = |(set, id, key, Json(parameters))| {
             let mut scores = Vec::new();
-            for &&(_, evaluation, score, items, covered, ref metrics) in by_space.get(&id).into_iter().flatten() {
-                scores.extend(metrics.iter().flat_map(|Json(metrics)| pages.metrics.scores(metrics)));
+            for &(evaluation, score, items, covered, ref metrics) in by_space.get(&id).into_iter().flatten() {
+                scores.extend(metrics.iter().flat_map(|metrics| pages.metrics.scores(metrics)));
                 let places = pages.places.get(&(set, evaluation)).into_iter().flatten();
                 scores.extend(places.map(|&evaluation| Score { measure: evaluation, score, items, covered }));
             }

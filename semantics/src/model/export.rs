@@ -1,9 +1,11 @@
 use std::io::{self, BufWriter, Write};
 
 use foldhash::HashSet;
+use npyz::WriterBuilder;
 use rayon::prelude::*;
 
 use super::Model;
+use crate::Word;
 use crate::dense::Layout;
 use crate::error::excerpt;
 use crate::score::Rows;
@@ -42,6 +44,29 @@ impl Export<'_> {
         }
     }
 
+    /// Keeps the first words, which are the most frequent.
+    pub fn truncate(&mut self, words: usize) {
+        self.rows.truncate(words);
+    }
+
+    /// How many numbers a vector has.
+    pub fn width(&self) -> usize {
+        self.model.basis.rows().width(&self.model.space)
+    }
+
+    /// NumPy's layout: a row of 32-bit numbers for each word.
+    pub fn write_npy(&self, out: &mut dyn Write) -> io::Result<()> {
+        let (width, mut header) = (self.width(), Vec::new());
+        let options = npyz::WriteOptions::<f32>::new().default_dtype().shape(&[self.rows.len() as u64, width as u64]);
+        // The crate writes the header at once, and would take the numbers one at a time.
+        drop(options.writer(&mut header).begin_nd()?);
+        out.write_all(&header)?;
+        self.write_rows(out, |_, vector, bytes| {
+            bytes.extend(vector.to_dense(width).into_iter().flat_map(|value| (value as f32).to_le_bytes()));
+            Ok(())
+        })
+    }
+
     /// Adds warnings about the words that the layout cannot hold as they are.
     pub fn write_word2vec(&mut self, layout: Layout, out: &mut dyn Write) -> io::Result<()> {
         let is_blank = |c: char| c.is_ascii_whitespace();
@@ -55,7 +80,7 @@ impl Export<'_> {
         }
         self.rows.iter_mut().for_each(|(_, word)| *word = word.replace(is_blank, "_"));
         self.drop_repeats();
-        let (width, mut out) = (self.model.basis.rows().width(&self.model.space), BufWriter::new(out));
+        let (width, mut out) = (self.width(), BufWriter::new(out));
         writeln!(out, "{} {width}", self.rows.len())?;
         self.write_rows(&mut out, |place, vector, line| {
             line.extend(self.rows[place].1.as_bytes());
@@ -92,7 +117,7 @@ impl Export<'_> {
 
     fn write_rows(
         &self,
-        out: &mut impl Write,
+        out: &mut dyn Write,
         spell: impl Fn(usize, Sparse, &mut Vec<u8>) -> io::Result<()> + Sync,
     ) -> io::Result<()> {
         let rows = self.model.basis.rows();
@@ -122,6 +147,16 @@ impl Model {
             export.drop_repeats();
         }
         Ok(export)
+    }
+
+    /// Only these words, in their order and as they are spelt here. One that the model lacks is an error.
+    #[doc(hidden)]
+    pub fn export_words(&self, words: &[Word]) -> crate::Result<Export<'_>> {
+        let row = |(word, row): (&Word, Option<usize>)| {
+            Ok((row.ok_or_else(|| self.lacks(word))? as u32, suffixed((&word.text, word.tag))))
+        };
+        let rows = words.iter().zip(self.basis.rows().find(words)).map(row).collect::<crate::Result<_>>()?;
+        Ok(Export { model: self, rows, warnings: Vec::new() })
     }
 
     /// Writes word2vec's layout, and gives warnings about the words that it cannot hold as they are.

@@ -1,28 +1,40 @@
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use semsweep_semantics::dense::Layout;
 use semsweep_semantics::model::Omit;
+use semsweep_semantics::{Word, read_text};
 
 use super::arguments::Named;
 use crate::files::write_file;
 use crate::logging;
 use crate::session::Session;
 
+const MOST_LIST_BYTES: usize = 1 << 28;
+/// Unless the user says how many words they want, a count space is written out densely only up to this size.
+const DENSE_BYTES: usize = 1 << 30;
+
 /// Write a model's vectors for other tools
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   semsweep export study model=sgns,window=10 -o vectors.bin
-  semsweep export study m3k9x0a2c7 -o space.mtx     # also writes space.rows.txt and space.columns.txt")]
+  semsweep export study m3k9x0a2c7 -o space.mtx     # also writes space.rows.txt and space.columns.txt
+  semsweep export study m3k9x0a2c7 --words colours.txt -o colours.npy")]
 pub struct Export {
     #[command(flatten)]
     named: Named,
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
-    /// [default: mtx for a count space or FILE.mtx, binary for FILE.bin, and else text]
+    /// [default: npy for FILE.npy, mtx for a count space or FILE.mtx, binary for FILE.bin, and else text]
     #[arg(long)]
     format: Option<Format>,
+    /// Only the words in this file, a word a line, in its order
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["top", "drop_tags", "drop_zero"])]
+    words: Option<PathBuf>,
+    /// Only the most frequent words
+    #[arg(short = 'n', long, value_name = "N")]
+    top: Option<usize>,
     /// Write `bank` for `bank_NOUN`. Of a word's tags, the most frequent gives its vector
     #[arg(long)]
     drop_tags: bool,
@@ -31,7 +43,7 @@ pub struct Export {
     drop_zero: bool,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Format {
     /// word2vec's, for dense models
     Text,
@@ -39,43 +51,39 @@ enum Format {
     Binary,
     /// Matrix Market, which scipy.io.mmread loads, with the words in files beside it
     Mtx,
+    /// NumPy's, with the words in files beside it
+    Npy,
 }
 
 impl Export {
     pub async fn run(self, session: &Session) -> Result<()> {
-        let (model, path) = (self.named.load(session).await?.model, &self.output);
-        let (columns, extension) = (model.column_words(), path.extension().unwrap_or_default().to_ascii_lowercase());
-        let layout = match (self.format, &columns) {
-            (Some(Format::Mtx), _) | (None, Some(_)) => None,
-            (Some(_), Some(_)) => {
-                bail!("a count space is sparse, so it is written as mtx. For dense vectors, give it an svd")
-            }
-            (Some(Format::Binary), None) => Some(Layout::Binary),
-            (None, None) if extension == "bin" => Some(Layout::Binary),
-            (None, None) if extension == "mtx" => None,
-            (_, None) => Some(Layout::Text),
+        let words = self.words.as_deref().map(read_words).transpose()?;
+        let (mut model, path) = (self.named.load(session).await?.model, &self.output);
+        words.iter().for_each(|words| model.basis.add_unknown(words));
+        let columns = model.column_words();
+        let format = self.format(columns.is_some())?;
+        let mut export = match &words {
+            Some(words) => model.export_words(words)?,
+            None => model.export(Omit { tags: self.drop_tags, zero_vectors: self.drop_zero })?,
         };
-        let (written, suffix) = match layout {
-            None => ("Matrix Market", "mtx"),
-            Some(Layout::Binary) => ("word2vec's binary layout", "bin"),
-            Some(_) => ("word2vec's text layout", "txt"),
-        };
-        let meant = if extension == "vec" { "txt".into() } else { extension.to_string_lossy() };
-        if meant != suffix && ["mtx", "bin", "txt", "npy", "npz", "gz", "csv", "tsv", "model", "kv"].contains(&&*meant)
-        {
-            let why = if columns.is_some() { ", as a count space is sparse" } else { "" };
+        let fitting = DENSE_BYTES / (size_of::<f32>() * export.width().max(1));
+        if let Some(top) = self.top {
+            export.truncate(top);
+        } else if format == Format::Npy && columns.is_some() && words.is_none() && export.words().count() > fitting {
+            export.truncate(fitting);
             logging::warn(&format!(
-                "{} gets {written}{why}, whatever its suffix suggests; .{suffix} would say so",
-                path.display()
+                "a count space is large with its zeros, so only its {fitting} most frequent words are written, in 1 GiB; \
+                 --top asks for another number"
             ));
         }
-        let mut export = model.export(Omit { tags: self.drop_tags, zero_vectors: self.drop_zero })?;
-        write_file(path, |out| match layout {
-            Some(layout) => export.write_word2vec(layout, out),
-            None => export.write_matrix_market(out),
+        write_file(path, |out| match format {
+            Format::Text => export.write_word2vec(Layout::Text, out),
+            Format::Binary => export.write_word2vec(Layout::Binary, out),
+            Format::Mtx => export.write_matrix_market(out),
+            Format::Npy => export.write_npy(out),
         })?;
         export.warnings.iter().for_each(|warning| logging::warn(warning));
-        if layout.is_some() {
+        if matches!(format, Format::Text | Format::Binary) {
             return Ok(());
         }
         write_file(&path.with_extension("rows.txt"), |out| {
@@ -85,4 +93,40 @@ impl Export {
             write_file(&path.with_extension("columns.txt"), |out| words.try_for_each(|word| writeln!(out, "{word}")))
         })
     }
+
+    /// Warns if the file's suffix suggests another.
+    fn format(&self, is_sparse: bool) -> Result<Format> {
+        let extension = self.output.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let format = match (self.format, extension.as_str()) {
+            (Some(Format::Text | Format::Binary), _) if is_sparse => {
+                bail!("a count space is sparse, so it is written as mtx or npy. For dense vectors, give it an svd")
+            }
+            (Some(format), _) => format,
+            (None, "npy") => Format::Npy,
+            (None, suffix) if is_sparse || suffix == "mtx" => Format::Mtx,
+            (None, "bin") => Format::Binary,
+            (None, _) => Format::Text,
+        };
+        let (written, suffix) = match format {
+            Format::Mtx => ("Matrix Market", "mtx"),
+            Format::Npy => ("NumPy's layout", "npy"),
+            Format::Binary => ("word2vec's binary layout", "bin"),
+            Format::Text => ("word2vec's text layout", "txt"),
+        };
+        let meant = if extension == "vec" { "txt" } else { &extension };
+        if meant != suffix && ["mtx", "bin", "txt", "npy", "npz", "gz", "csv", "tsv", "model", "kv"].contains(&meant) {
+            let why = if is_sparse && self.format.is_none() { ", as a count space is sparse" } else { "" };
+            logging::warn(&format!(
+                "{} gets {written}{why}, whatever its suffix suggests; .{suffix} would say so",
+                self.output.display()
+            ));
+        }
+        Ok(format)
+    }
+}
+
+fn read_words(path: &Path) -> Result<Vec<Word>> {
+    let file = std::fs::File::open(path).with_context(|| path.display().to_string())?;
+    let text = read_text(file, MOST_LIST_BYTES).map_err(|fault| semsweep_jobs::Error::within(path.display(), fault))?;
+    Ok(text.split(['\n', '\r']).map(str::trim_ascii).filter(|line| !line.is_empty()).map(Word::parse).collect())
 }
