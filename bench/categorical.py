@@ -17,7 +17,7 @@ def main() -> bool:
     run = median(runs)
     print(f"reference: {peer}\nsemsweep run: {run}")
     ratio = peer.seconds / run.seconds
-    return verdict(f"{ratio:.1f} times as fast; at least 50, in 2 GB", ratio >= 50 and run.peak_megabytes <= 2000)
+    return verdict(f"{ratio:.1f} times as fast; at least 60, in 2 GB", ratio >= 60 and run.peak_megabytes <= 2000)
 
 
 if __name__ == "__main__":

@@ -57,9 +57,8 @@ def cluster_seconds(semsweep: Path, workers: int) -> float:
         services.enter_context(service(semsweep, "coordinator", "--listen", address, cwd=study))
         start = time.perf_counter()
         for cache in range(workers):
-            services.enter_context(
-                service(semsweep, "worker", "--coordinator", address, "--threads", 1, "--cache", cache, cwd=study)
-            )
+            worker = ("worker", "--coordinator", address, "--threads", 1, "--cache", cache)
+            services.enter_context(service(semsweep, *worker, cwd=study))
         output(semsweep, "submit", "long.toml", "--wait", "--coordinator", address, cwd=study)
         seconds = time.perf_counter() - start
         with closing(sqlite3.connect(study / "semsweep.db")) as store:
@@ -80,7 +79,7 @@ def main() -> bool:
         met.append(with_stored_sweeps(semsweep, study))
     one, two = cluster_seconds(semsweep, 1), cluster_seconds(semsweep, 2)
     return verdict(
-        f"one worker {one:.1f} s, two {two:.1f} s: {one / two:.2f} times; at least 1.8", one >= 1.8 * two
+        f"one worker {one:.1f} s, two {two:.1f} s: {one / two:.2f} times; at least 1.85", one >= 1.85 * two
     ) and all(met)
 
 

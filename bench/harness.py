@@ -17,6 +17,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 SHARED = ROOT.parent / "shared"
 UNIVERSAL = "(simlex+men)+(ks14+gs11+relevance)"
+S3_KEYS = {"AWS_ACCESS_KEY_ID": "test", "AWS_SECRET_ACCESS_KEY": "test", "AWS_ALLOW_HTTP": "true", "NO_PROXY": "*"}
 
 Word = str | Path | int | float
 Row = dict[str, str]
@@ -29,6 +30,8 @@ def build(example: str | None = None) -> Path:
     """The release build, or an example. `drills` is the program with jobs that do nothing and faults."""
     if not example and "SEMSWEEP" in os.environ:
         return Path(os.environ["SEMSWEEP"])
+    if example and "SEMSWEEP_EXAMPLES" in os.environ:
+        return Path(os.environ["SEMSWEEP_EXAMPLES"], example)
     target = ["--workspace", "--example", example] if example else ["--bin", "semsweep"]
     messages = output("cargo", "build", "--release", "--locked", "--message-format=json", *target, cwd=ROOT)
     return Path(next(path for line in messages.splitlines() if (path := json.loads(line).get("executable"))))
@@ -94,8 +97,22 @@ def postgres() -> Iterator[str]:
 
 
 @contextmanager
-def service(*command: Word, cwd: Path) -> Iterator[None]:
-    process = subprocess.Popen([str(word) for word in command], cwd=cwd, env=os.environ | {"SEMSWEEP_LOG": "warn"})
+def bucket() -> Iterator[dict[str, str]]:
+    """The variables that lead to a throwaway S3 server, whose bucket is named `test`."""
+    ports = [free_port() for _ in range(8)]
+    with folder() as data, service(ROOT / "scripts/s3", data, *ports, cwd=data, is_quiet=True):
+        deadline = time.monotonic() + 120
+        while not (data / "ready").exists():
+            assert time.monotonic() < deadline, "the S3 server did not start; WEED names its program"
+            time.sleep(0.2)
+        yield S3_KEYS | {"AWS_ENDPOINT": f"http://127.0.0.1:{ports[0]}"}
+
+
+@contextmanager
+def service(*command: Word, cwd: Path, env: dict[str, str] | None = None, is_quiet: bool = False) -> Iterator[None]:
+    words, log = [str(word) for word in command], subprocess.DEVNULL if is_quiet else None
+    variables = os.environ | {"SEMSWEEP_LOG": "warn"} | (env or {})
+    process = subprocess.Popen(words, cwd=cwd, env=variables, stdout=log, stderr=log)
     try:
         yield
     finally:

@@ -8,32 +8,24 @@ At the default sizes it takes half an hour and 40 GB in the temporary folder, an
 import json
 import os
 import re
-import resource
-import sqlite3
 import subprocess
 import sys
 import time
-from contextlib import closing
 from pathlib import Path
 
 import matplotlib.pyplot as plt
-import psycopg2
-from harness import ROOT, Cost, build, folder, free_port, measure, output, postgres, service, shared_sweep, verdict
+from harness import ROOT, Cost, build, folder, measure, output, shared_sweep, verdict
+from simulation import WORKERS, query, simulate
 from texts import WIKI
 
 SIZES = [20, 200, 2800]
-WORKERS = [10, 100, 1000]
-
-
-def query(study: Path, sql: str) -> list[sqlite3.Row]:
-    with closing(sqlite3.connect(study / "semsweep.db")) as store:
-        return store.execute(sql).fetchall()
+RUN = ["run", "thesis.toml", "--cluster-threads", "100"]
 
 
 def killed_halfway(semsweep: Path, study: Path) -> Cost:
     """Through the reading of the corpus."""
     start, files = time.perf_counter(), len(list((study / "corpus").iterdir()))
-    process = subprocess.Popen([semsweep, "run", "thesis.toml"], cwd=study, stderr=subprocess.PIPE, text=True)
+    process = subprocess.Popen([semsweep, *RUN], cwd=study, stderr=subprocess.PIPE, text=True)
     assert process.stderr
     ingested = (line for line in process.stderr if "finished ingest" in line)
     assert len(list(zip(range(files // 2), ingested, strict=False))) == files // 2
@@ -45,9 +37,9 @@ def run(semsweep: Path, study: Path, millions: int, is_killed: bool) -> Cost:
     output(build("grow_corpus"), study / "corpus", millions * 10**6, 1, *WIKI)
     (study / "thesis.toml").write_text(re.sub(r"files = .*", "files = 'corpus'", shared_sweep("thesis")))
     parts = [killed_halfway(semsweep, study)] if is_killed else []
-    parts.append(measure(semsweep, "run", "thesis.toml", cwd=study))
+    parts.append(measure(semsweep, *RUN, cwd=study))
     cost = Cost(sum(part.seconds for part in parts), max(part.peak_megabytes for part in parts))
-    outputs = query(study, "SELECT output FROM jobs WHERE stage = 'vocabulary' ORDER BY id")
+    outputs = query(study, "SELECT output FROM jobs WHERE output LIKE '{\"vocabulary\":%'")
     found = json.loads(outputs[0][0])["vocabulary"]
     assert found["tokens"] >= millions * 10**6 and query(study, "SELECT COUNT(*) FROM scores")[0][0] == 61_236
     sizes = (
@@ -60,53 +52,6 @@ def run(semsweep: Path, study: Path, millions: int, is_killed: bool) -> Cost:
     for stage, jobs, seconds, longest in query(study, stages):
         print(f"  {stage}: {jobs} jobs, {seconds / 1000:.1f} s, the longest {longest / 1000:.1f} s", flush=True)
     return cost
-
-
-def longest_chain(study: Path) -> float:
-    """What the sweep would take with a worker for every job and no overhead."""
-    own = {job: milliseconds for job, milliseconds in query(study, "SELECT id, milliseconds FROM jobs")}
-    ends, edges = dict(own), query(study, "SELECT job_id, input_id FROM job_inputs")
-    while later := [(job, ends[source] + own[job]) for job, source in edges if ends[source] + own[job] > ends[job]]:
-        ends.update(sorted(later))
-    return float(max(ends.values()) / 1000)
-
-
-def simulate(semsweep: Path, study: Path) -> list[float]:
-    """The speed-up over one worker, whose time is the sum of the jobs'."""
-    jobs = query(
-        study,
-        """SELECT work, milliseconds, output,
-        (SELECT COUNT(*) FROM job_spaces s WHERE s.job_id = id)
-        * (SELECT COUNT(*) FROM job_measures m WHERE m.job_id = id)
-        FROM jobs JOIN job_texts ON job_id = id WHERE attempt > 0""",
-    )
-    (study / "recording.json").write_text(
-        json.dumps({work: [took, json.loads(made or '"nothing"'), scores] for work, took, made, scores in jobs})
-    )
-    (study / "manifest.json").write_text(query(study, "SELECT manifest FROM revisions")[0][0])
-    total, speed_ups = sum(job[1] for job in jobs) / 1000, []
-    print(f"simulated: {len(jobs)} jobs, {total:.0f} s in all, {longest_chain(study):.1f} s along their longest chain")
-    resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
-    for workers in WORKERS:
-        address = f"127.0.0.1:{free_port()}"
-        with (
-            postgres() as url,
-            folder() as head,
-            service(semsweep, "coordinator", "--db", url, "--listen", address, cwd=head),
-        ):
-            output(semsweep, "status", "--coordinator", address)
-            with closing(psycopg2.connect(url)) as database, database:
-                database.cursor().executemany(
-                    "INSERT INTO pieces VALUES (%s, %s, %s)", query(study, "SELECT * FROM pieces")
-                )
-            replay = {"SEMSWEEP_DRILL_REPLAY": "recording.json"}
-            seconds = float(output(build("simulate"), address, workers, "manifest.json", cwd=study, env=replay))
-        speed_ups.append(total / seconds)
-        print(
-            f"  {workers} workers: {seconds:.1f} s, {speed_ups[-1]:.1f} times one, {speed_ups[-1] / workers:.0%}",
-            flush=True,
-        )
-    return speed_ups
 
 
 def draw(costs: list[Cost], speed_ups: list[float]) -> None:
@@ -139,7 +84,8 @@ def main() -> bool:
     met = [
         verdict("time grows no faster than the tokens", is_linear),
         verdict(f"{costs[-1]}; at most 900 s and 4 GB", costs[-1].seconds <= 900 and costs[-1].peak_megabytes <= 4000),
-        verdict(f"{speed_ups[1]:.0f}% efficient with 100 simulated workers; the aim is 80", speed_ups[1] >= 80),
+        verdict(f"{speed_ups[1]:.0f}% efficient with 100 simulated workers; at least 80", speed_ups[1] >= 80),
+        verdict(f"{speed_ups[2] / 10:.0f}% with 1,000, on ten times the work; at least 60", speed_ups[2] >= 600),
     ]
     return all(met)
 

@@ -92,7 +92,21 @@ def faults(team: Team, sweep: str) -> dict[str, tuple[str, int, Callable[[], Hea
     cluster = team.cluster
     node, server = cluster.chance.choice(cluster.nodes), cluster.chance.choice(cluster.coordinators)
     worker, on_node, on_server = node.worker, str(node.cache), str(server.log)
-    return {
+    of_place: dict[str, tuple[str, int, Callable[[], Heal]]] = {
+        "disk full": ("store", 1, cluster.fill_disk),
+        "folder away": ("store", 2, cluster.hide_artifacts),
+        "artifact damaged": ("artifact", 4, lambda: cluster.damage(cluster.artifacts)),
+        "gc on a copy": ("gc", 1, cluster.collect_on_copy),
+    }
+    if bucket := cluster.bucket:
+        late = {"SEMSWEEP_DRILL_URL_DELAY_MS": "2000"}
+        of_place = {
+            "URLs expire": (on_server, 6, lambda: server.replace("--url-lifetime", "1", **late)),
+            "bucket frozen": ("store", 2, lambda: cluster.freeze(bucket)),
+            "bucket out of a node's reach": (on_node, 4, lambda: cluster.hide_bucket(node)),
+            "artifact damaged": ("artifact", 4, cluster.damage_in_bucket),
+        }
+    return of_place | {
         "worker killed": (on_node, 12, lambda: cluster.kill(worker)),
         "worker terminated": (on_node, 8, lambda: cluster.terminate(worker)),
         "worker frozen": (on_node, 6, lambda: cluster.freeze(worker)),
@@ -109,11 +123,7 @@ def faults(team: Team, sweep: str) -> dict[str, tuple[str, int, Callable[[], Hea
         "Postgres crashed": ("store", 1, cluster.crash_postgres),
         "Postgres silent": ("store", 1, cluster.silence_postgres),
         "Postgres failed over": ("store", 1, cluster.fail_over),
-        "disk full": ("store", 1, cluster.fill_disk),
-        "folder away": ("store", 2, cluster.hide_artifacts),
-        "artifact damaged": ("artifact", 4, lambda: cluster.damage(cluster.artifacts)),
         "gc": ("gc", 2, cluster.collect),
-        "gc on a copy": ("gc", 1, cluster.collect_on_copy),
         "submission killed": ("sweep", 2, lambda: cluster.break_submission(sweep)),
         "grid made smaller": ("sweep", 2, lambda: team.shrink(sweep)),
         "sweep cancelled": ("sweep", 2, lambda: cluster.hold("cancel", sweep)),
@@ -121,9 +131,9 @@ def faults(team: Team, sweep: str) -> dict[str, tuple[str, int, Callable[[], Hea
     }
 
 
-def soak(semsweep: Path, study: Path, count: int, seed: int) -> bool:
+def soak(semsweep: Path, study: Path, count: int, seed: int, has_bucket: bool) -> bool:
     chance, start, done = random.Random(seed), time.monotonic(), Counter[str]()
-    cluster = Cluster(semsweep, study, chance)
+    cluster = Cluster(semsweep, study, chance, has_bucket)
     team, healing = Team(cluster, seed), dict[str, tuple[float, Heal]]()
     unfinished, next_tending = team.tend(OPEN_SWEEPS), 0.0
     while done.total() < count or healing or unfinished:
@@ -149,6 +159,7 @@ def soak(semsweep: Path, study: Path, count: int, seed: int) -> bool:
     print("jobs, attempts:", cluster.query("SELECT COUNT(*), SUM(attempt)::bigint FROM jobs")[0], flush=True)
 
     scores, wrong, whole = 0, 0, {"SEMSWEEP_DRILL_CHUNK_TOKENS": "4000000"}
+    os.environ.pop("SEMSWEEP_DRILL_LARGE", None)
     for name in team.names:
         output(semsweep, "run", f"{name}.toml", cwd=study, env=whole)
         expected = Counter(output(semsweep, "results", name, "--format", "csv", cwd=study).splitlines())
@@ -165,12 +176,16 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--faults", type=int, default=2000)
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument(
+        "--bucket", action="store_true", help="with direct transfers to S3, and the jobs of a large corpus"
+    )
     parser.add_argument("--program", type=Path, help="a build that has the drills, such as the tests'")
     parser.add_argument("--inside", nargs=2, type=Path, help=argparse.SUPPRESS)
     options = parser.parse_args()
     if options.inside:
-        os.environ["SEMSWEEP_DRILL_CHUNK_TOKENS"] = "200000"
-        sys.exit(not soak(options.inside[0], options.inside[1], options.faults, options.seed))
+        os.environ["SEMSWEEP_DRILL_CHUNK_TOKENS"] = "20000" if options.bucket else "200000"
+        os.environ.update({"SEMSWEEP_DRILL_LARGE": "1"} if options.bucket else {})
+        sys.exit(not soak(options.inside[0], options.inside[1], options.faults, options.seed, options.bucket))
     with folder() as study:
         apart = ["unshare", "--net", "--mount", "--pid", "--fork", "--kill-child", "--mount-proc"]
         inside = [sys.executable, *sys.argv, "--inside", str(options.program or build("drills")), str(study)]

@@ -11,12 +11,13 @@ from collections.abc import Callable
 from pathlib import Path
 
 import psycopg2
-from harness import ROOT, SHARED, Word, output
+from harness import ROOT, S3_KEYS, SHARED, Word, output
 
 LEASE = 2
 PORTS = [7070, 7071]
 DATABASE_PORTS = [5432, 5433]
 DATABASE = "postgres://semsweep@127.0.0.1:5432,127.0.0.1:5433/semsweep"
+BUCKET_HOST, BUCKET_PORT = "10.70.99.1", 9000
 
 Heal = Callable[[], object]
 
@@ -55,26 +56,71 @@ class Node:
         link, net = f"hub{number}", f"10.70.{number}"
         output("ip", "link", "add", link, "type", "veth", "peer", "name", "eth0", "netns", holder.pid)
         output("sh", "-c", f"ip address add {net}.1/24 dev {link} && ip link set {link} up")
-        output(*self.enter, "sh", "-c", f"ip address add {net}.2/24 dev eth0 && ip link set eth0 up")
+        output(
+            *self.enter,
+            "sh",
+            "-c",
+            f"ip address add {net}.2/24 dev eth0 && ip link set eth0 up && ip route add default via {net}.1",
+        )
         addresses = ",".join(f"{net}.1:{port}" for port in (PORTS if number % 2 else PORTS[::-1]))
         command = (semsweep, "worker", "--coordinator", addresses, "--threads", 1, "--cache", study / "cache")
         self.worker = Service(study / f"worker-{number}.log", *self.enter, *command, "--allow-programs")
 
 
 class Cluster:
-    def __init__(self, semsweep: Path, study: Path, chance: random.Random) -> None:
+    def __init__(self, semsweep: Path, study: Path, chance: random.Random, has_bucket: bool) -> None:
         self.semsweep, self.study, self.chance = semsweep, study, chance
         self.artifacts, self.failovers = study / "artifacts", 0
         study.chmod(0o755)
         self.artifacts.mkdir()
         output("sh", "-c", f"ip link set lo up && mount -t tmpfs -o size=1g none {self.artifacts}")
         self.postgres("start")
-        command = (semsweep, "coordinator", "--db", DATABASE, "--artifacts", self.artifacts, "--lease", LEASE)
+        self.bucket = self.start_bucket() if has_bucket else None
+        artifacts = "s3://test/soak" if has_bucket else self.artifacts
+        command = (semsweep, "coordinator", "--db", DATABASE, "--artifacts", artifacts, "--lease", LEASE)
         self.coordinators = [
             Service(study / f"coordinator-{port}.log", *command, "--trusted-network", "--listen", f"0.0.0.0:{port}")
             for port in PORTS
         ]
         self.nodes = [Node(number, semsweep, study) for number in range(4)]
+
+    def start_bucket(self) -> Service:
+        output("ip", "address", "add", f"{BUCKET_HOST}/32", "dev", "lo")
+        os.environ.update(S3_KEYS, AWS_ENDPOINT=f"http://{BUCKET_HOST}:{BUCKET_PORT}", S3_BIND="0.0.0.0")
+        bucket = Service(
+            self.study / "s3.log", ROOT / "scripts/s3", self.study / "s3", *range(BUCKET_PORT, BUCKET_PORT + 8)
+        )
+        while not (self.study / "s3/ready").exists():
+            assert bucket.process.poll() is None, "the S3 server did not start; WEED names its program"
+            time.sleep(0.2)
+        return bucket
+
+    def hide_bucket(self, node: Node) -> Heal:
+        """The node still reaches the coordinators."""
+        rule = f"type filter hook output priority 0; tcp dport {BUCKET_PORT} reject with tcp reset;"
+        output(*node.enter, "nft", f"table ip nobucket {{ chain output {{ {rule} }}; }}")
+
+        def show() -> None:
+            output(*node.enter, "nft", "delete table ip nobucket")
+            # It would not try the bucket again for minutes.
+            node.worker.process.terminate()
+
+        return show
+
+    def damage_in_bucket(self) -> Heal:
+        newest = self.query("SELECT hash FROM pieces ORDER BY stored_at DESC LIMIT 30")
+        signed = (
+            "--aws-sigv4",
+            "aws:amz:us-east-1:s3",
+            "--user",
+            "test:test",
+            "-H",
+            "x-amz-content-sha256: UNSIGNED-PAYLOAD",
+        )
+        for (name,) in self.chance.sample(newest, min(2, len(newest))):
+            change = self.chance.choice([("-X", "DELETE"), ("-X", "PUT", "--data", "damage")])
+            output("curl", "-sf", *signed, *change, f"{os.environ['AWS_ENDPOINT']}/test/soak/{str(name)[:2]}/{name}")
+        return lambda: None
 
     def postgres(self, action: str, last: Word | None = None, ahead: int = 0) -> None:
         """Acts on the primary, or with `ahead` on the next. They take turns on two ports."""

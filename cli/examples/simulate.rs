@@ -1,12 +1,14 @@
 //! Many one-thread workers in one process, which sleep through a recorded sweep's jobs in place of computing them.
 //!
-//!     SEMSWEEP_DRILL_REPLAY=RECORDING.json simulate COORDINATOR WORKERS MANIFEST.json
+//!     SEMSWEEP_DRILL_REPLAY=RECORDING.json simulate COORDINATOR WORKERS MANIFEST.json...
 //!
-//! It submits the sweep once all have joined, and prints how many seconds that took to finish.
+//! It submits the sweeps once all have joined, and prints how many seconds they took to finish.
 
+use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
+use semsweep_client::follow::{SHARED_PACE, follow};
 use semsweep_jobs::LentFiles;
 use semsweep_proto::progress::State;
 use semsweep_proto::{Client, Patience, SubmitRequest};
@@ -16,8 +18,8 @@ const LOOK: Duration = Duration::from_millis(250);
 
 #[tokio::main]
 async fn main() -> Result<()> {
-    let [address, workers, manifest] = &std::env::args().skip(1).collect::<Vec<_>>()[..] else {
-        anyhow::bail!("usage: COORDINATOR WORKERS MANIFEST")
+    let [address, workers, manifests @ ..] = &std::env::args().skip(1).collect::<Vec<_>>()[..] else {
+        anyhow::bail!("usage: COORDINATOR WORKERS MANIFEST...")
     };
     let (workers, connect) =
         (workers.parse()?, || Client::remote(std::slice::from_ref(address), None, Patience::Endless));
@@ -40,23 +42,18 @@ async fn main() -> Result<()> {
     while semsweep_client::status(&client, None).await?.workers.len() < workers {
         tokio::time::sleep(LOOK).await;
     }
-    let request = &SubmitRequest {
-        owner: "simulation".into(),
-        manifest: std::fs::read_to_string(manifest)?,
-        lends_corpora: true,
-        ..SubmitRequest::default()
-    };
-    let start = Instant::now();
-    let reply = client.call(|link| async move { link.sweeps().submit(request.clone()).await }).await?.into_inner();
-    let name = reply.revision.context("the store lacks the recording's pieces")?.to_string();
-    loop {
-        match semsweep_client::status(&client, Some(&name)).await?.sweeps.pop().unwrap_or_default() {
-            progress if progress.state() == State::Running => tokio::time::sleep(LOOK).await,
-            progress => {
-                ensure!(progress.state() == State::Done, "{:?}", progress.failures);
-                println!("{}", start.elapsed().as_secs_f64());
-                return Ok(());
-            }
-        }
-    }
+    let (start, cluster_threads) = (Instant::now(), Some((workers / manifests.len()) as u32));
+    let sweeps = manifests.iter().map(async |manifest| {
+        let (owner, manifest) = (manifest.clone(), std::fs::read_to_string(manifest)?);
+        let request =
+            &SubmitRequest { owner, manifest, lends_corpora: true, cluster_threads, ..SubmitRequest::default() };
+        let reply = client.call(|link| async move { link.sweeps().submit(request.clone()).await }).await?.into_inner();
+        let revision = reply.revision.context("the store lacks the recording's pieces")?;
+        let progress = follow(&client, &revision, SHARED_PACE, |_, _| ControlFlow::Continue(())).await?;
+        ensure!(progress.state() == State::Done, "{:?}", progress.failures);
+        Ok(())
+    });
+    futures::future::try_join_all(sweeps).await?;
+    println!("{}", start.elapsed().as_secs_f64());
+    Ok(())
 }

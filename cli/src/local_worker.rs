@@ -7,7 +7,7 @@ use anyhow::{Context, Result, anyhow};
 use semsweep_coordinator::Store;
 use semsweep_jobs::LentFiles;
 use semsweep_proto::{Patience, Progress, Revision, WorkerStatus};
-use semsweep_worker::{Blobs, Cache, Options, Worker};
+use semsweep_worker::{Blobs, Options, Worker};
 use tokio_util::sync::CancellationToken;
 
 use crate::progress;
@@ -25,7 +25,7 @@ impl LocalWorker {
         let worker = Worker::new(
             client.clone(),
             semsweep_kinds::catalogue(),
-            Blobs::new(client, folder.map(Cache::of_store), files),
+            Blobs::new(client, None, files).sharing(folder),
             options,
         );
         let locks = match store.private_folder().await? {

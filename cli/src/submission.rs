@@ -20,6 +20,9 @@ pub struct Terms {
     /// Train anew the models whose vectors the store has lost. Their scores make a new revision
     #[arg(long)]
     retrain: bool,
+    /// Cut a large corpus's score jobs for so many threads in all [default: those of the connected workers]
+    #[arg(long, value_name = "N")]
+    cluster_threads: Option<u32>,
 }
 
 /// `-` stands for standard input.
@@ -27,7 +30,7 @@ pub fn load(path: &Path) -> Result<Sweep> {
     #[cfg_attr(not(feature = "drills"), expect(unused_mut))]
     let mut sweep = if path == Path::new("-") { Sweep::from_stream(std::io::stdin())? } else { Sweep::load(path)? };
     #[cfg(feature = "drills")]
-    crate::drills::apply(&mut sweep.manifest)?;
+    crate::drills::apply(&mut sweep)?;
     sweep.warnings.iter().for_each(|warning| logging::warn(warning));
     Ok(sweep)
 }
@@ -48,7 +51,8 @@ pub async fn submit(
             tracing::info!("sent {} of {}", ByteSize(sent), ByteSize(total));
         }
     });
-    let terms = submission::Terms { priority: given.priority, retrain: given.retrain, lends_corpora };
+    let Terms { priority, retrain, cluster_threads } = *given;
+    let terms = submission::Terms { priority, retrain, lends_corpora, cluster_threads };
     submission::submit(client, sweep, terms, &meter).await
 }
 

@@ -4,12 +4,10 @@ use std::io;
 
 use anyhow::{Result, bail};
 use foldhash::HashMap;
-use itertools::Itertools;
+use itertools::{Itertools, izip};
 use semsweep_analysis::RowId;
-use semsweep_grid::parameter_named;
-use semsweep_grid::settings::Kind;
 use semsweep_jobs::planner::NAMED_METRICS;
-use semsweep_proto::Client;
+use semsweep_proto::{Client, Evaluation, ResultsPage};
 
 use crate::filter;
 use crate::items::Items;
@@ -43,30 +41,48 @@ impl Reworked {
     }
 }
 
-/// Remembers its last value. Most repeat the one above, and telling a number from text takes longer than writing it.
-struct ParameterColumn<'a> {
-    name: &'a str,
-    /// `false` if all its values are text.
-    may_be_bare: bool,
-    last: String,
-    is_bare: bool,
+/// The cells of a row's parameters. Most are its space's, and so stay as they are from one score to the next.
+struct ParameterCells<'a> {
+    names: &'a [String],
+    /// The places among the names of those that evaluations have, and each evaluation's cells for them.
+    of_evaluations: Vec<usize>,
+    by_evaluation: Vec<Vec<Cell<'a>>>,
+    /// The last row's space, and whether that has each of those parameters itself.
+    space: Option<(u32, Vec<bool>)>,
 }
 
-impl<'a> ParameterColumn<'a> {
-    fn new(name: &'a str) -> Self {
-        let is_text = parameter_named(name).is_some_and(|known| matches!(known.kind, Kind::Name | Kind::Choice(_)));
-        Self { name, may_be_bare: !is_text, last: String::new(), is_bare: false }
+impl<'a> ParameterCells<'a> {
+    fn new(header: &'a ResultsPage) -> Self {
+        let (names, evaluations) = (&header.parameters, &header.measures);
+        let is_theirs = |name: &String| evaluations.iter().any(|evaluation| evaluation.parameters.contains_key(name));
+        let of_evaluations = names.iter().positions(is_theirs).collect_vec();
+        let cells = |evaluation: &'a Evaluation| {
+            let cell = |name| Cell::parameter(name, evaluation.parameters.get::<str>(name).map_or("", String::as_str));
+            of_evaluations.iter().map(|&place| cell(&names[place])).collect()
+        };
+        Self { names, by_evaluation: evaluations.iter().map(cells).collect(), of_evaluations, space: None }
     }
 
-    fn cell<'v>(&mut self, value: &'v str) -> Cell<'v> {
-        if value.is_empty() {
-            return Cell::Empty;
+    /// Changes the last row's cells into this one's. True if only those of its evaluation have changed.
+    fn update(&mut self, row: &Row, cells: &mut [Cell<'a>]) -> bool {
+        match &self.space {
+            Some((last, are_its_own)) if *last == row.place => {
+                let of_evaluation = &self.by_evaluation[row.score.measure as usize];
+                for (&place, new, _) in izip!(&self.of_evaluations, of_evaluation, are_its_own).filter(|cell| !cell.2) {
+                    cells[place] = new.clone();
+                }
+                true
+            }
+            _ => {
+                for (cell, name, value) in izip!(cells, self.names, row.values()) {
+                    *cell = Cell::parameter(name, value).into_owned();
+                }
+                let is_its_own =
+                    |&place: &usize| row.space.parameters.get(&self.names[place]).is_some_and(|own| !own.is_empty());
+                self.space = Some((row.place, self.of_evaluations.iter().map(is_its_own).collect()));
+                false
+            }
         }
-        if self.may_be_bare && self.last != value {
-            value.clone_into(&mut self.last);
-            self.is_bare = matches!(Cell::parameter(self.name, value), Cell::Bare(_));
-        }
-        if self.is_bare { Cell::Bare(value.into()) } else { Cell::Text(value.into()) }
     }
 }
 
@@ -80,13 +96,16 @@ pub async fn write_scores(
     start: StartTable,
 ) -> Result<Vec<String>> {
     let mut rows = Rows::open(client, sweep).await?;
-    let (conditions, names) = (filter::conditions(conditions, &rows.header)?, rows.header.parameters.clone());
-    let columns = MEASURED.into_iter().chain(reworked.intervals.iter().flat_map(|_| ["low", "high"]));
-    let family = filter::has_families(&rows.header).then(|| filter::FAMILY.into());
-    let (has_families, mut table) =
-        (family.is_some(), start(format, columns.map(String::from).chain(names.clone()).chain(family).collect())?);
-    let (mut is_empty, mut passed_over) = (true, PassedOver::default());
-    let mut parameter_columns = names.iter().map(|name| ParameterColumn::new(name)).collect_vec();
+    let (conditions, header) = (filter::conditions(conditions, &rows.header)?, rows.header.clone());
+    let measured = MEASURED.into_iter().chain(reworked.intervals.iter().flat_map(|_| ["low", "high"]));
+    let mut columns = measured.map(String::from).collect_vec();
+    let of_parameters = columns.len()..columns.len() + header.parameters.len();
+    columns
+        .extend(header.parameters.iter().cloned().chain(filter::has_families(&header).then(|| filter::FAMILY.into())));
+    let (mut parameters, mut cells) = (ParameterCells::new(&header), vec![Cell::Empty; columns.len()]);
+    let of_evaluations = parameters.of_evaluations.iter().map(|place| of_parameters.start + place);
+    let changing = (0..of_parameters.start).chain(of_evaluations).chain(of_parameters.end..cells.len()).collect_vec();
+    let (mut table, mut is_empty, mut passed_over) = (start(format, columns)?, true, PassedOver::default());
     let write = |row: Row| {
         let failed = conditions.iter().filter(|condition| !row.meets(condition));
         if failed.clone().next().is_some() {
@@ -99,17 +118,18 @@ pub async fn write_scores(
             None => (row.score.score, [row.score.items, row.score.covered]),
         };
         let [items, covered] = counts.map(|count| count.map(u64::from).into());
-        let (dataset, metric) = (row.evaluation.dataset.as_str().into(), row.evaluation.metric.as_str().into());
-        let mut cells = Vec::with_capacity(MEASURED.len() + names.len() + 3);
-        cells.extend([row.id().into(), dataset, metric, score.into(), items, covered]);
-        if let Some(intervals) = &reworked.intervals {
-            let interval = cell.and_then(|cell| intervals.get(&cell));
-            cells.extend([0, 1].map(|end| interval.map(|interval| interval[end]).into()));
+        let Evaluation { dataset, metric, .. } = &header.measures[row.score.measure as usize];
+        let interval = cell.and_then(|cell| reworked.intervals.as_ref()?.get(&cell));
+        let [low, high] = [0, 1].map(|end| interval.map(|interval| interval[end]).into());
+        let measured =
+            [row.id().into(), dataset.as_str().into(), metric.as_str().into(), score.into(), items, covered, low, high];
+        cells[..of_parameters.start].iter_mut().zip(measured).for_each(|(cell, new)| *cell = new);
+        if let Some(family) = cells.get_mut(of_parameters.end) {
+            *family = Cell::from(row.families().next()).into_owned();
         }
-        cells.extend(parameter_columns.iter_mut().zip(row.values()).map(|(column, value)| column.cell(value)));
-        cells.extend(row.families().take(usize::from(has_families)).map(Cell::from));
         is_empty = false;
-        Ok(table.row(&cells)?)
+        let is_similar = parameters.update(&row, &mut cells[of_parameters.clone()]);
+        Ok(if is_similar { table.similar_row(&cells, &changing) } else { table.row(&cells) }?)
     };
     let mut warnings = Vec::from_iter(rows.for_each(write).await?);
     if is_empty && !conditions.is_empty() {

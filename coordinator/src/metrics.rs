@@ -9,6 +9,7 @@ pub(crate) struct Metrics {
     pub ended: Family<[(&'static str, &'static str); 1], Counter>,
     pub received_bytes: Counter,
     pub sent_bytes: Counter,
+    pub direct_bytes: Counter,
 }
 
 impl Metrics {

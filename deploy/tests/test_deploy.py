@@ -131,7 +131,7 @@ def unit_command(name):
     return shlex.split(re.search(r"^ExecStart=(.*)", text, re.MULTILINE)[1])
 
 
-def test_systemd_and_slurm(certified):
+def test_systemd(certified):
     token = worker_token(store := {"SEMSWEEP_DB": "postgres://semsweep@localhost/semsweep"})
     certified.serve(unit_command("semsweep-coordinator.service"), store)
     route = {"SEMSWEEP_COORDINATOR": "https://head:7070"} | TLS
@@ -139,12 +139,69 @@ def test_systemd_and_slurm(certified):
     certified.sweep(store)
     assert stops_cleanly(worker)
 
-    Path("token").write_text(token)
-    Path("sweep.toml").write_text(Path("sweep.toml").read_text() + "[[grid]]\nwindow = 1\n")
-    sh("semsweep", "submit", "sweep.toml", **store)
-    allocation = {"SLURM_CPUS_PER_TASK": "4", "SLURM_MEM_PER_NODE": "8192", "TMPDIR": "/var/cache"}
-    sh("bash", DEPLOY / "workers.sbatch", SEMSWEEP_TOKEN_FILE="token", IDLE_TIMEOUT="3", **route, **allocation)
-    assert "root/sweep@1: done" in sh("semsweep", "status", "root/sweep", **store)
+
+SLURM = """
+ClusterName=lab
+SlurmctldHost={host}(127.0.0.1)
+SlurmUser=root
+AuthInfo=socket=/var/lib/slurm/munge.socket
+StateSaveLocation=/var/lib/slurm
+SlurmdSpoolDir=/var/lib/slurm/node
+SlurmctldPidFile=/var/lib/slurm/head.pid
+SlurmdPidFile=/var/lib/slurm/node.pid
+ProctrackType=proctrack/linuxproc
+SelectType=select/cons_tres
+SelectTypeParameters=CR_CPU_Memory
+SlurmdParameters=config_overrides
+CommunicationParameters=NoInAddrAny
+ReturnToService=2
+NodeName={host} NodeAddr=127.0.0.1 CPUs=8 RealMemory=20000
+PartitionName=all Nodes=ALL Default=YES State=UP
+"""
+
+
+def start_slurm(machine):
+    """One node, which claims room for two of the array's tasks."""
+    host, folder = sh("hostname", "-s"), Path("/var/lib/slurm")
+    folder.mkdir()
+    with open("/etc/hosts", "a") as hosts:
+        hosts.write(f"127.0.0.1 {host}\n")
+    (folder / "slurm.conf").write_text(SLURM.format(host=host))
+    sh("mungekey", "--create", "--keyfile", folder / "munge.key")
+    files = [
+        f"--{what}={folder}/munge.{end}"
+        for what, end in [("socket",) * 2, ("key-file", "key"), ("pid-file", "pid"), ("seed-file", "seed")]
+    ]
+    machine.start(["munged", "--foreground", "--force", *files], {})
+    slurm = {"SLURM_CONF": str(folder / "slurm.conf")}
+    until(lambda: (folder / "munge.socket").exists())
+    for daemon in "slurmctld", "slurmd":
+        machine.start([daemon, "-D"], slurm)
+    until(lambda: "idle" in subprocess.run(["sinfo"], env=CLEAN | slurm, capture_output=True, text=True).stdout)
+    return slurm
+
+
+def until(condition):
+    deadline = time.monotonic() + 240
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.3)
+
+
+def test_slurm(certified):
+    Path("token").write_text(worker_token(store := {"SEMSWEEP_DB": "postgres://semsweep@localhost/semsweep"}))
+    certified.serve(unit_command("semsweep-coordinator.service"), store)
+    slurm, route = start_slurm(certified), {"SEMSWEEP_COORDINATOR": "https://head:7070"} | TLS
+    settings = {"SEMSWEEP_TOKEN_FILE": "token", "IDLE_TIMEOUT": "1h", "TMPDIR": "/var/cache"}
+    array = sh("sbatch", "--parsable", "--array=1-2", "deploy/workers.sbatch", **slurm, **route, **settings)
+    certified.sweep(store)
+    until(lambda: len(re.findall(r"of \d\.\d GiB", sh("semsweep", "status", "anna/sweep", **store))) == 2)
+    sh("scancel", array, **slurm)
+    until(lambda: not sh("squeue", "--noheader", **slurm))
+    assert "GiB" not in sh("semsweep", "status", "anna/sweep", **store), "they left, and did not just vanish"
+
+    sh("sbatch", "--wait", "--array=1", "deploy/workers.sbatch", **slurm, **route, **settings | {"IDLE_TIMEOUT": "1"})
+    assert sum("no work for 1 s; leaving" in log.read_text() for log in Path().glob("slurm-*.out")) == 1
 
 
 def test_nginx(certified):

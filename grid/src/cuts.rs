@@ -22,6 +22,7 @@ use crate::space::{GridEvaluation, GridSpace};
 /// Bounds on a job whose spaces share their work: more spaces share more, and fewer jobs keep fewer workers busy.
 const MOST_SPACES_A_JOB: usize = 512;
 const MOST_SUMS_A_JOB: usize = 16 << 20;
+const SHIFTS_A_TILE: usize = 3;
 const MOST_WIDTHS_A_JOB: usize = 16;
 const MOST_EVALUATIONS_A_JOB: usize = 128;
 /// From here on a corpus's rows are so full that a smoothed pass over them, which serves one width, is worth a job.
@@ -76,12 +77,35 @@ fn columns(spaces: &[&GridSpace]) -> Result<u64> {
     Ok(if is_global(spaces[0]) { widths.max_set().iter().sum() } else { widths.sum() })
 }
 
-/// Neither list is empty, and the evaluations are all of one dataset.
+/// Cuts a job's spaces into at most so many runs. Those that the scorer sums in one go stay together: a measure's three
+/// neighbouring shifts, with every `freq` and width.
+fn cut_into<'a>(spaces: &[&'a GridSpace], most: u64) -> Vec<Vec<&'a GridSpace>> {
+    if most <= 1 {
+        return vec![spaces.to_vec()];
+    }
+    let variant = |space: &&GridSpace| match space.space {
+        Space::Count(space) => {
+            Some((space.weighting.discr.unshifted(), space.weighting.discr, space.weighting.neg.to_bits()))
+        }
+        _ => None,
+    };
+    let variants = grouped(spaces.iter().copied(), variant).sorted_unstable_by(|a, _, b, _| a.cmp(b)).collect_vec();
+    let measures = variants.chunk_by(|a, b| a.0.map(|variant| variant.0) == b.0.map(|variant| variant.0));
+    let tiles = measures.flat_map(|shifts| shifts.chunks(SHIFTS_A_TILE)).collect_vec();
+    let spaces_of = |tiles: &[&[(_, Vec<&'a GridSpace>)]]| {
+        tiles.iter().copied().flatten().flat_map(|(_, spaces)| spaces).copied().collect()
+    };
+    tiles.chunks(tiles.len().div_ceil(most as usize)).map(spaces_of).collect()
+}
+
+/// Neither list is empty, and the evaluations are all of one dataset. On a large corpus, a job that would cost more than
+/// `most_cost` is cut further.
 pub(crate) fn score_jobs(
     manifest: &Manifest,
     rows: &RowSource<JobKey>,
     spaces: &[&GridSpace],
     evaluations: &[Wanted],
+    most_cost: u64,
 ) -> Result<Vec<ScoreJob>> {
     let dataset = &manifest.datasets[evaluations[0].0.dataset];
     let label = format!("{} on {}", dataset.name, spaces[0].title());
@@ -93,8 +117,8 @@ pub(crate) fn score_jobs(
             .collect());
     }
     let sums = (dataset.items as usize * dataset.roles.len().pow(2)).max(1);
-    let files = spaces[0].corpus.iter().flat_map(|&corpus| &manifest.corpora[corpus].files);
-    let is_corpus_large = files.map(|file| file.blob.size()).sum::<u64>() >= LARGE_CORPUS_BYTES;
+    let is_corpus_large = spaces[0].corpus.is_some_and(|corpus| manifest.corpora[corpus].bytes() >= LARGE_CORPUS_BYTES);
+    let most_cost = if spaces[0].corpus.is_some_and(|corpus| manifest.is_large(corpus)) { most_cost } else { u64::MAX };
     // A job has one coverage. phrase-token and encode each have their own, and that of analogies depends on their candidates.
     let kind = |(evaluation, _): &Wanted| {
         let comparator = evaluation.comparator;
@@ -109,7 +133,11 @@ pub(crate) fn score_jobs(
         let groups = grouped(spaces.iter().copied(), |&space| must_agree(space, shares_work, is_corpus_large));
         for group in groups.into_values() {
             let even = group.len().div_ceil(group.len().div_ceil(most));
-            for (spaces, wanted) in group.chunks(even).cartesian_product(evaluations.chunks(MOST_EVALUATIONS_A_JOB)) {
+            let mut runs = Vec::new();
+            for spaces in group.chunks(even) {
+                runs.extend(cut_into(spaces, columns(spaces)?.saturating_mul(cost_a_column).div_ceil(most_cost)));
+            }
+            for (spaces, wanted) in runs.iter().cartesian_product(evaluations.chunks(MOST_EVALUATIONS_A_JOB)) {
                 let scoring = Scoring {
                     dataset: dataset.blob.clone(),
                     spaces: spaces.iter().map(|space| (space.key, space.space)).collect(),

@@ -11,6 +11,7 @@ use semsweep_jobs::{Job, JobKind};
 use semsweep_kinds::arcs::Arcs;
 use semsweep_kinds::columns::Columns;
 use semsweep_kinds::labels::{ChooseLabels, DatasetWords, Rows};
+use semsweep_kinds::partial_vocabulary::{PartialVocabulary, Wanted};
 use semsweep_kinds::prepare::Prepare;
 use semsweep_kinds::program::DatasetTexts;
 use semsweep_kinds::text::Text;
@@ -120,42 +121,56 @@ impl<'a> Inputs<'a> {
     }
 
     pub fn text(&mut self, space: &GridSpace) -> Result<Text> {
-        let recipe = TextRecipe::of(space)?;
-        if let Some(text) = self.texts.get(&recipe) {
-            return Ok(text.clone());
-        }
-        let text = self.add_text(&recipe);
-        Ok(self.texts.entry(recipe).or_insert(text).clone())
+        Ok(self.text_of(TextRecipe::of(space)?))
     }
 
     /// The job that reads a space's corpus, before any word is removed or joined.
     pub fn reading(&mut self, space: &GridSpace) -> Result<JobKey> {
-        let recipe = TextRecipe { stopwords: None, joining: None, ..TextRecipe::of(space)? };
-        match self.texts.get(&recipe) {
-            Some(text) => Ok(text.vocabulary),
-            None => {
-                let text = self.add_text(&recipe);
-                Ok(self.texts.entry(recipe).or_insert(text).vocabulary)
-            }
+        Ok(self.text_of(TextRecipe { stopwords: None, joining: None, ..TextRecipe::of(space)? }).vocabulary)
+    }
+
+    fn text_of(&mut self, recipe: TextRecipe) -> Text {
+        if let Some(text) = self.texts.get(&recipe) {
+            return text.clone();
         }
+        let text = self.add_text(&recipe);
+        self.texts.entry(recipe).or_insert(text).clone()
+    }
+
+    /// A large corpus's text with only the terms that the sweep's labels need. `None` if the space needs them all.
+    pub fn partial_text(&mut self, space: &GridSpace) -> Result<Option<Text>> {
+        let (recipe, contexts) = (TextRecipe::of(space)?, self.width(space)?);
+        let needs_all = space.settings.has(&SVD)
+            || recipe.has_arcs
+            || recipe.preparation(self.manifest).is_some()
+            || self.datasets.iter().any(|words| words.matrix_word.is_some());
+        if needs_all || contexts == 0 || !self.manifest.is_large(recipe.corpus) {
+            return Ok(None);
+        }
+        let (files, wanted) = (self.add_files(&recipe), Wanted { contexts, datasets: self.datasets.clone() });
+        let partial =
+            PartialVocabulary { files: files.clone(), terms: recipe.terms, max_tokens: recipe.max_tokens, wanted };
+        Ok(Some(Text { files, vocabulary: self.add(partial, space.source()) }))
+    }
+
+    /// The jobs that parse a corpus's files.
+    fn add_files(&mut self, recipe: &TextRecipe) -> Vec<JobKey> {
+        let (files, chunk_tokens) = (&self.manifest.corpora[recipe.corpus].files, self.manifest.chunk_tokens);
+        let ingests = files.iter().flat_map(|file| file.ingest(chunk_tokens, recipe.has_arcs)).collect_vec();
+        let mut keys = ingests.iter().map(|(job, _)| job.key).collect_vec();
+        // The longest go first, so that no thread ends up alone with one.
+        for (job, _) in ingests.into_iter().sorted_by_key(|(_, bytes)| Reverse(*bytes)) {
+            self.jobs.entry(job.key).or_insert(job);
+        }
+        if recipe.max_tokens.is_none() {
+            keys.sort_unstable();
+        }
+        keys
     }
 
     fn add_text(&mut self, recipe: &TextRecipe) -> Text {
         let (corpus, chunk_tokens) = (&self.manifest.corpora[recipe.corpus], self.manifest.chunk_tokens);
-        let (terms, max_tokens) = (recipe.terms, recipe.max_tokens);
-        let ingests = corpus
-            .files
-            .iter()
-            .map(|file| (file.blob.size(), file.ingest(chunk_tokens, recipe.has_arcs)))
-            .collect_vec();
-        let mut files = ingests.iter().map(|(_, job)| job.key).collect_vec();
-        // The longest go first, so that no thread ends up alone with one.
-        for (_, job) in ingests.into_iter().sorted_by_key(|(size, _)| Reverse(*size)) {
-            self.jobs.entry(job.key).or_insert(job);
-        }
-        if max_tokens.is_none() {
-            files.sort_unstable();
-        }
+        let (files, terms, max_tokens) = (self.add_files(recipe), recipe.terms, recipe.max_tokens);
         let vocabulary = self.add(Vocabulary { files: files.clone(), terms, max_tokens }, &corpus.name);
         let text = Text { files, vocabulary };
         let Some(preparation) = recipe.preparation(self.manifest) else { return text };
@@ -170,8 +185,11 @@ impl<'a> Inputs<'a> {
 
     /// The job that finds the frequencies of dependency features, if the space has such.
     pub fn arcs(&mut self, space: &GridSpace) -> Result<Option<JobKey>> {
+        if space.settings.dependencies()?.is_none() {
+            return Ok(None);
+        }
         let arcs = Arcs { text: self.text(space)?, shard_tokens: self.shard_tokens() };
-        Ok(space.settings.dependencies()?.map(|_| self.add(arcs, space.source())))
+        Ok(Some(self.add(arcs, space.source())))
     }
 
     /// Those of a count space.
@@ -183,8 +201,8 @@ impl<'a> Inputs<'a> {
     }
 
     /// Those of the datasets' words, and of so many contexts.
-    pub fn labels(&mut self, space: &GridSpace, columns: Columns, dimensionality: u32) -> Result<JobKey> {
-        let (vocabulary, rows) = (self.text(space)?.vocabulary, Rows::Needed(self.datasets.clone()));
-        Ok(self.add(ChooseLabels { vocabulary, dimensionality, rows, columns }, space.source()))
+    pub fn labels(&mut self, space: &GridSpace, text: &Text, columns: Columns, dimensionality: u32) -> JobKey {
+        let (vocabulary, rows) = (text.vocabulary, Rows::Needed(self.datasets.clone()));
+        self.add(ChooseLabels { vocabulary, dimensionality, rows, columns, is_partial: false }, space.source())
     }
 }

@@ -2,20 +2,23 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use itertools::Itertools;
 use semsweep_jobs::Job;
 use semsweep_jobs::blob::Blob;
 use semsweep_jobs::key::JobKey;
 use semsweep_jobs::names::check_name;
 use semsweep_jobs::planner::Input;
 use semsweep_kinds::ingest::Ingest;
+use semsweep_kinds::ingest_part::IngestPart;
 use semsweep_kinds::program::{Program, check_file_name};
-use semsweep_semantics::corpus::Reading;
+use semsweep_semantics::corpus::{CUT_BYTES, Cut, Part, Reading};
 use semsweep_semantics::dataset::{Metric, Role};
 use semsweep_semantics::limits;
 use semsweep_semantics::relevance::Phrase;
 use semsweep_semantics::task::TaskKind;
 use serde::{Deserialize, Serialize};
 
+use crate::parameter::{EPOCHS, MODEL};
 use crate::search::{Range, Search};
 use crate::settings::Settings;
 use crate::{Error, Result};
@@ -56,6 +59,10 @@ pub struct Manifest {
     /// The spaces that an adaptive search has added to its first ones. The coordinator fills this in.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub proposals: Vec<Settings>,
+    /// Whether every corpus counts as large, so that a test's can.
+    #[cfg(feature = "drills")]
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub scales_down: bool,
     /// Jobs that do nothing or misbehave, which the sweep then holds beside its own.
     #[cfg(feature = "drills")]
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -90,6 +97,10 @@ impl Manifest {
             check_name("a program's name", name, &[])?;
             program.code.files.keys().try_for_each(|file| check_file_name(file).map_err(Error))?;
         }
+        let mut cuts = self.corpus_files().flat_map(|file| file.cuts.iter().flatten());
+        if cuts.any(|cut| cut.lead_in.end as u64 > CUT_BYTES || cut.lines_before > cut.offset) {
+            return refuse("a file is cut where it cannot be".into());
+        }
         self.corpora.iter().try_for_each(|corpus| check_name("a corpus's name", &corpus.name, &[]))
     }
 
@@ -108,10 +119,29 @@ impl Manifest {
         self.programs.get(space.0.get(crate::parameter::PROGRAM.name)?)
     }
 
+    /// From this size on, a corpus's terms are counted in partitions, and its score jobs are cut for the cluster.
+    pub(crate) fn is_large(&self, corpus: usize) -> bool {
+        #[cfg(feature = "drills")]
+        if self.scales_down {
+            return true;
+        }
+        self.corpora[corpus].bytes() >= LARGE_CORPUS_BYTES
+    }
+
+    /// Whether any block has a model that is trained on a corpus's chunks.
+    pub fn may_train(&self) -> bool {
+        let mut models = self.blocks.iter().filter_map(|block| block.keys.get(MODEL.name)).flat_map(|key| &key.values);
+        models.any(|name| {
+            crate::model::named(name).is_ok_and(|model| model.parameters().iter().any(|own| own.name == EPOCHS.name))
+        })
+    }
+
     pub fn is_adaptive(&self) -> bool {
         self.search.as_ref().is_some_and(Search::is_adaptive)
     }
 }
+
+const LARGE_CORPUS_BYTES: u64 = 512 << 20;
 
 pub const MOST_QUERIES: usize = 2_000;
 
@@ -139,13 +169,34 @@ pub struct CorpusFile {
     pub name: String,
     pub blob: Blob,
     pub reading: Reading,
+    /// Of a large file that many can read at once.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cuts: Option<Vec<Cut>>,
 }
 
 impl CorpusFile {
-    pub(crate) fn ingest(&self, chunk_tokens: u32, with_arcs: bool) -> Job {
+    /// The jobs that read it, in the order of its text, each with about how many of its bytes.
+    pub(crate) fn ingest(&self, chunk_tokens: u32, with_arcs: bool) -> Vec<(Job, u64)> {
         let mut reading = self.reading.clone();
         reading.arcs = with_arcs;
-        Job::new(Ingest { file: self.blob.clone(), reading, chunk_tokens }, &self.name)
+        let (size, whole) = (self.blob.size(), Ingest { file: self.blob.clone(), reading, chunk_tokens });
+        let Some(cuts) = &self.cuts else { return vec![(Job::new(whole, &self.name), size)] };
+        let ends = [None].into_iter().chain(cuts.iter().copied().map(Some)).chain([None]);
+        let job = |(from, to): (Option<Cut>, Option<Cut>)| {
+            let label = match from.filter(|cut| cut.lines_before == 0) {
+                Some(cut) => format!("{} (its lines counted from the frame at byte {})", self.name, cut.offset),
+                None => self.name.clone(),
+            };
+            let bytes = to.map_or(size, |cut| cut.offset).saturating_sub(from.map_or(0, |cut| cut.offset));
+            (Job::new(IngestPart::new(&whole, Part { from, to }), label), bytes)
+        };
+        ends.tuple_windows().map(job).collect()
+    }
+}
+
+impl Corpus {
+    pub(crate) fn bytes(&self) -> u64 {
+        self.files.iter().map(|file| file.blob.size()).sum()
     }
 }
 

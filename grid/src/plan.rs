@@ -13,7 +13,7 @@ use semsweep_kinds::labels::ChooseLabels;
 use semsweep_kinds::score::RowSource;
 use semsweep_kinds::total::Total;
 
-use crate::cuts::{grouped, score_jobs};
+use crate::cuts::{ScoreJob, grouped, score_jobs};
 use crate::expand::Expansion;
 use crate::inputs::Inputs;
 use crate::key::RowsKey;
@@ -103,8 +103,8 @@ fn alike_spaces<'a>(
     groups
 }
 
-/// Of several overlaps that give a score, the first that is worth sharing is taken.
-pub fn plan(manifest: &Manifest, expansion: &Expansion, overlaps: &[Overlap]) -> Result<Plan> {
+/// Of several overlaps that give a score, the first that is worth sharing is taken. `threads` are the cluster's.
+pub fn plan(manifest: &Manifest, expansion: &Expansion, overlaps: &[Overlap], threads: u32) -> Result<Plan> {
     let mut inputs = Inputs::for_scores(manifest, expansion)?;
     let is_shared = worth_sharing(expansion, &inputs, overlaps)?;
     let mut shares = vec![0; overlaps.len()];
@@ -128,7 +128,7 @@ pub fn plan(manifest: &Manifest, expansion: &Expansion, overlaps: &[Overlap]) ->
         }
     }
 
-    let (mut scoring, mut planned_rows) = (Vec::new(), HashMap::<RowsKey, RowSource<JobKey>>::default());
+    let (mut blocks, mut planned_rows) = (Vec::new(), HashMap::<RowsKey, RowSource<JobKey>>::default());
     for (lack, spaces) in lacks {
         let rows = match lack.ready.or_else(|| planned_rows.get(&lack.rows).cloned()) {
             Some(rows) => rows,
@@ -138,7 +138,21 @@ pub fn plan(manifest: &Manifest, expansion: &Expansion, overlaps: &[Overlap]) ->
             }
         };
         let wanted = lack.evaluations.iter().map(|&(place, copies)| (&expansion.evaluations[place], copies));
-        scoring.extend(score_jobs(manifest, &rows, &spaces, &wanted.collect_vec())?);
+        blocks.push((rows, spaces, wanted.collect_vec()));
+    }
+    let cut = |most_cost| -> Result<Vec<ScoreJob>> {
+        blocks
+            .iter()
+            .map(|(rows, spaces, wanted)| score_jobs(manifest, rows, spaces, wanted, most_cost))
+            .flatten_ok()
+            .collect()
+    };
+    let mut scoring = cut(u64::MAX)?;
+    // No job should take much longer than a thread's even share of them all.
+    let share = scoring.iter().fold(0, |all: u64, job| all.saturating_add(job.cost)) / u64::from(threads.max(1));
+    if scoring.iter().any(|job| job.cost > share) && (0..manifest.corpora.len()).any(|corpus| manifest.is_large(corpus))
+    {
+        scoring = cut(share.max(1))?;
     }
     // The longest go first, so that no thread ends up alone with one.
     scoring.sort_by_key(|job| Reverse(job.cost));

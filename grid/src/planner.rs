@@ -59,10 +59,12 @@ impl Planner for Grid {
 
     fn readings(&self, manifest: &str) -> Result<Vec<(String, Option<u64>, JobKey)>> {
         let manifest: Manifest = parse_exactly(manifest)?;
-        let (expansion, mut inputs, mut readings) =
-            (Expansion::new(&manifest)?, Inputs::new(&manifest), BTreeSet::new());
+        let (expansion, mut readings) = (Expansion::new(&manifest)?, BTreeSet::new());
+        let mut inputs = Inputs::for_scores(&manifest, &expansion)?;
         for space in expansion.spaces.iter().filter(|space| space.settings.has(&UNIT)).unique_by(|space| space.rows) {
-            readings.insert((space.source().into(), space.settings.get(&MAX_TOKENS)?, inputs.reading(space)?));
+            let (corpus, max_tokens) = (space.source(), space.settings.get(&MAX_TOKENS)?);
+            let jobs = [Some(inputs.reading(space)?), inputs.partial_text(space)?.map(|text| text.vocabulary)];
+            readings.extend(jobs.into_iter().flatten().map(|job| (corpus.into(), max_tokens, job)));
         }
         Ok(readings.into_iter().collect())
     }
@@ -211,9 +213,9 @@ impl Sweep for GridSweep {
         corpora.chain(self.manifest.attachments()).collect()
     }
 
-    fn plan(&self, overlaps: &[Overlap]) -> Result<Plan> {
+    fn plan(&self, overlaps: &[Overlap], threads: u32) -> Result<Plan> {
         if self.manifest.queries.is_empty() {
-            return plan::plan(&self.manifest, &self.expansion, overlaps);
+            return plan::plan(&self.manifest, &self.expansion, overlaps, threads);
         }
         let (jobs, _) = sheet::jobs(&self.manifest, &self.expansion)?;
         Ok(Plan { shares: vec![0; overlaps.len()], jobs: jobs.into_iter().map(|job| (job, 0)).collect() })
@@ -243,7 +245,7 @@ impl Sweep for GridSweep {
     fn job_labels(&self) -> Vec<(JobKey, String)> {
         let with_arcs = self.expansion.spaces.iter().map(|space| space.settings.has(&CONTEXT)).unique().collect_vec();
         let files = self.manifest.corpus_files().cartesian_product(with_arcs);
-        let jobs = files.map(|(file, with_arcs)| file.ingest(self.manifest.chunk_tokens, with_arcs));
-        jobs.map(|job| (job.key, job.label)).collect_vec()
+        let jobs = files.flat_map(|(file, with_arcs)| file.ingest(self.manifest.chunk_tokens, with_arcs));
+        jobs.map(|(job, _)| (job.key, job.label)).collect_vec()
     }
 }

@@ -66,8 +66,9 @@ pub trait Sweep: Send + Sync {
     /// The user's files that the store must have. A client that lends its own worker some need not send those.
     fn uploads(&self, lends_files: bool) -> Vec<&Blob>;
 
-    /// Of several overlaps that give a score, it takes the first that suits it.
-    fn plan(&self, overlaps: &[Overlap]) -> Result<Plan>;
+    /// Of several overlaps that give a score, it takes the first that suits it. The jobs are cut for workers that
+    /// have so many threads together, which changes no score.
+    fn plan(&self, overlaps: &[Overlap], threads: u32) -> Result<Plan>;
 
     /// For each space, the unrepeatable job that its scores come from, if there is one.
     fn unrepeatable_jobs(&self) -> Vec<Option<JobKey>> {

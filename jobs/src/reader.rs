@@ -10,6 +10,9 @@ pub trait PieceSource: Send + Sync {
     /// The bytes have been checked against the piece's hash.
     fn piece(&self, piece: Piece) -> Result<Vec<u8>, Failure>;
 
+    /// Says that these will soon be asked for, in this order.
+    fn announce(&self, _pieces: Vec<Piece>) {}
+
     /// Whether whoever is reading should stop.
     fn is_stopped(&self) -> bool {
         false
@@ -32,7 +35,15 @@ impl Reader {
         self.source.is_stopped()
     }
 
+    /// Lets the worker fetch some inputs side by side, before they are read.
+    pub fn announce<'a>(&self, blobs: impl IntoIterator<Item = &'a Blob>) {
+        self.source.announce(blobs.into_iter().flat_map(|blob| &blob.0).copied().collect());
+    }
+
     pub fn bytes(&self, blob: &Blob) -> Result<Vec<u8>, Failure> {
+        if blob.0.len() > 1 {
+            self.announce([blob]);
+        }
         let mut all = Vec::new();
         for &piece in &blob.0 {
             let data = self.source.piece(piece)?;
@@ -47,7 +58,7 @@ impl Reader {
     }
 
     /// A file of any size, with one piece in memory at a time. Its failures are [set aside](Self::set_aside).
-    pub fn stream(&self, blob: &Blob) -> impl Read + use<> {
+    pub fn stream(&self, blob: &Blob) -> impl Read + Send + use<> {
         Stream { reader: self.clone(), pieces: blob.0.clone().into_iter(), current: Cursor::default() }
     }
 
@@ -73,8 +84,10 @@ impl Stream {
             return Err(Failure::Stopped);
         }
         let is_used_up = self.current.position() >= self.current.get_ref().len() as u64;
-        if is_used_up && let Some(piece) = self.pieces.next() {
-            self.current = Cursor::new(self.reader.source.piece(piece)?);
+        if is_used_up && let [piece, later @ ..] = self.pieces.as_slice() {
+            self.reader.source.announce(later.iter().take(1).copied().collect());
+            self.current = Cursor::new(self.reader.source.piece(*piece)?);
+            self.pieces.next();
         }
         Ok(())
     }

@@ -78,6 +78,7 @@ pub(crate) fn read_shard<'a>(
     chunks: &StoredShard,
     input: &Reader,
 ) -> Result<Shard<'a>> {
+    input.announce(chunks.iter().flat_map(|(chunk, _)| [&chunk.lexicon, &chunk.tokens]));
     let mut shard = Shard::in_context(labels, counting.context, counting.boundary)?;
     shard.reserve(&chunks.iter().map(|(chunk, _)| chunk.length).collect::<Vec<_>>());
     for (chunk, extent) in chunks {

@@ -9,6 +9,9 @@ pub(crate) const MORE_MODELS: &str = "more contexts and models";
 /// Other tasks and metrics.
 pub(crate) const MORE_TASKS: &str = "more tasks";
 
+/// Parts of a large file, and partitions of a large corpus's terms and counts.
+pub(crate) const PARTITIONS: &str = "partitions";
+
 pub(crate) fn more_tasks_if(is_needed: bool) -> Option<&'static str> {
     is_needed.then_some(MORE_TASKS)
 }

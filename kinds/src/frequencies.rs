@@ -3,12 +3,15 @@
 use semsweep_jobs::blob::Blob;
 use semsweep_jobs::key::JobKey;
 use semsweep_jobs::{Gives, Host, JobKind, Needs, Output, Outputs, Reader, Resolution, Stage, Work};
+use semsweep_semantics::corpus::Segments;
 use semsweep_semantics::count::{Extent, FrequencyList, Terms, VocabularyBuilder};
 use serde::{Deserialize, Serialize};
 
 use crate::artifacts::{Compute, Fault, ReadArtifacts, Result, blobs};
 use crate::memory;
 use crate::text::{StoredChunk, chunk_at};
+
+pub(crate) const CHUNKS_A_PART: usize = 8;
 
 #[derive(Serialize, Deserialize)]
 pub struct Frequencies {
@@ -68,16 +71,11 @@ pub(crate) fn add_up(
     parts: &[Blob],
     chunks: &[StoredChunk],
 ) -> Result<(FrequencyList, Vec<Extent>)> {
+    input.announce(parts);
     let before = merge(parts, input)?;
     let tokens_left = max_tokens.map(|most| most.saturating_sub(before.as_ref().map_or(0, FrequencyList::tokens)));
-    let (mut builder, mut extents) = (VocabularyBuilder::new(terms, tokens_left), Vec::new());
-    for chunk in chunks {
-        let extent = builder.add(&input.read(&chunk.lexicon)?, || input.in_callback(input.read(&chunk.tokens)))?;
-        extents.push(extent);
-        if extent != Extent::Whole {
-            break;
-        }
-    }
+    let mut builder = VocabularyBuilder::new(terms, tokens_left);
+    let extents = add_chunks(&mut builder, chunks, input)?;
     let list = match before {
         Some(before) if chunks.is_empty() => before,
         Some(before) => before.merge(&builder.into_frequency_list())?,
@@ -86,8 +84,35 @@ pub(crate) fn add_up(
     Ok((list, extents))
 }
 
+/// Gives how much of each it has added, up to the one that is cut short.
+pub(crate) fn add_chunks(
+    builder: &mut VocabularyBuilder,
+    chunks: &[StoredChunk],
+    input: &Reader,
+) -> Result<Vec<Extent>> {
+    input.announce(chunks.iter().take(2 * CHUNKS_A_PART).map(|chunk| &chunk.lexicon));
+    let mut extents = Vec::new();
+    for chunk in chunks {
+        let extent = builder.add(&input.read(&chunk.lexicon)?, || input.in_callback(input.read(&chunk.tokens)))?;
+        extents.push(extent);
+        if extent != Extent::Whole {
+            break;
+        }
+    }
+    Ok(extents)
+}
+
+/// Of those extents. A chunk is read only if it is cut short, or is from a release that did not record these.
+pub(crate) fn segments(chunks: &[StoredChunk], extents: &[Extent], input: &Reader) -> Result<Segments> {
+    let of_chunk = |(chunk, &extent): (&StoredChunk, _)| match chunk.segments {
+        Some(segments) if extent == Extent::Whole => Ok(segments),
+        _ => Ok(Segments::of(&chunk.read(input)?, extent)),
+    };
+    chunks.iter().zip(extents).map(of_chunk).sum()
+}
+
 /// By halves, so that few lists are in memory at once and no term is copied more than a few times.
-fn merge(parts: &[Blob], input: &Reader) -> Result<Option<FrequencyList>> {
+pub(crate) fn merge(parts: &[Blob], input: &Reader) -> Result<Option<FrequencyList>> {
     let (left, right) = match parts {
         [] => return Ok(None),
         [only] => return input.read(only).map(Some),

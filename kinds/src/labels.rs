@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::artifacts::{Compute, Fault, ReadArtifacts, Result};
 use crate::columns::Columns;
-use crate::features::{MORE_MODELS, MORE_TASKS, is_default, more_models_if, more_tasks_if};
+use crate::features::{MORE_MODELS, MORE_TASKS, PARTITIONS, is_default, more_models_if, more_tasks_if};
 use crate::memory;
 use crate::text::vocabulary_of;
 
@@ -22,6 +22,9 @@ pub struct ChooseLabels<T = JobKey> {
     pub rows: Rows,
     #[serde(default = "Columns::default", skip_serializing_if = "Columns::are_terms")]
     pub columns: Columns<T>,
+    /// Only in its work, whose vocabulary an earlier release would take for the whole.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub is_partial: bool,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -92,9 +95,10 @@ impl JobKind for ChooseLabels {
     }
 
     fn resolve(&self, _: &str, outputs: &Outputs) -> Option<Resolution<ChooseLabels<Blob>>> {
-        let vocabulary = vocabulary_of(outputs, &self.vocabulary)?.blob.clone();
+        let vocabulary = vocabulary_of(outputs, &self.vocabulary)?;
         Some(Resolution::Ready(ChooseLabels {
-            vocabulary,
+            vocabulary: vocabulary.blob.clone(),
+            is_partial: vocabulary.is_partial,
             dimensionality: self.dimensionality,
             rows: self.rows.clone(),
             columns: self.columns.stored(outputs)?,
@@ -104,13 +108,14 @@ impl JobKind for ChooseLabels {
 
 impl Work for ChooseLabels<Blob> {
     const NAME: &str = "axes";
-    const FEATURES: &[&str] = &[MORE_MODELS, MORE_TASKS];
+    const FEATURES: &[&str] = &[MORE_MODELS, MORE_TASKS, PARTITIONS];
     type Error = Fault;
 
     fn needs(&self) -> Needs {
         let datasets = if let Rows::Needed(datasets) = &self.rows { &datasets[..] } else { &[] };
         memory::any_threads(6 * self.vocabulary.size() + self.columns.memory() + DatasetWords::memory(datasets))
             .near(Some(&self.vocabulary))
+            .with_feature(self.is_partial.then_some(PARTITIONS))
             .with_feature(more_tasks_if(DatasetWords::any_newer(datasets)))
             .with_feature(more_models_if(!self.columns.are_terms() || DatasetWords::most_candidates(datasets) > 0))
     }

@@ -12,6 +12,7 @@ pub mod candidates;
 mod checkpoints;
 pub mod columns;
 pub mod count;
+pub mod count_partitions;
 pub mod count_windows;
 #[cfg(feature = "drills")]
 pub mod drill;
@@ -19,9 +20,11 @@ mod features;
 pub mod frequencies;
 pub mod glove;
 pub mod ingest;
+pub mod ingest_part;
 pub mod labels;
 mod memory;
 pub mod merge;
+pub mod partial_vocabulary;
 pub mod prepare;
 pub mod program;
 pub mod record;
@@ -42,15 +45,21 @@ use semsweep_jobs::Catalogue;
 pub fn catalogue() -> Catalogue {
     let catalogue = Catalogue::default()
         .with::<ingest::Ingest>()
+        .with::<ingest_part::IngestPart>()
         .with::<frequencies::Frequencies>()
         .with::<vocabulary::Vocabulary>()
+        .with::<partial_vocabulary::PartialVocabulary>()
+        .with::<partial_vocabulary::Scatter>()
+        .with::<partial_vocabulary::Select>()
         .with::<arcs::Arcs>()
         .with::<arcs::ArcsOfPart>()
         .with::<prepare::Prepare>()
         .with::<labels::ChooseLabels>()
         .with::<count::Count>()
         .with::<count_windows::CountWindows>()
+        .with::<count_partitions::ScatterCounts>()
         .with::<merge::Merge>()
+        .with::<count_partitions::SumPartition>()
         .with::<total::Total>()
         .with::<slices::Slices>()
         .with::<train::Train>()

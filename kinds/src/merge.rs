@@ -2,7 +2,7 @@
 
 use semsweep_jobs::blob::Blob;
 use semsweep_jobs::key::JobKey;
-use semsweep_jobs::{Gives, Host, JobKind, Needs, Output, Outputs, Resolution, Stage, Work};
+use semsweep_jobs::{Gives, Host, JobKind, Needs, Output, Outputs, Reader, Resolution, Stage, Work};
 use semsweep_semantics::count::Counts;
 use serde::{Deserialize, Serialize};
 
@@ -59,7 +59,14 @@ impl Work for Merge<Blob> {
     }
 
     fn run(&self, host: &Host) -> Result<Output> {
-        let parts: Vec<Counts> = self.parts.iter().map(|part| host.input.read(part)).collect::<Result<_>>()?;
-        Ok(Output::new("counts", &host.write(&Counts::sum(&parts)?)?))
+        Ok(Output::new("counts", &host.write(&self.sum(&host.input)?)?))
+    }
+}
+
+impl Merge<Blob> {
+    pub(crate) fn sum(&self, input: &Reader) -> Result<Counts> {
+        input.announce(&self.parts);
+        let parts: Vec<Counts> = self.parts.iter().map(|part| input.read(part)).collect::<Result<_>>()?;
+        Ok(Counts::sum(&parts)?)
     }
 }

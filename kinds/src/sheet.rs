@@ -77,6 +77,7 @@ impl JobKind for Sheet {
         }]);
         let labels = Job::new(
             ChooseLabels {
+                is_partial: false,
                 vocabulary: text.vocabulary,
                 dimensionality: space.dimensionality,
                 rows,

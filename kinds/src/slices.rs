@@ -43,7 +43,13 @@ impl JobKind for Slices {
         let (mut jobs, mut totals) = (Vec::new(), Vec::new());
         for slice in self.slices(vocabulary_of(outputs, &text.vocabulary)?) {
             let labels = Job::new(
-                ChooseLabels { vocabulary: text.vocabulary, dimensionality, rows: Rows::Slice(slice), columns },
+                ChooseLabels {
+                    vocabulary: text.vocabulary,
+                    dimensionality,
+                    rows: Rows::Slice(slice),
+                    columns,
+                    is_partial: false,
+                },
                 label,
             );
             let total = Job::new(

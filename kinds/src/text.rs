@@ -9,6 +9,7 @@ use semsweep_semantics::count::Extent;
 use serde::{Deserialize, Serialize};
 
 use crate::artifacts::{Compute, ReadArtifacts, Result};
+use crate::features::is_default;
 
 /// The jobs that make a corpus's chunks, and the one that makes their vocabulary.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -34,6 +35,9 @@ pub struct StoredVocabulary {
     pub extents: Vec<Extent>,
     pub terms: u64,
     pub tokens: u64,
+    /// Whether its blob has only the terms that some labels need.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub is_partial: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -95,6 +99,11 @@ impl StoredText {
 }
 
 impl StoredChunk {
+    pub(crate) fn write(host: &Host, chunk: &Chunk) -> Result<Self> {
+        let (length, segments) = (chunk.lexicon.tokens(), Some(Segments::of(chunk, Extent::Whole)));
+        Ok(Self { lexicon: host.write(&chunk.lexicon)?, tokens: host.write(&chunk.tokens)?, length, segments })
+    }
+
     pub(crate) fn read(&self, input: &Reader) -> Result<Chunk> {
         Ok(Chunk { lexicon: input.read(&self.lexicon)?, tokens: input.read(&self.tokens)? })
     }
@@ -105,12 +114,7 @@ type Emit<'a> = &'a mut dyn FnMut(Chunk) -> Result<(), Error>;
 /// Stores the chunks that `make` emits, and keeps the warnings that it gives.
 pub(crate) fn store_chunks(host: &Host, make: impl FnOnce(Emit) -> Result<Vec<String>, Error>) -> Result<Output> {
     let mut chunks = Vec::new();
-    let mut store = |chunk: Chunk| {
-        let (length, segments) = (chunk.lexicon.tokens(), Some(Segments::of(&chunk, Extent::Whole)));
-        let (lexicon, tokens) = (host.write(&chunk.lexicon)?, host.write(&chunk.tokens)?);
-        chunks.push(StoredChunk { lexicon, tokens, length, segments });
-        Ok(())
-    };
+    let mut store = |chunk: Chunk| StoredChunk::write(host, &chunk).map(|stored| chunks.push(stored));
     let warnings = make(&mut |chunk| host.input.in_callback(store(chunk)))?;
     host.findings().warnings.extend(warnings);
     Ok(Output::new("chunks", &chunks))

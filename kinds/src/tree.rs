@@ -4,7 +4,14 @@ use itertools::Itertools;
 use semsweep_jobs::key::JobKey;
 use semsweep_jobs::{Job, JobKind};
 
-const FAN_IN: usize = 16;
+pub(crate) const FAN_IN: usize = 16;
+/// Each job before a shuffle stores a piece for each partition, and each piece is a row in the database.
+const MOST_PARTITIONS: usize = 32;
+
+/// How many jobs share the merging of so many parts, each taking some terms of all.
+pub(crate) fn partitions(parts: usize) -> usize {
+    parts.div_ceil(6).clamp(1, MOST_PARTITIONS)
+}
 
 /// Some jobs with the merges above them, and the keys of the level that is small enough for one last merge.
 pub(crate) fn tree<Leaf: JobKind, Merge: JobKind>(

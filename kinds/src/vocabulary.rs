@@ -2,17 +2,15 @@
 
 use semsweep_jobs::blob::Blob;
 use semsweep_jobs::key::JobKey;
-use semsweep_jobs::{Host, JobKind, Needs, Output, Outputs, Reader, Resolution, Stage, Work};
+use semsweep_jobs::{Host, JobKind, Needs, Output, Outputs, Resolution, Stage, Work};
 use semsweep_semantics::corpus::{Segments, Summary};
 use semsweep_semantics::count::{Extent, Terms};
 use serde::{Deserialize, Serialize};
 
 use crate::artifacts::{Compute, Fault, Result, blobs};
-use crate::frequencies::{self, Frequencies};
+use crate::frequencies::{self, CHUNKS_A_PART, Frequencies};
 use crate::text::{PlacedChunk, StoredChunk, StoredVocabulary, chunks_of};
 use crate::tree::tree;
-
-const CHUNKS_A_PART: usize = 8;
 
 #[derive(Serialize, Deserialize)]
 pub struct Vocabulary {
@@ -66,6 +64,12 @@ impl JobKind for Vocabulary {
 /// How many of a corpus's first chunks get jobs of their own. Few are quicker in the vocabulary's job, and so is one
 /// that `max_tokens` may cut.
 fn chunks_to_split_off(lengths: impl Iterator<Item = u64>, max_tokens: Option<u64>) -> usize {
+    let whole = whole_chunks(lengths, max_tokens);
+    if whole > 2 * CHUNKS_A_PART { whole } else { 0 }
+}
+
+/// How many of a corpus's first chunks `max_tokens` cannot cut.
+pub(crate) fn whole_chunks(lengths: impl Iterator<Item = u64>, max_tokens: Option<u64>) -> usize {
     let (mut tokens, mut whole) = (0u64, 0);
     for length in lengths {
         tokens = tokens.saturating_add(length);
@@ -74,7 +78,7 @@ fn chunks_to_split_off(lengths: impl Iterator<Item = u64>, max_tokens: Option<u6
         }
         whole += 1;
     }
-    if whole > 2 * CHUNKS_A_PART { whole } else { 0 }
+    whole
 }
 
 impl Work for VocabularyWork {
@@ -89,26 +93,22 @@ impl Work for VocabularyWork {
         let (list, later) = frequencies::add_up(&host.input, self.terms, self.max_tokens, &self.parts, &self.chunks)?;
         let vocabulary = list.into_vocabulary();
         if let Some(before) = self.segments_in_parts {
-            let summary = Summary::new(&vocabulary, before + self.segments(&host.input, &later)?);
-            let tags = if self.terms.pos { " with tags" } else { "" };
-            host.findings().summary = format!("as {}s{tags}: {summary}", self.terms.unit);
-            host.findings().warnings.extend(summary.warnings());
+            let segments = before + frequencies::segments(&self.chunks, &later, &host.input)?;
+            tell_of(host, self.terms, &Summary::new(&vocabulary, segments));
         }
         let extents = [vec![Extent::Whole; self.chunks_in_parts], later].concat();
         let (terms, tokens) = (vocabulary.size() as u64, vocabulary.tokens());
-        Ok(Output::new("vocabulary", &StoredVocabulary { blob: host.write(&vocabulary)?, extents, terms, tokens }))
+        Ok(Output::new(
+            "vocabulary",
+            &StoredVocabulary { blob: host.write(&vocabulary)?, extents, terms, tokens, is_partial: false },
+        ))
     }
 }
 
-impl VocabularyWork {
-    /// A chunk is read only if it is cut short, or is from a release that did not record these.
-    fn segments(&self, input: &Reader, extents: &[Extent]) -> Result<Segments> {
-        let of_chunk = |(chunk, &extent): (&StoredChunk, _)| match chunk.segments {
-            Some(segments) if extent == Extent::Whole => Ok(segments),
-            _ => Ok(Segments::of(&chunk.read(input)?, extent)),
-        };
-        self.chunks.iter().zip(extents).map(of_chunk).sum()
-    }
+pub(crate) fn tell_of(host: &Host, terms: Terms, summary: &Summary) {
+    let tags = if terms.pos { " with tags" } else { "" };
+    host.findings().summary = format!("as {}s{tags}: {summary}", terms.unit);
+    host.findings().warnings.extend(summary.warnings());
 }
 
 #[cfg(test)]

@@ -8,6 +8,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../sql/0002_lab.sql"),
     include_str!("../sql/0003_programs.sql"),
     include_str!("../sql/0004_papers.sql"),
+    include_str!("../sql/0005_turns.sql"),
 ];
 
 /// The format of a store that has had every migration.

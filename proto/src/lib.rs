@@ -4,6 +4,7 @@
 #![doc(hidden)]
 
 mod client;
+mod direct;
 mod link;
 mod pieces;
 mod tls;
@@ -11,6 +12,7 @@ mod tls;
 /// The protocol's older word for it is measure.
 pub use self::Measure as Evaluation;
 pub use client::{Client, Patience, describe, is_transient, pauses};
+pub use direct::{MOST_LOCATED, Transfers};
 pub use link::Link;
 pub use pieces::frames;
 pub use tls::explain_tls;

@@ -6,7 +6,6 @@ import sys
 from pathlib import Path
 
 import pytest
-
 import semsweep
 
 PROGRAM = Path(sys.executable).with_name("semsweep")

@@ -12,9 +12,8 @@ import numpy as np
 import pandas as pd
 import polars
 import pytest
-from conftest import PROGRAM, command
-
 import semsweep
+from conftest import PROGRAM, command
 
 COUNTS = {"window": 2, "dimensionality": 40, "cds": "global", "svd": False}
 
@@ -37,14 +36,23 @@ def test_columns_have_their_types_and_what_does_not_apply_is_missing(sweep):
     ("words", "call"),
     [
         ("results s", lambda sweep: sweep.results()),
-        ("results s --items --model model=sgns,seed=1", lambda sweep: sweep.results(items=True, model={"model": "sgns", "seed": 1})),
-        ("select s --on near+far --method cv --folds 3", lambda sweep: sweep.select(on="near+far", method="cv", folds=3)),
+        (
+            "results s --items --model model=sgns,seed=1",
+            lambda sweep: sweep.results(items=True, model={"model": "sgns", "seed": 1}),
+        ),
+        (
+            "select s --on near+far --method cv --folds 3",
+            lambda sweep: sweep.select(on="near+far", method="cv", folds=3),
+        ),
         ("ablate s --on near", lambda sweep: sweep.ablate(on="near")),
         ("ablate s --on near --effects window,cds", lambda sweep: sweep.ablate("near", effects=["window", "cds"])),
         ("compare s --on near", lambda sweep: sweep.compare(on="near")),
         ("transfer s --from near --to far", lambda sweep: sweep.transfer("near", "far")),
         ("table s --on near", lambda sweep: sweep.table(on="near")),
-        ("neighbours s model=sgns,seed=2 w7 -n 3", lambda sweep: sweep.model("model=sgns,seed=2").neighbours("w7", top=3)),
+        (
+            "neighbours s model=sgns,seed=2 w7 -n 3",
+            lambda sweep: sweep.model("model=sgns,seed=2").neighbours("w7", top=3),
+        ),
     ],
 )
 def test_each_method_gives_what_its_command_gives(sweep, words, call):
@@ -106,7 +114,9 @@ def test_errors_and_warnings_have_the_commands_words(sweep, study):
 
 def test_a_coordinator_takes_a_token_and_submit_does_not_wait(study):
     token = command("token", "create", "ada", "--role", "admin", "--db", "head.db").split()[-1]
-    head = subprocess.Popen([PROGRAM, "coordinator", "--db", "head.db", "--listen", "0"], stderr=subprocess.PIPE, text=True)
+    head = subprocess.Popen(
+        [PROGRAM, "coordinator", "--db", "head.db", "--listen", "0"], stderr=subprocess.PIPE, text=True
+    )
     started = [head]
     try:
         url = next(line for line in head.stderr if "listening on" in line).split()[-1]
@@ -164,7 +174,11 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 semsweep.open().run({described!r}, threads=2)
 """
     screen, terminal = pty.openpty()
-    python = subprocess.Popen([sys.executable, "-c", script], stderr=terminal, env=os.environ | {"TQDM_NCOLS": "120", "TQDM_NROWS": "20", "TQDM_MININTERVAL": "0"})
+    python = subprocess.Popen(
+        [sys.executable, "-c", script],
+        stderr=terminal,
+        env=os.environ | {"TQDM_NCOLS": "120", "TQDM_NROWS": "20", "TQDM_MININTERVAL": "0"},
+    )
     os.close(terminal)
     shown = b""
     while b"1 of 2 scores" not in shown:

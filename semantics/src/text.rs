@@ -28,27 +28,31 @@ pub(crate) struct Text<'a> {
     drops_marks: bool,
     /// How many bytes have given nothing but blanks since the last block that held more.
     blank_bytes: usize,
+    /// The number of its first line, which is not 1 for a stretch from the middle of a file.
+    pub first_line: u64,
+}
+
+pub(crate) fn encoding_named(label: Option<&str>) -> Result<&'static Encoding> {
+    let Some(label) = label else { return Ok(encoding_rs::UTF_8) };
+    Encoding::for_label_no_replacement(label.as_bytes())
+        .ok_or_else(|| Error::input(format!("{label:?} is not an encoding; try \"utf-8\" or \"latin1\"")))
 }
 
 impl<'a> Text<'a> {
     pub fn open(source: impl Read + 'a, encoding: Option<&str>) -> Result<Self> {
-        let encoding = match encoding {
-            None => encoding_rs::UTF_8,
-            Some(label) => Encoding::for_label_no_replacement(label.as_bytes())
-                .ok_or_else(|| Error::input(format!("{label:?} is not an encoding; try \"utf-8\" or \"latin1\"")))?,
-        };
-        let bytes = decompress(source).map_err(|error| Error::input(error.to_string()))?;
+        let decoder = encoding_named(encoding)?.new_decoder();
+        Ok(Self::new(decompress(source).map_err(|error| Error::input(error.to_string()))?, decoder, 1))
+    }
 
-        Ok(Self {
-            bytes,
-            decoder: encoding.new_decoder(),
-            returns: 0,
-            fault: None,
-            ended: false,
-            replaced: None,
-            drops_marks: false,
-            blank_bytes: 0,
-        })
+    /// Some whole lines of a file, which have been decompressed.
+    pub fn stretch(bytes: impl Read + 'a, encoding: Option<&str>, first_line: u64) -> Result<Self> {
+        let decoder = encoding_named(encoding)?.new_decoder_without_bom_handling();
+        Ok(Self::new(Box::new(BufReader::with_capacity(BLOCK_BYTES, bytes)), decoder, first_line))
+    }
+
+    fn new(bytes: Box<dyn BufRead + 'a>, decoder: Decoder, first_line: u64) -> Self {
+        let (returns, fault, ended, replaced, drops_marks, blank_bytes) = Default::default();
+        Self { bytes, decoder, returns, fault, ended, replaced, drops_marks, blank_bytes, first_line }
     }
 
     pub fn replacing(self, count: Rc<Cell<u64>>) -> Self {
@@ -137,7 +141,7 @@ pub(crate) struct Lines<'a> {
 
 impl<'a> Lines<'a> {
     pub fn new(text: Text<'a>, longest: usize) -> Self {
-        Self { text, buffer: String::new(), start: 0, number: 0, longest }
+        Self { number: text.first_line - 1, text, buffer: String::new(), start: 0, longest }
     }
 
     /// With its number from 1, and without its end.
@@ -175,7 +179,7 @@ pub(crate) fn peek<R: Read>(mut source: R, length: u64) -> io::Result<(Vec<u8>, 
 }
 
 #[derive(Clone, Copy)]
-enum Compression {
+pub(crate) enum Compression {
     Gzip,
     Zstd,
     Bzip2,
@@ -183,7 +187,17 @@ enum Compression {
 }
 
 impl Compression {
-    fn of(start: &[u8]) -> Option<Self> {
+    /// The bytes with which each of a file's frames begins. Joined files have several, as have those of pzstd and bgzip.
+    pub fn frame_start(self) -> &'static [u8] {
+        match self {
+            Self::Gzip => &[0x1f, 0x8b, 8],
+            Self::Zstd => &[0x28, 0xb5, 0x2f, 0xfd],
+            Self::Bzip2 => b"BZh",
+            Self::Xz => &[0xfd, b'7', b'z', b'X', b'Z', 0],
+        }
+    }
+
+    pub fn of(start: &[u8]) -> Option<Self> {
         match start {
             [0x1f, 0x8b, ..] => Some(Self::Gzip),
             // The second is a skippable frame, with which pzstd begins its files.
@@ -198,20 +212,46 @@ impl Compression {
 
 pub(crate) const ZIP_START: &[u8] = b"PK\x03\x04";
 
+enum Decompressor<R: Read> {
+    Gzip(Box<flate2::read::MultiGzDecoder<R>>),
+    Zstd(zstd::Decoder<'static, BufReader<R>>),
+    Bzip2(bzip2::read::MultiBzDecoder<R>),
+    Xz(liblzma::read::XzDecoder<R>),
+    None(R),
+}
+
+impl<R: Read> Read for Decompressor<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        match self {
+            Self::Gzip(source) => source.read(buffer),
+            Self::Zstd(source) => source.read(buffer),
+            Self::Bzip2(source) => source.read(buffer),
+            Self::Xz(source) => source.read(buffer),
+            Self::None(source) => source.read(buffer),
+        }
+    }
+}
+
 pub(crate) fn decompress<'a>(source: impl Read + 'a) -> io::Result<Box<dyn BufRead + 'a>> {
+    let source: Box<dyn Read + 'a> = Box::new(source);
+    Ok(Box::new(BufReader::with_capacity(BLOCK_BYTES, decompressed(source)?)))
+}
+
+/// Without a buffer. It can go to another thread if its source can.
+pub(crate) fn decompressed<R: Read>(source: R) -> io::Result<impl Read> {
     let (start, whole) = peek(source, 32)?;
-    let plain: Box<dyn Read + 'a> = match Compression::of(&start) {
-        Some(Compression::Gzip) => Box::new(flate2::read::MultiGzDecoder::new(whole)),
+    Ok(match Compression::of(&start) {
+        Some(Compression::Gzip) => Decompressor::Gzip(Box::new(flate2::read::MultiGzDecoder::new(whole))),
         Some(Compression::Zstd) => {
             let mut decoder = zstd::Decoder::new(whole)?;
             // Large corpora are packed with `zstd --long=31`.
             decoder.window_log_max(31)?;
-            Box::new(decoder)
+            Decompressor::Zstd(decoder)
         }
-        Some(Compression::Bzip2) => Box::new(bzip2::read::MultiBzDecoder::new(whole)),
+        Some(Compression::Bzip2) => Decompressor::Bzip2(bzip2::read::MultiBzDecoder::new(whole)),
         Some(Compression::Xz) => {
             let stream = liblzma::stream::Stream::new_stream_decoder(1 << 30, liblzma::stream::CONCATENATED)?;
-            Box::new(liblzma::read::XzDecoder::new_stream(whole, stream))
+            Decompressor::Xz(liblzma::read::XzDecoder::new_stream(whole, stream))
         }
         None if start.starts_with(ZIP_START) => {
             return Err(unsupported("this is a zip archive or a workbook; unpack it, or save it as CSV"));
@@ -221,9 +261,8 @@ pub(crate) fn decompress<'a>(source: impl Read + 'a) -> io::Result<Box<dyn BufRe
                 "this is a Git LFS pointer, which stands for a file that was not downloaded. Fetch that with `git lfs pull`",
             ));
         }
-        None => Box::new(whole),
-    };
-    Ok(Box::new(BufReader::with_capacity(BLOCK_BYTES, plain)))
+        None => Decompressor::None(whole),
+    })
 }
 
 fn unsupported(message: &str) -> io::Error {

@@ -47,7 +47,10 @@ pub(crate) fn load(node: Node, folder: &Path) -> Result<(Corpus, Vec<LoadedFile>
 pub(crate) fn describe(name: &str, loaded: &[LoadedFile]) -> Result<(Corpus, Vec<Input>)> {
     let hash = |file: &LoadedFile| {
         let (blob, input) = fingerprint(&file.path, &format!("corpus {name}"))?;
-        Ok((CorpusFile { name: file.path.display().to_string(), blob, reading: file.reading.clone() }, input))
+        Ok((
+            CorpusFile { name: file.path.display().to_string(), blob, reading: file.reading.clone(), cuts: None },
+            input,
+        ))
     };
     let (files, inputs) = loaded.par_iter().map(hash).collect::<Result<_>>()?;
     let any = |has: Trait| loaded.iter().any(|file| has(&file.sample));
@@ -59,6 +62,17 @@ pub(crate) fn describe(name: &str, loaded: &[LoadedFile]) -> Result<(Corpus, Vec
         has_dependencies: loaded.iter().all(|file| file.sample.has_dependencies),
     };
     Ok((corpus, inputs))
+}
+
+/// Finds where the large ones among a corpus's files can be cut.
+pub(crate) fn cut(corpus: &mut Corpus, loaded: &[LoadedFile], chunk_tokens: u32) -> Result<()> {
+    // With chunks of the usual size, files from 32 MiB on are cut into parts of 128 MiB or so.
+    let (least_bytes, part_bytes) = (8 * u64::from(chunk_tokens), 32 * u64::from(chunk_tokens));
+    let large = corpus.files.par_iter_mut().zip(loaded).filter(|(file, _)| file.blob.size() >= least_bytes);
+    large.try_for_each(|(file, LoadedFile { path, reading, .. })| {
+        let cuts = std::fs::File::open(path).and_then(|mut opened| corpus::find_cuts(&mut opened, reading, part_bytes));
+        cuts.map(|cuts| file.cuts = cuts).map_err(|error| Error::within(path.display(), error))
+    })
 }
 
 /// Looks at the start of each file. The files come back in the order of their names, each once.

@@ -137,7 +137,18 @@ impl Sweep {
         let warnings =
             files.iter().flat_map(|files| corpus::warnings(files)).chain(about_datasets).chain(about_grid).collect();
         let program_files = programs.into_values().flat_map(|loaded| loaded.files).collect();
-        Ok(Self { manifest, expansion, files, datasets, vectors, program_files, warnings })
+        let mut sweep = Self { manifest, expansion, files, datasets, vectors, program_files, warnings };
+        sweep.cut_large_files().map(|()| sweep)
+    }
+
+    /// A trained model's key holds those of the jobs that read its files, so a sweep with one reads them whole. Its
+    /// training takes far longer than that.
+    pub fn cut_large_files(&mut self) -> Result<()> {
+        if self.manifest.may_train() {
+            return Ok(());
+        }
+        let (chunk_tokens, corpora) = (self.manifest.chunk_tokens, &mut self.manifest.corpora);
+        corpora.iter_mut().zip(&self.files).try_for_each(|(corpus, files)| corpus::cut(corpus, files, chunk_tokens))
     }
 }
 

@@ -42,7 +42,7 @@ impl Cache {
         Ok(cache)
     }
 
-    pub fn of_store(folder: &Path) -> Self {
+    pub(crate) fn of_store(folder: &Path) -> Self {
         Self { folder: folder.into(), index: None }
     }
 
@@ -61,6 +61,15 @@ impl Cache {
             index.bytes -= size;
             let _already_gone = std::fs::remove_file(self.folder.join(piece_path(oldest)));
         }
+    }
+
+    /// 0 for the store's own folder.
+    pub(crate) fn capacity(&self) -> u64 {
+        self.index().map_or(0, |index| index.most_bytes)
+    }
+
+    pub(crate) fn has(&self, hash: PieceHash) -> bool {
+        self.index().is_some_and(|index| index.sizes.contains(&hash))
     }
 
     pub(crate) fn read(&self, hash: PieceHash) -> Option<Vec<u8>> {

@@ -46,6 +46,12 @@ impl Calls {
         self.client.call_noting(call, note).await
     }
 
+    /// For a transfer that does not go through the coordinator.
+    pub async fn watch<T>(&self, transfer: impl Future<Output = T>) -> T {
+        let _entry = self.begin();
+        transfer.await
+    }
+
     /// Empty if no call has failed, or has been open for longer than `patience`.
     pub fn trouble(&self, patience: Duration) -> String {
         let open = self.open();

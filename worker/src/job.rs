@@ -27,9 +27,10 @@ pub(crate) struct Job {
 impl Job {
     /// `None` if the job was stopped. `computed` is called when it needs its threads and memory no longer.
     pub async fn run(self, blobs: Arc<Blobs>, computed: impl FnOnce()) -> Option<Report> {
+        #[cfg_attr(not(feature = "drills"), expect(unused_mut))]
+        let mut computed = Some(computed);
         #[cfg(feature = "drills")]
-        if let Some(outcome) = crate::drills::replay(&self.assignment.work).await {
-            computed();
+        if let Some(outcome) = crate::replay::replay(&self.assignment.work, &mut computed).await {
             return Some(Report { attempt: self.assignment.attempt, outcome: Some(outcome), log: String::new() });
         }
         let (start, about) = (Instant::now(), format!("{} {}", self.assignment.stage, self.assignment.label));
@@ -40,7 +41,7 @@ impl Job {
             AdvanceRequest { worker: self.worker.clone(), attempt, progress: 0.0, checkpoint, log: String::new() };
         let services = Arc::new(AttemptServices::new(blobs, share.clone(), self.cancel.clone(), advance));
         let outcome = self.compute(&services, about.clone()).await;
-        computed();
+        computed.into_iter().for_each(|computed| computed());
         let outcome = match outcome {
             Ok(success) => services.flush().await.map(|()| success),
             failure => failure,

@@ -11,6 +11,8 @@ mod drills;
 mod held;
 mod job;
 mod memory_watch;
+#[cfg(feature = "drills")]
+mod replay;
 mod resources;
 mod services;
 mod share;

@@ -9,7 +9,7 @@ use semsweep_jobs::json::to_json;
 use semsweep_jobs::{Failure, PieceSource, Services};
 use semsweep_proto::{AdvanceRequest, describe};
 use tokio::runtime::Handle;
-use tokio::sync::Semaphore;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 use tracing::Instrument;
@@ -27,6 +27,23 @@ const LAST_SAVING: Duration = Duration::from_secs(300);
 
 type Stopper = Box<dyn FnOnce() + Send>;
 
+/// Pieces that are written while others are being sent go together next.
+#[derive(Default)]
+struct Outbox {
+    /// Each with its share of the room for unsent bytes.
+    waiting: Mutex<Vec<((String, Bytes), Option<OwnedSemaphorePermit>)>>,
+    sending: tokio::sync::Mutex<()>,
+}
+
+impl Outbox {
+    async fn send(&self, blobs: &Blobs) -> Result<(), Failure> {
+        let _turn = self.sending.lock().await;
+        let waiting = std::mem::take(&mut *self.waiting.lock().unwrap_or_else(PoisonError::into_inner));
+        let (pieces, _room): (Vec<_>, Vec<_>) = waiting.into_iter().unzip();
+        blobs.put(pieces).await
+    }
+}
+
 pub(crate) struct AttemptServices {
     blobs: Arc<Blobs>,
     share: Share,
@@ -35,7 +52,10 @@ pub(crate) struct AttemptServices {
     attempt: AdvanceRequest,
     runtime: Handle,
     room: Arc<Semaphore>,
+    outbox: Arc<Outbox>,
     uploads: Mutex<JoinSet<Result<(), Failure>>>,
+    /// Dropped with the attempt, which ends them.
+    fetches: Mutex<JoinSet<()>>,
     stoppers: Mutex<Vec<Stopper>>,
     log: Mutex<String>,
 }
@@ -50,7 +70,9 @@ impl AttemptServices {
             attempt,
             runtime,
             room,
+            outbox: Arc::default(),
             uploads: Mutex::default(),
+            fetches: Mutex::default(),
             stoppers: Mutex::default(),
             log: Mutex::default(),
         }
@@ -97,6 +119,15 @@ impl PieceSource for AttemptServices {
         self.wait(self.blobs.piece(piece))
     }
 
+    fn announce(&self, pieces: Vec<Piece>) {
+        let pieces = self.blobs.worth_fetching(pieces);
+        if !pieces.is_empty() {
+            let mut fetches = self.fetches.lock().unwrap_or_else(PoisonError::into_inner);
+            while fetches.try_join_next().is_some() {}
+            fetches.spawn_on(self.blobs.clone().fetch_ahead(pieces).in_current_span(), &self.runtime);
+        }
+    }
+
     fn is_stopped(&self) -> bool {
         self.cancel.is_cancelled()
     }
@@ -111,10 +142,9 @@ impl Services for AttemptServices {
                 cache.write(piece.hash, &data);
             }
             let room = self.wait(async { Ok(self.room.clone().acquire_many_owned(piece.size).await) })?;
-            let upload = async move {
-                let _room = room;
-                blobs.put(piece.hash, data).await
-            };
+            let (outbox, waiting) = (self.outbox.clone(), ((piece.hash.to_string(), data), room.ok()));
+            outbox.waiting.lock().unwrap_or_else(PoisonError::into_inner).push(waiting);
+            let upload = async move { outbox.send(&blobs).await };
             self.uploads
                 .lock()
                 .unwrap_or_else(PoisonError::into_inner)
@@ -138,9 +168,10 @@ impl Services for AttemptServices {
         let (blob, bytes) = checkpoint.map(|bytes| (Blob::of(&bytes), Bytes::from(bytes))).unzip();
         let save = async {
             for (bytes, blob) in bytes.iter().zip(&blob) {
-                for (data, piece) in bytes.chunks(PIECE_BYTES).zip(&blob.0) {
-                    self.blobs.put(piece.hash, bytes.slice_ref(data)).await?;
-                }
+                let pieces = bytes.chunks(PIECE_BYTES).zip(&blob.0);
+                self.blobs
+                    .put(pieces.map(|(data, piece)| (piece.hash.to_string(), bytes.slice_ref(data))).collect())
+                    .await?;
             }
             self.advance(0.0, blob.as_ref().map(to_json).unwrap_or_default()).await
         };

@@ -8,6 +8,9 @@ use semsweep_coordinator::{Access, Options, metrics_router, serve};
 use crate::listening::{Exposure, Ports};
 use crate::session::{self, Place, Session, stop_signal};
 
+/// The least and the most that S3 takes.
+const URL_LIFETIMES: [Duration; 2] = [Duration::from_secs(1), Duration::from_secs(7 * 24 * 60 * 60)];
+
 /// Serve a store to workers and commands. Any number can serve one Postgres database
 #[derive(clap::Args)]
 #[command(after_help = "Example:
@@ -45,6 +48,12 @@ pub struct Serving {
     /// The largest file that a sweep may bring
     #[arg(long, value_name = "SIZE", default_value = "1TB")]
     max_upload: ByteSize,
+    /// How long a URL is good by which a worker or a client moves a piece to or from the bucket itself
+    #[arg(long, value_name = "DURATION", default_value = "15m", value_parser = seconds)]
+    url_lifetime: Duration,
+    /// Give out no such URLs, and move all bytes through this process
+    #[arg(long, conflicts_with = "url_lifetime")]
+    no_direct_transfers: bool,
 }
 
 /// Seconds, or a time with its unit.
@@ -64,6 +73,8 @@ impl Serving {
             max_failures: self.max_failures,
             max_losses: self.max_losses,
             max_upload: self.max_upload.0,
+            url_lifetime: (!self.no_direct_transfers)
+                .then_some(self.url_lifetime.clamp(URL_LIFETIMES[0], URL_LIFETIMES[1])),
         }
     }
 }

@@ -3,6 +3,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use bytesize::ByteSize;
+use semsweep_jobs::blob::MARKER;
 use semsweep_jobs::{LentFiles, PROGRAMS, tag_feature};
 use semsweep_proto::Patience;
 use semsweep_worker::{Blobs, Cache, Options, allowed_memory, allowed_threads, is_in_memory};
@@ -26,6 +27,9 @@ pub struct Worker {
     cache: Option<PathBuf>,
     #[arg(long, value_name = "SIZE", default_value = "10GiB")]
     cache_size: ByteSize,
+    /// The store's folder of artifacts, if this machine has it too. Inputs are then read there
+    #[arg(long, value_name = "DIR")]
+    artifacts: Option<PathBuf>,
     /// Exit after so long without a job
     #[arg(long, value_name = "DURATION", value_parser = seconds)]
     idle_timeout: Option<Duration>,
@@ -88,6 +92,12 @@ impl Worker {
             (place.remote(&addresses, Patience::Endless)?, self.resources.options(self.idle_timeout)?);
         options.granted = self.tags.granted(self.allow_programs);
         let folder = self.cache.or_else(default_cache).context("this user has no cache folder; give --cache DIR")?;
+        if let Some(shared) = self.artifacts.as_ref().filter(|shared| !shared.join(MARKER).exists()) {
+            tracing::warn!(
+                "{} has no file {MARKER}; what is not found there comes from the coordinator",
+                shared.display()
+            );
+        }
         let about_cache = || format!("the cache {}", folder.display());
         std::fs::create_dir_all(&folder).with_context(about_cache)?;
         let mut cache_size = self.cache_size.0;
@@ -101,7 +111,7 @@ impl Worker {
         let worker = semsweep_worker::Worker::new(
             client.clone(),
             semsweep_kinds::catalogue(),
-            Blobs::new(client, Some(cache), LentFiles::default()),
+            Blobs::new(client, Some(cache), LentFiles::default()).sharing(self.artifacts.as_deref()),
             &options,
         );
         tracing::info!(

@@ -14,14 +14,14 @@ use crate::lab::*;
 /// and `?` is asked for a token.
 const METHODS: [(&str, &str); 7] = [
     ("++++++", "Health/Check Health/Watch"),
-    ("++++??", "Sweeps/Wait Tokens/Identify Artifacts/Get ServerReflection/ServerReflectionInfo"),
+    ("++++??", "Sweeps/Wait Tokens/Identify Artifacts/Get Artifacts/Locate ServerReflection/ServerReflectionInfo"),
     (
         "+++-??",
         "Sweeps/Status Sweeps/Revisions Sweeps/Activity Sweeps/Logs Sweeps/Provenance Sweeps/Results Sweeps/Recipes Sweeps/Model Stores/Dump",
     ),
     ("++--??", "Sweeps/Submit Sweeps/Import Sweeps/Manage Artifacts/Lacking"),
     // A worker that holds no job.
-    ("++--??", "Artifacts/Put"),
+    ("++--??", "Artifacts/Put Artifacts/Confirm"),
     ("+--+??", "Jobs/Claim Jobs/Heartbeat Jobs/Advance Jobs/Finish Jobs/Leave"),
     ("+---??", "Sweeps/Gc Tokens/Create Tokens/List Tokens/Revoke Stores/Restore Stores/Check"),
 ];

@@ -12,6 +12,7 @@ mod corpora;
 mod data;
 mod import;
 mod lab;
+mod large;
 mod load;
 mod local;
 mod models;

@@ -155,7 +155,7 @@ impl Sweep for Below {
         Vec::new()
     }
 
-    fn plan(&self, overlaps: &[Overlap]) -> Result<Plan> {
+    fn plan(&self, overlaps: &[Overlap], _threads: u32) -> Result<Plan> {
         let sum = Job::new(Sum(0, self.0), "numbers");
         let mean = Job::new(Mean(sum.key, self.0), "numbers");
         Ok(Plan { shares: vec![0; overlaps.len()], jobs: vec![(sum, 0), (mean, 1)] })

@@ -18,12 +18,25 @@ pub enum Cell<'a> {
 
 impl<'a> Cell<'a> {
     pub fn parameter(name: &str, value: &'a str) -> Self {
+        if value.is_empty() {
+            return Self::Empty;
+        }
         let is_number = || value.parse::<f64>().is_ok_and(|number| number.is_finite() && number.to_string() == value);
         let is_json = || matches!(params::read(value), Value::Number(_) | Value::Bool(_));
         let is_bare = || if params::name_of(name).is_some() { is_json() } else { is_number() };
         match parameter_named(name).map_or_else(is_bare, |parameter| parameter.is_bare(value)) {
             true => Self::Bare(value.into()),
             false => value.into(),
+        }
+    }
+
+    pub fn into_owned(self) -> Cell<'static> {
+        match self {
+            Self::Empty => Cell::Empty,
+            Self::Text(text) => Cell::Text(text.into_owned().into()),
+            Self::Bare(text) => Cell::Bare(text.into_owned().into()),
+            Self::Number(number) => Cell::Number(number),
+            Self::Chance(chance) => Cell::Chance(chance),
         }
     }
 

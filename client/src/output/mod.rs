@@ -59,6 +59,11 @@ impl<'w> Table<'w> {
         self.0.row(cells)
     }
 
+    /// A row that is like the one above but for the cells at these places.
+    pub(crate) fn similar_row(&mut self, cells: &[Cell], changed: &[usize]) -> io::Result<()> {
+        self.0.similar_row(cells, changed)
+    }
+
     pub fn finish(self) -> io::Result<()> {
         self.0.finish()
     }

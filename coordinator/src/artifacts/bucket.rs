@@ -4,9 +4,12 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
+use axum::http::Method;
 use configparser::ini::Ini;
-use object_store::aws::{AmazonS3Builder, AmazonS3ConfigKey as Key};
+use object_store::aws::{AmazonS3, AmazonS3Builder, AmazonS3ConfigKey as Key};
+use object_store::path::Path;
 use object_store::prefix::PrefixStore;
+use object_store::signer::Signer as _;
 use object_store::{ClientConfigKey, ObjectStore, RetryConfig};
 
 /// For one piece, which may share a slow link with many. TCP's keepalive notices a peer that has died.
@@ -25,8 +28,24 @@ fn variable(name: &str) -> Option<String> {
     std::env::var(name).ok().filter(|value| !value.is_empty())
 }
 
+/// Makes URLs that let whoever has one read or write one file, for a while.
+pub(super) struct Signer {
+    client: AmazonS3,
+    prefix: Path,
+}
+
+impl Signer {
+    pub async fn url(&self, name: &str, for_writing: bool, lifetime: Duration) -> object_store::Result<String> {
+        let (path, method) = (
+            self.prefix.parts().chain(Path::from(name).parts()).collect(),
+            if for_writing { Method::PUT } else { Method::GET },
+        );
+        self.client.signed_url(method, &path, lifetime).await.map(String::from)
+    }
+}
+
 /// One client for short requests, and one for transfers. `path` is what follows `s3://`.
-pub(super) fn clients(path: &str) -> Result<[Arc<dyn ObjectStore>; 2], String> {
+pub(super) fn clients(path: &str) -> Result<([Arc<dyn ObjectStore>; 2], Signer), String> {
     let (bucket, prefix) = path.split_once('/').unwrap_or((path, ""));
     // Workers repeat a failed transfer themselves, and tell `status` of it.
     let retry = RetryConfig { max_retries: 1, retry_timeout: Duration::from_secs(5), ..RetryConfig::default() };
@@ -37,10 +56,10 @@ pub(super) fn clients(path: &str) -> Result<[Arc<dyn ObjectStore>; 2], String> {
         .with_disable_bulk_delete(true);
     let timeout = variable("AWS_TIMEOUT").unwrap_or(TRANSFER_TIMEOUT.into());
     let patient = prompt.clone().with_config(Key::Client(ClientConfigKey::Timeout), timeout);
-    let build = |builder: AmazonS3Builder| -> Result<Arc<dyn ObjectStore>, String> {
-        Ok(Arc::new(PrefixStore::new(builder.build().map_err(|error| error.to_string())?, prefix)))
-    };
-    Ok([build(prompt)?, build(patient)?])
+    let [prompt, patient] = [prompt, patient].map(|builder| builder.build().map_err(|error| error.to_string()));
+    let signer = Signer { client: prompt?, prefix: prefix.into() };
+    let prefixed = |client| Arc::new(PrefixStore::new(client, prefix)) as Arc<dyn ObjectStore>;
+    Ok(([signer.client.clone(), patient?].map(prefixed), signer))
 }
 
 /// Refuses to go on without credentials, as the client would then ask the cloud's metadata address for some.

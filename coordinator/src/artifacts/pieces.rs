@@ -153,6 +153,29 @@ impl Artifacts {
         self.confirmed(place.write(&name, data).await).await
     }
 
+    /// Of the likeliest of its names, which is the one that a write gives it. `None` if only the coordinator can move it.
+    pub(crate) async fn url(
+        &self,
+        db: &Database,
+        hash: PieceHash,
+        for_writing: bool,
+        lifetime: Duration,
+    ) -> Result<Option<String>> {
+        let found = if for_writing {
+            Some(self.own_name(db, hash).await?)
+        } else {
+            self.names(&self.areas, hash).into_iter().next()
+        };
+        let Some((place, name)) = found else { return Ok(None) };
+        place.url(&name, for_writing, lifetime).await
+    }
+
+    /// Of a piece that was put, if it is there.
+    pub(crate) async fn size(&self, db: &Database, hash: PieceHash) -> Result<Option<u64>> {
+        let (place, name) = self.own_name(db, hash).await?;
+        self.confirmed(place.size(&name).await).await
+    }
+
     /// Whether a piece that was put is still there.
     pub(crate) async fn holds(&self, db: &Database, hash: PieceHash) -> Result<bool> {
         let (place, name) = self.own_name(db, hash).await?;

@@ -3,6 +3,7 @@
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
 use bytes::Bytes;
 use futures::TryStreamExt;
@@ -21,21 +22,22 @@ pub(super) struct Place {
     patient: Arc<dyn ObjectStore>,
     pub shown: String,
     pub folder: Option<PathBuf>,
+    signer: Option<Arc<bucket::Signer>>,
 }
 
 impl Place {
     pub fn bucket(url: &str) -> Result<Self> {
         let setup = |why: &str| Error::Setup(format!("the artifacts in {url}: {why}"));
         let path = url.strip_prefix("s3://").ok_or_else(|| setup("they go in a folder or in s3://bucket/prefix"))?;
-        let [prompt, patient] = bucket::clients(path).map_err(|why| setup(&why))?;
-        Ok(Self { prompt, patient, shown: url.into(), folder: None })
+        let ([prompt, patient], signer) = bucket::clients(path).map_err(|why| setup(&why))?;
+        Ok(Self { prompt, patient, shown: url.into(), folder: None, signer: Some(Arc::new(signer)) })
     }
 
     /// `None` if there is no such folder.
     pub fn folder(folder: &Path) -> Option<Self> {
         let files: Arc<dyn ObjectStore> = Arc::new(LocalFileSystem::new_with_prefix(folder).ok()?.with_fsync(true));
         let shown = folder.display().to_string();
-        Some(Self { prompt: files.clone(), patient: files, shown, folder: Some(folder.into()) })
+        Some(Self { prompt: files.clone(), patient: files, shown, folder: Some(folder.into()), signer: None })
     }
 
     /// `action` is S3's name for the right that the request takes.
@@ -90,10 +92,20 @@ impl Place {
     }
 
     pub async fn has(&self, name: &str) -> Result<bool> {
+        Ok(self.size(name).await?.is_some())
+    }
+
+    pub async fn size(&self, name: &str) -> Result<Option<u64>> {
         match self.prompt.head(&name.into()).await {
-            Err(Fault::NotFound { .. }) => Ok(false),
-            outcome => outcome.map(|_| true).map_err(|fault| self.explain_reading(name, &fault)),
+            Err(Fault::NotFound { .. }) => Ok(None),
+            outcome => outcome.map(|found| Some(found.size)).map_err(|fault| self.explain_reading(name, &fault)),
         }
+    }
+
+    /// `None` in a folder.
+    pub async fn url(&self, name: &str, for_writing: bool, lifetime: Duration) -> Result<Option<String>> {
+        let Some(signer) = &self.signer else { return Ok(None) };
+        signer.url(name, for_writing, lifetime).await.map(Some).map_err(|fault| self.explain_reading(name, &fault))
     }
 
     pub async fn delete(&self, name: &str) -> Result<()> {

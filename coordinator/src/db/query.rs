@@ -10,9 +10,9 @@ use super::value::Arg;
 
 pub(super) enum Query<'a> {
     Text(&'a str, Vec<Arg>),
-    /// `into` is a table with its columns, and `tail` what follows the values.
-    Insert {
-        into: &'a str,
+    /// Some rows after `VALUES`, between two texts.
+    Values {
+        head: &'a str,
         rows: Vec<Vec<Arg>>,
         tail: &'a str,
     },
@@ -76,8 +76,8 @@ impl Query<'_> {
                 }
                 builder.push(text);
             }
-            Self::Insert { into, rows, tail } => {
-                builder.push("INSERT INTO ").push(into).push(" VALUES ");
+            Self::Values { head, rows, tail } => {
+                builder.push(head).push(" VALUES ");
                 for (row_number, row) in rows.iter().enumerate() {
                     builder.push(if row_number == 0 { "(" } else { "),(" });
                     for (column, arg) in row.iter().enumerate() {

@@ -126,10 +126,33 @@ impl<'a> Sql<'a> {
         rows: Vec<[Arg; N]>,
         tail: &str,
     ) -> Result<Vec<T>> {
+        self.with_values(&format!("INSERT INTO {into}"), rows, tail).await
+    }
+
+    /// Changes many rows at once. Each of `rows` has the value of the column `key`, and then those of the `columns`.
+    pub async fn update<const N: usize>(
+        &mut self,
+        table: &str,
+        key: &str,
+        columns: &[&str],
+        rows: Vec<[Arg; N]>,
+    ) -> Result<()> {
+        let changes: Vec<_> =
+            columns.iter().zip(2..).map(|(column, place)| format!("{column} = given.column{place}")).collect();
+        let head = format!("UPDATE {table} SET {} FROM (", changes.join(", "));
+        self.with_values::<i64, N>(&head, rows, &format!(") AS given WHERE {key} = given.column1")).await.map(drop)
+    }
+
+    async fn with_values<T: Row + Send, const N: usize>(
+        &mut self,
+        head: &str,
+        rows: Vec<[Arg; N]>,
+        tail: &str,
+    ) -> Result<Vec<T>> {
         let (mut rest, mut returned) = (rows.into_iter(), Vec::new());
         while rest.len() > 0 {
             let rows = rest.by_ref().take(BATCH_ROWS).map(Vec::from).collect();
-            returned.extend(self.fetch(Query::Insert { into, rows, tail }).await?);
+            returned.extend(self.fetch(Query::Values { head, rows, tail }).await?);
         }
         Ok(returned)
     }
@@ -146,6 +169,10 @@ impl<'a> Sql<'a> {
     /// Makes the commit wake the idle workers of every coordinator.
     pub fn add_work(&mut self) {
         self.adds_work = true;
+    }
+
+    pub fn adds_work(&self) -> bool {
+        self.adds_work
     }
 
     pub async fn commit(mut self) -> Result<()> {

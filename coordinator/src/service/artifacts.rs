@@ -2,10 +2,13 @@ use std::sync::Arc;
 
 use futures::StreamExt;
 use futures::stream::BoxStream;
-use semsweep_jobs::blob::PIECE_BYTES;
+use semsweep_jobs::blob::{PIECE_BYTES, Piece};
 use semsweep_jobs::key::PieceHash;
 use semsweep_proto::artifacts_server::Artifacts;
-use semsweep_proto::{Frame, GetRequest, Pieces, PutReply, Role, WORKER_HEADER, frames};
+use semsweep_proto::{
+    ConfirmRequest, Frame, GetRequest, LocateReply, LocateRequest, MOST_LOCATED, Pieces, PutReply, Role, WORKER_HEADER,
+    frames,
+};
 use tonic::{Request, Response, Status, Streaming};
 
 use super::{Reply, STALL, Service, caller, detached};
@@ -14,19 +17,31 @@ fn parse(hash: &str) -> Result<PieceHash, Status> {
     hash.parse().map_err(|error: semsweep_jobs::Error| Status::invalid_argument(error.0))
 }
 
+fn parse_some<'a>(hashes: impl ExactSizeIterator<Item = &'a String>) -> Result<Vec<PieceHash>, Status> {
+    if hashes.len() > MOST_LOCATED {
+        return Err(Status::invalid_argument(format!("a call names at most {MOST_LOCATED} pieces")));
+    }
+    hashes.map(|hash| parse(hash)).collect()
+}
+
 impl Service {
-    /// Keeps a worker to the pieces of its jobs: the one that it reads, or any that it stores.
+    /// Keeps a worker to the pieces of its jobs: those that it reads, or without those any that it stores.
     fn confine<T>(
         &self,
         request: &Request<T>,
-        piece: Option<PieceHash>,
+        read: Option<Vec<PieceHash>>,
     ) -> impl Future<Output = Result<(), Status>> + use<T> {
         let named = request.metadata().get(WORKER_HEADER).and_then(|id| id.to_str().ok());
         let (store, caller, mut worker) = (self.store.clone(), caller(request), named.unwrap_or_default().to_owned());
         async move {
             let caller = caller?;
             caller.confine(&mut worker);
-            if caller.role == Role::Worker && !store.may_move(&worker, piece).await? {
+            let is_allowed = match read {
+                _ if caller.role != Role::Worker => true,
+                Some(pieces) => store.may_read(&worker, &pieces).await?,
+                None => store.may_write(&worker).await?,
+            };
+            if !is_allowed {
                 return Err(Status::permission_denied("a worker moves only the pieces of jobs that it holds"));
             }
             Ok(())
@@ -65,9 +80,32 @@ impl Artifacts for Service {
         }))
     }
 
+    async fn locate(self: Arc<Self>, request: Request<LocateRequest>) -> Reply<LocateReply> {
+        let (hashes, for_writing) = (parse_some(request.get_ref().hashes.iter())?, request.get_ref().for_writing);
+        if for_writing {
+            caller(&request)?.require(&[Role::Member, Role::Worker], "store files")?;
+        }
+        self.confine(&request, (!for_writing).then(|| hashes.clone())).await?;
+        Ok(Response::new(self.store.locate(&hashes, for_writing).await?))
+    }
+
+    async fn confirm(self: Arc<Self>, request: Request<ConfirmRequest>) -> Reply<Pieces> {
+        self.confine(&request, None).await?;
+        let sizes = request.into_inner().sizes;
+        let pieces = parse_some(sizes.keys())?
+            .into_iter()
+            .zip(sizes.into_values())
+            .map(|(hash, size)| Piece { hash, size })
+            .collect();
+        detached(async move {
+            Ok(Pieces { hashes: self.store.confirm(pieces).await?.iter().map(ToString::to_string).collect() })
+        })
+        .await
+    }
+
     async fn get(self: Arc<Self>, request: Request<GetRequest>) -> Reply<Self::GetStream> {
         let hash = parse(&request.get_ref().hash)?;
-        self.confine(&request, Some(hash)).await?;
+        self.confine(&request, Some(vec![hash])).await?;
         let place = self.transfers.clone().acquire_owned().await;
         let data = detached(async move { self.store.get_piece(hash).await }).await?.into_inner();
         let with_place = move |frame| {

@@ -21,13 +21,13 @@ use crate::{Error, Store};
 /// The roles besides admin that may call a method, and what it does. A method that is not named is for admins.
 fn rule(service: &str, method: &str) -> (&'static [Role], &'static str) {
     match (service.trim_start_matches("semsweep.v1."), method) {
-        ("Sweeps", "Wait") | ("Tokens", "Identify") | ("Artifacts", "Get") | (_, "ServerReflectionInfo") => {
+        ("Sweeps", "Wait") | ("Tokens", "Identify") | ("Artifacts", "Get" | "Locate") | (_, "ServerReflectionInfo") => {
             (&[Member, Viewer, Worker], "call this")
         }
         ("Sweeps", "Status" | "Revisions" | "Activity" | "Logs" | "Provenance" | "Results" | "Recipes" | "Model")
         | ("Stores", "Dump") => (&[Member, Viewer], "read sweeps"),
         ("Sweeps", "Submit" | "Import" | "Manage") | ("Artifacts", "Lacking") => (&[Member], "add or change sweeps"),
-        ("Artifacts", "Put") => (&[Member, Worker], "store files"),
+        ("Artifacts", "Put" | "Confirm") => (&[Member, Worker], "store files"),
         ("Jobs", _) => (&[Worker], "take jobs"),
         _ => (&[], "do this: it is for admins"),
     }

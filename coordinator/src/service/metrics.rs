@@ -41,6 +41,11 @@ async fn page(store: Arc<Store>, headers: HeaderMap) -> Response {
     registry.register("attempts_ended", "Attempts that ended, by outcome", metrics.ended.clone());
     registry.register("artifact_received_bytes", "Bytes of pieces stored", metrics.received_bytes.clone());
     registry.register("artifact_sent_bytes", "Bytes of pieces read", metrics.sent_bytes.clone());
+    registry.register(
+        "artifact_direct_bytes",
+        "Bytes of pieces stored in the bucket by others",
+        metrics.direct_bytes.clone(),
+    );
     let load = store.load().await.ok();
     registry.register("database_up", "Whether the database answered", ConstGauge::new(i64::from(load.is_some())));
     let gauges = [

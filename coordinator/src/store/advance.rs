@@ -51,7 +51,18 @@ impl Store {
     }
 }
 
-/// Gives the pieces whose files can go after the commit.
+/// Of jobs that are done. Gives the pieces whose files can go after the commit.
+pub(super) async fn drop_checkpoints(sql: &mut Sql<'_>, jobs: &[JobId]) -> Result<Vec<PieceHash>> {
+    let (saving, mut freed) = ("SELECT DISTINCT job_id FROM job_pieces WHERE job_id IN $1 AND made = $2", Vec::new());
+    if !jobs.is_empty() {
+        for job in sql.rows(saving, args![jobs, PieceRole::Checkpoint]).await? {
+            freed.extend(replace_checkpoint(sql, job, None).await?);
+        }
+    }
+    Ok(freed)
+}
+
+/// Likewise gives those.
 pub(super) async fn replace_checkpoint(sql: &mut Sql<'_>, job: JobId, new: Option<&Blob>) -> Result<Vec<PieceHash>> {
     let unname = "DELETE FROM job_pieces WHERE job_id = $1 AND made = $2 RETURNING hash";
     let old: Vec<PieceHash> = sql.rows(unname, args![job, PieceRole::Checkpoint]).await?;

@@ -1,11 +1,15 @@
 //! Handing jobs to workers.
 
+use itertools::{Itertools, izip};
 use semsweep_jobs::{Catalogue, Stage};
 use semsweep_proto::{Assignment, Attempt, ClaimReply, ClaimRequest, Holding, WorkerInfo};
 
+use super::Store;
 use super::fitting::{self, FITTING};
+use super::graph::LONG;
+use super::lease::Sign;
+use super::queues::{self, Queue};
 use super::reservation::{self, Reservation};
-use super::{Store, lease, shares};
 use crate::db::{JobId, Lock, RevisionId, Sql, args};
 use crate::{RELEASE, Result};
 
@@ -35,7 +39,7 @@ impl Room {
 
 /// One claim, as it is filled.
 struct Claim<'a, 'db> {
-    sql: Sql<'db>,
+    sql: &'a mut Sql<'db>,
     request: &'a ClaimRequest,
     worker: &'a WorkerInfo,
     holding: &'a Holding,
@@ -44,70 +48,81 @@ struct Claim<'a, 'db> {
     suspect: u32,
     jobs: Vec<Assignment>,
     reserved: Option<Reservation>,
+    /// The queues that had no more for it.
+    spent: Vec<RevisionId>,
 }
 
 impl Store {
     pub async fn claim(&self, request: &ClaimRequest) -> Result<ClaimReply> {
-        // Read first: work that arrives during the claim then ends the worker's next wait at once.
+        self.batches.claims.call(request.clone(), |requests| async move { self.claim_all(&requests).await }).await
+    }
+
+    async fn claim_all(&self, requests: &[ClaimRequest]) -> Result<Vec<ClaimReply>> {
+        // Read first: work that arrives during a claim then ends the worker's next wait at once.
         let epoch = self.db.work.now();
-        let (worker, holding) = lease::required(request.worker.as_ref(), request.holding.as_ref())?;
-        let mut sql = self.db.write(Lock::Rows).await?;
-        let was_reserved = self.renew(&mut sql, worker, holding, None).await?.reserved_for;
-        let suspect = SUSPECT_LOSSES.min(self.options.max_losses.saturating_sub(1)).max(1);
-        let room = Room {
-            jobs: request.most_jobs.min(MOST_JOBS_A_CLAIM),
-            memory: request.free_memory,
-            is_idle: holding.attempts.is_empty(),
-        };
-        let mut claim = Claim { sql, request, worker, holding, room, suspect, jobs: Vec::new(), reserved: None };
-        if let Some(job) = was_reserved
-            && let Some(reservation) = reservation::look_up(&mut claim.sql, job).await?
-        {
-            claim.take_or_keep_room(reservation).await?;
+        let signs = requests.iter().map(|request| Sign::new(&request.worker, &request.holding, None));
+        let (signs, mut sql): (Vec<_>, _) = (signs.try_collect()?, self.db.write(Lock::Rows).await?);
+        let renewed = self.renew(&mut sql, &signs).await?;
+        let marked = self.bookmark.get(epoch).filter(|_| !sql.adds_work());
+        let (mut is_fresh, mut queues) = (false, marked.unwrap_or_default());
+        queues::count_running(&mut sql, &mut queues).await?;
+
+        let (suspect, mut replies) = (SUSPECT_LOSSES.min(self.options.max_losses.saturating_sub(1)).max(1), Vec::new());
+        for (request, Sign { worker, holding, .. }, renewed) in izip!(requests, signs, renewed) {
+            let jobs = request.most_jobs.min(MOST_JOBS_A_CLAIM);
+            let room = Room { jobs, memory: request.free_memory, is_idle: holding.attempts.is_empty() };
+            let (jobs, reserved, spent) = Default::default();
+            let mut claim = Claim { sql: &mut sql, request, worker, holding, room, suspect, jobs, reserved, spent };
+            if let Some(job) = renewed.reserved_for
+                && let Some(reservation) = reservation::look_up(claim.sql, job).await?
+            {
+                claim.take_or_keep_room(reservation).await?;
+            }
+            self.deal(&mut claim, &mut queues).await?;
+            // No worker is sent away on a bookmark's word.
+            if claim.room.jobs > 0 && !std::mem::replace(&mut is_fresh, true) {
+                queues = self.bookmark.make(claim.sql, epoch).await?;
+                queues::count_running(claim.sql, &mut queues).await?;
+                claim.spent.clear();
+                self.deal(&mut claim, &mut queues).await?;
+            }
+            let reserved = claim.reserved.map(|reservation| reservation.job);
+            if reserved != renewed.reserved_for {
+                reservation::record(claim.sql, worker, reserved).await?;
+            }
+            let (lease_ms, mismatches) = (self.lease_ms(), mismatches(worker, self.catalogue()));
+            replies.push(ClaimReply { jobs: claim.jobs, epoch, lease_ms, mismatches });
         }
-        self.deal(&mut claim).await?;
-        let reserved = claim.reserved.map(|reservation| reservation.job);
-        if reserved != was_reserved {
-            reservation::record(&mut claim.sql, worker, reserved).await?;
-        }
-        claim.sql.commit().await?;
-        self.metrics.claimed.inc_by(claim.jobs.len() as u64);
-        Ok(ClaimReply {
-            jobs: claim.jobs,
-            epoch,
-            lease_ms: self.lease_ms(),
-            mismatches: mismatches(worker, self.catalogue()),
-        })
+        sql.commit().await?;
+        self.metrics.claimed.inc_by(replies.iter().map(|reply| reply.jobs.len() as u64).sum());
+        Ok(replies)
     }
 
     /// Gives the worker's places to the queues, each in its turn.
-    async fn deal(&self, claim: &mut Claim<'_, '_>) -> Result<()> {
-        let mut queues = shares::queues(&mut claim.sql).await?;
+    async fn deal(&self, claim: &mut Claim<'_, '_>, queues: &mut [Queue]) -> Result<()> {
         let has_rivals = queues.len() > 1;
-        queues.retain(|queue| claim.reserved.as_ref().is_none_or(|reserved| reserved.queue != queue.id));
-        while claim.room.jobs > 0 && !queues.is_empty() {
-            let mut spent = Vec::new();
-            for (index, places) in self.turns.deal(&queues, claim.room.jobs) {
-                let queue = queues[index].id;
-                let taken = claim.take(queue, places).await?;
+        claim.spent.extend(claim.reserved.as_ref().map(|reserved| reserved.queue));
+        while claim.room.jobs > 0 {
+            // The places that some could not fill are dealt out again among the others.
+            let places = queues.iter().positions(|queue| !claim.spent.contains(&queue.id)).collect_vec();
+            if places.is_empty() {
+                break;
+            }
+            let open = places.iter().map(|&place| queues[place].clone()).collect_vec();
+            for (index, wanted) in self.turns.deal(&open, claim.room.jobs) {
+                let taken = claim.take(&open[index], wanted).await?;
                 if taken > 0 {
-                    self.turns.serve(&mut queues, index, taken.into());
+                    self.turns.serve(queues, places[index], taken.into());
                 }
-                if taken < places {
-                    spent.push(queue);
+                if taken < wanted {
+                    claim.spent.push(open[index].id);
                     // A sweep's own small jobs come to an end. Only those of others can keep a large one out for good.
-                    if has_rivals
-                        && !claim.request.only_short
-                        && claim.reserved.is_none()
-                        && !claim.room.is_idle
-                        && claim.room.jobs > 0
-                    {
-                        claim.reserve_for(queue).await?;
+                    let may_reserve = !claim.request.only_short && claim.reserved.is_none() && !claim.room.is_idle;
+                    if has_rivals && may_reserve && claim.room.jobs > 0 {
+                        claim.reserve_for(open[index].id).await?;
                     }
                 }
             }
-            // The places that these could not fill are dealt out again among the others.
-            queues.retain(|queue| !spent.contains(&queue.id));
         }
         Ok(())
     }
@@ -120,7 +135,7 @@ impl Claim<'_, '_> {
     }
 
     /// Starts up to `places` of a queue's jobs, first those whose main input the worker has. Gives their number.
-    async fn take(&mut self, queue: RevisionId, places: u32) -> Result<u32> {
+    async fn take(&mut self, queue: &Queue, places: u32) -> Result<u32> {
         let mut count = 0;
         for near in [true, false] {
             let limit = self.room.jobs.min(places - count);
@@ -146,36 +161,33 @@ impl Claim<'_, '_> {
     }
 
     /// Locks the first jobs that would each fit. With `near`, only those whose main input the worker has.
-    async fn candidates(
-        &mut self,
-        queue: RevisionId,
-        limit: u32,
-        near: bool,
-    ) -> Result<Vec<(JobId, u64, u32, u32, u32)>> {
+    async fn candidates(&mut self, queue: &Queue, limit: u32, near: bool) -> Result<Vec<(JobId, u64, u32, u32, u32)>> {
         let losses = if self.room.is_idle { u32::MAX } else { self.suspect };
         let threads = if self.room.is_idle { u32::MAX } else { self.room.jobs };
-        let [queue, stages, memory, losses, revision, features, limit] =
-            fitting::arguments(self.request, self.worker, queue, self.room.memory, losses, limit);
+        let [id, stages, memory, losses, revision, features, limit] =
+            fitting::arguments(self.request, self.worker, queue.id, self.room.memory, losses, limit);
+        let [threads, turn, first] = args![threads, queue.front.0, queue.front.1];
         if !near {
-            let short = if self.request.only_short { "AND is_long = 0" } else { "" };
+            let short = if self.request.only_short { format!("AND turn < {LONG}") } else { String::new() };
             let query = format!(
-                "{FITTING} {short} AND threads <= $8 AND sponsor BETWEEN $1 AND $1 ORDER BY sponsor, is_long, id LIMIT $7 {{skip locked}}"
+                "{FITTING} {short} AND threads <= $8 AND (sponsor, turn, id) >= ($1, $9, $10) AND sponsor <= $1
+                ORDER BY sponsor, turn, id LIMIT $7 {{skip locked}}"
             );
             return self
                 .sql
-                .rows(&query, [queue, stages, memory, losses, revision, features, limit, threads.into()])
+                .rows(&query, [id, stages, memory, losses, revision, features, limit, threads, turn, first])
                 .await;
         }
         let query = format!(
-            "{FITTING} AND threads <= $8 AND is_long = 0 AND sponsor = $1 AND locality IS NOT NULL AND locality IN $9
-            ORDER BY id + 0 LIMIT $7 {{skip locked}}"
+            "{FITTING} AND threads <= $8 AND turn < {LONG} AND sponsor = $1 AND locality IS NOT NULL AND locality IN $9
+            ORDER BY turn, id + 0 LIMIT $7 {{skip locked}}"
         );
         let cached = self.request.cached.as_slice().into();
-        self.sql.rows(&query, [queue, stages, memory, losses, revision, features, limit, threads.into(), cached]).await
+        self.sql.rows(&query, [id, stages, memory, losses, revision, features, limit, threads, cached]).await
     }
 
     async fn reserve_for(&mut self, queue: RevisionId) -> Result<()> {
-        match reservation::first_too_large(&mut self.sql, self.request, self.worker, queue).await? {
+        match reservation::first_too_large(self.sql, self.request, self.worker, queue).await? {
             Some(reservation) => self.take_or_keep_room(reservation).await,
             None => Ok(()),
         }
@@ -192,7 +204,7 @@ impl Claim<'_, '_> {
         if alone || reservation.threads > self.room.jobs {
             self.room.jobs = 0;
         }
-        self.room.memory = self.room.memory.min(reservation.spare_memory(&mut self.sql, self.worker).await?);
+        self.room.memory = self.room.memory.min(reservation.spare_memory(self.sql, self.worker).await?);
         self.reserved = Some(reservation);
         Ok(())
     }

@@ -1,7 +1,8 @@
-//! A job's results and its end, in one transaction that checks the attempt number.
+//! A job's results and its end, in one transaction that checks the attempt number. Several workers' may share it.
 
 use foldhash::HashMap;
 use itertools::Itertools;
+use semsweep_jobs::blob::Piece;
 use semsweep_jobs::json::to_json;
 use semsweep_jobs::key::PieceHash;
 use semsweep_jobs::{Gives, Output};
@@ -41,6 +42,10 @@ impl<'a> Ending<'a> {
         Self::Failed { message: message.into(), permanent: false }
     }
 
+    fn pieces(&self) -> Vec<Piece> {
+        if let Self::Done(output, _) = self { output.pieces() } else { Vec::new() }
+    }
+
     fn changes_graph(&self) -> bool {
         match self {
             Self::Done(output, _) => !output.is_nothing(),
@@ -54,6 +59,9 @@ impl<'a> Ending<'a> {
 #[derive(Default)]
 struct Batch {
     done: Vec<JobId>,
+    made: Vec<(JobId, Gives, Output)>,
+    /// The pieces that the reports name and the store does not have.
+    lacking: Vec<PieceHash>,
     unblocked: Vec<JobId>,
     outcomes: Vec<&'static str>,
     freed: Vec<PieceHash>,
@@ -61,13 +69,21 @@ struct Batch {
 
 impl Store {
     pub async fn finish(&self, request: &FinishRequest) -> Result<FinishReply> {
-        let endings = request.reports.iter().map(|report| Some((report.attempt?, Ending::of(report.outcome.as_ref()))));
-        let endings: Vec<(Attempt, Ending)> =
-            endings.collect::<Option<_>>().ok_or_else(|| Error::Invalid("a report names no job".into()))?;
+        self.batches.endings.call(request.clone(), |requests| async move { self.finish_all(&requests).await }).await
+    }
+
+    async fn finish_all(&self, requests: &[FinishRequest]) -> Result<Vec<FinishReply>> {
+        let mut endings = Vec::new();
+        for (place, request) in requests.iter().enumerate() {
+            for report in &request.reports {
+                let attempt = report.attempt.ok_or_else(|| Error::Invalid("a report names no job".into()))?;
+                endings.push((place, attempt, &report.log, Ending::of(report.outcome.as_ref())));
+            }
+        }
         let lock =
-            if endings.iter().any(|(_, ending)| ending.changes_graph()) { Lock::Exclusive } else { Lock::Shared };
+            if endings.iter().any(|(.., ending)| ending.changes_graph()) { Lock::Exclusive } else { Lock::Shared };
         let mut sql = self.db.write(lock).await?;
-        let ids = endings.iter().map(|(attempt, _)| attempt.job).collect_vec();
+        let ids = endings.iter().map(|(_, attempt, ..)| attempt.job).collect_vec();
         let jobs = "SELECT id, attempt, state, stage, worker FROM jobs WHERE id IN $1 ORDER BY id {for update}";
         let jobs: Vec<(i64, u32, JobState, String, Option<String>)> = sql.rows(jobs, args![&ids[..]]).await?;
         let mut jobs: HashMap<_, _> = jobs
@@ -75,20 +91,26 @@ impl Store {
             .map(|(job, number, state, stage, worker)| (Attempt { job, number }, (state, stage, worker)))
             .collect();
 
-        let (mut batch, mut refused) = (Batch::default(), Vec::new());
-        for ((attempt, ending), report) in endings.into_iter().zip(&request.reports) {
-            match jobs.remove(&attempt).filter(|(.., worker)| worker.as_ref() == Some(&request.worker)) {
-                Some((JobState::Running, stage, _)) => {
+        let named = endings.iter().flat_map(|(.., ending)| ending.pieces()).collect();
+        let mut batch = Batch { lacking: pieces::lacking(&mut sql, named).await?, ..Batch::default() };
+        let mut replies = vec![FinishReply::default(); requests.len()];
+        for (place, attempt, log, ending) in endings {
+            match jobs.get_mut(&attempt).filter(|(.., worker)| worker.as_ref() == Some(&requests[place].worker)) {
+                Some((state @ JobState::Running, stage, _)) => {
                     let unknown = || Error::Unavailable(format!("this coordinator does not know the stage {stage}"));
-                    let gives = self.catalogue().stage(&stage).ok_or_else(unknown)?.gives;
-                    logs::keep(&mut sql, JobId(attempt.job), &report.log).await?;
+                    let gives = self.catalogue().stage(stage).ok_or_else(unknown)?.gives;
+                    *state = JobState::Done;
+                    logs::keep(&mut sql, JobId(attempt.job), log).await?;
                     self.end(&mut sql, attempt, gives, ending, &mut batch).await?;
                 }
                 // The reply to an earlier report of this attempt was lost.
                 Some(_) => {}
-                None => refused.push(attempt),
+                None => replies[place].refused.push(attempt),
             }
         }
+        batch.unblocked.extend(graph::record_outputs(&mut sql, &batch.made).await?);
+        batch.freed =
+            advance::drop_checkpoints(&mut sql, &batch.made.iter().map(|&(job, ..)| job).collect_vec()).await?;
         let done = "UPDATE jobs SET state = 'done', error = NULL,
             milliseconds = CASE WHEN {now} > started_at THEN {now} - started_at ELSE 0 END WHERE id IN $1";
         sql.execute(done, args![&batch.done[..]]).await?;
@@ -98,12 +120,13 @@ impl Store {
         if !batch.outcomes.is_empty() && std::env::var_os("SEMSWEEP_DRILL_DIE_BEFORE_REPLY").is_some() {
             std::process::exit(70);
         }
-        for outcome in batch.outcomes.into_iter().chain(refused.iter().map(|_| "refused")) {
+        let refused = replies.iter().flat_map(|reply| &reply.refused);
+        for outcome in batch.outcomes.into_iter().chain(refused.map(|_| "refused")) {
             self.metrics.ended(outcome);
         }
         self.progress.raise();
         self.delete_checkpoints(&batch.freed).await;
-        Ok(FinishReply { refused })
+        Ok(replies)
     }
 
     async fn end(
@@ -119,10 +142,12 @@ impl Store {
             Ending::Done(output, success) => {
                 if !fits(sql, job, gives, &output, success).await? {
                     self.fail(sql, attempt, "the worker's results do not fit the job", false, batch).await
-                } else if !pieces::lacking(sql, output.pieces()).await?.is_empty() {
+                } else if !batch.lacking.is_empty()
+                    && output.pieces().iter().any(|piece| batch.lacking.contains(&piece.hash))
+                {
                     start_over(sql, job, batch).await
                 } else {
-                    succeed(sql, job, gives, &output, success, batch).await
+                    succeed(sql, job, gives, output, success, batch).await
                 }
             }
             Ending::LostInput(hash) if !pieces::can_be_had(sql, hash).await? => {
@@ -183,7 +208,7 @@ async fn succeed(
     sql: &mut Sql<'_>,
     job: JobId,
     gives: Gives,
-    output: &Output,
+    output: Output,
     success: &Success,
     batch: &mut Batch,
 ) -> Result<()> {
@@ -191,8 +216,7 @@ async fn succeed(
         add_scores(sql, job, success).await?;
     }
     if gives != Gives::Scores {
-        batch.unblocked.extend(graph::record_output(sql, job, output).await?);
-        batch.freed.extend(advance::replace_checkpoint(sql, job, None).await?);
+        batch.made.push((job, gives, output));
     }
     let warnings = Some(&success.warnings).filter(|warnings| !warnings.is_empty()).map(to_json);
     let summary = Some(success.summary.clone()).filter(|summary| !summary.is_empty());

@@ -4,7 +4,7 @@ use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 use semsweep_jobs::json::to_json;
 use semsweep_jobs::key::JobKey;
-use semsweep_jobs::{AnyWork, Gives, Job, Needs, Output, Outputs, Resolution};
+use semsweep_jobs::{AnyWork, Gives, Job, Needs, Output, Outputs, Resolution, Stage};
 
 use super::revision::{Ids, look_up};
 use crate::db::{Arg, JobId, JobState, Json, PieceRole, RevisionId, Sql, args};
@@ -61,13 +61,12 @@ pub(super) async fn add_jobs(
             scores,
             needs.memory,
             needs.threads,
-            u32::from(needs.is_long),
+            turn(stage, &needs),
             features(&needs),
             label
         ]
     });
-    let into =
-        "jobs (key, stage, version, state, sponsor, added_by, own_scores, memory, threads, is_long, needs, label)";
+    let into = "jobs (key, stage, version, state, sponsor, added_by, own_scores, memory, threads, turn, needs, label)";
     let fresh: HashMap<JobKey, JobId> =
         sql.insert_returning(into, rows.collect(), "RETURNING key, id").await?.into_iter().collect();
     known.extend(&fresh);
@@ -168,6 +167,14 @@ pub(super) async fn hold(sql: &mut Sql<'_>, revision: RevisionId, jobs: &[(JobId
     Ok(unheld)
 }
 
+/// The turn of a training or the like, which comes last so that its sweep's first results come early.
+pub(super) const LONG: u32 = 2;
+
+/// Where a ready job stands in its queue. One that others wait for lies on a longer path than a score job, and goes first.
+fn turn(stage: Stage, needs: &Needs) -> u32 {
+    if needs.is_long { LONG } else { u32::from(stage.gives == Gives::Scores) }
+}
+
 /// As the column `needs` has them.
 fn features(needs: &Needs) -> Option<String> {
     (!needs.features.is_empty()).then(|| to_json(&needs.features))
@@ -204,18 +211,23 @@ pub(super) const HELD: &str = "id IN (SELECT job_id FROM revision_jobs WHERE rev
 pub(super) const IS_HELD: &str =
     "(SELECT 1 FROM revision_jobs WHERE revision_id = $1 AND job_id = jobs.id) IS NOT NULL";
 
-/// Records what a job made. Gives the jobs that wait for it.
-pub(super) async fn record_output(sql: &mut Sql<'_>, job: JobId, output: &Output) -> Result<Vec<JobId>> {
-    let record = "UPDATE jobs SET state = 'done', output = $2 WHERE id = $1 RETURNING stage";
-    let stage: String = sql.row(record, args![job, Json(output)]).await?.unwrap_or_default();
-    let role = match sql.planner.catalogue().stage(&stage).map(|stage| stage.gives) {
-        Some(Gives::Repeatable | Gives::Scores) => PieceRole::Repeatable,
-        Some(Gives::Unrepeatable) | None => PieceRole::Unrepeatable,
-    };
-    sql.execute("DELETE FROM job_pieces WHERE job_id = $1 AND made = $2", args![job, PieceRole::Repeatable]).await?;
-    let pieces = output.pieces().into_iter().map(|piece| piece.hash).unique();
-    sql.insert("job_pieces (job_id, hash, made)", pieces.map(|hash| args![job, hash, role]).collect(), "").await?;
-    sql.rows("SELECT job_id FROM job_inputs WHERE input_id = $1", args![job]).await
+/// Records what some jobs made. Gives the jobs that wait for them.
+pub(super) async fn record_outputs(sql: &mut Sql<'_>, made: &[(JobId, Gives, Output)]) -> Result<Vec<JobId>> {
+    if made.is_empty() {
+        return Ok(Vec::new());
+    }
+    let outputs = made.iter().map(|(job, _, output)| args![*job, JobState::Done, Json(output)]).collect();
+    sql.update("jobs", "id", &["state", "output"], outputs).await?;
+    let jobs = made.iter().map(|&(job, ..)| job).collect_vec();
+    sql.execute("DELETE FROM job_pieces WHERE job_id IN $1 AND made = $2", args![&jobs[..], PieceRole::Repeatable])
+        .await?;
+    let mut pieces = Vec::new();
+    for (job, gives, output) in made {
+        let role = if *gives == Gives::Unrepeatable { PieceRole::Unrepeatable } else { PieceRole::Repeatable };
+        pieces.extend(output.pieces().into_iter().map(|piece| piece.hash).unique().map(|hash| args![*job, hash, role]));
+    }
+    sql.insert("job_pieces (job_id, hash, made)", pieces, "").await?;
+    sql.rows("SELECT DISTINCT job_id FROM job_inputs WHERE input_id IN $1", args![&jobs[..]]).await
 }
 
 /// Moves on those of the jobs that are waiting although all their inputs are done.
@@ -236,30 +248,20 @@ pub(super) async fn settle(sql: &mut Sql<'_>, mut candidates: Vec<JobId>) -> Res
         let ids = unblocked.iter().map(|(id, ..)| *id).collect_vec();
         let outputs: Vec<(JobKey, Json<Output>)> = sql.rows(OUTPUTS, args![&ids[..]]).await?;
         let outputs: Outputs = outputs.into_iter().map(|(key, output)| (key, output.0)).collect();
+        let (mut ready, mut works, mut made, mut splits) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         for (id, key, label, json) in unblocked {
-            match stored_job(sql, key, &label, &json)?.resolve(&outputs) {
+            let job = stored_job(sql, key, &label, &json)?;
+            match job.resolve(&outputs) {
                 Some(Resolution::Ready(work)) => {
-                    let ready = "UPDATE jobs SET state = 'ready', memory = $2, locality = $3, needs = $4, threads = $5, is_long = $6 WHERE id = $1";
-                    let needs = work.needs();
-                    sql.execute(
-                        ready,
-                        args![
-                            id,
-                            needs.memory,
-                            needs.main_input,
-                            features(&needs),
-                            needs.threads,
-                            u32::from(needs.is_long)
-                        ],
-                    )
-                    .await?;
-                    sql.execute("UPDATE job_texts SET work = $2 WHERE job_id = $1", args![id, work.json()]).await?;
+                    let (needs, state) = (work.needs(), JobState::Ready);
+                    let (features, turn) = (features(&needs), turn(job.stage(), &needs));
+                    ready.push(args![id, state, needs.memory, needs.main_input, features, needs.threads, turn]);
+                    works.push(args![id, work.json()]);
                     sql.add_work();
                 }
-                Some(Resolution::Done(output)) => candidates.extend(record_output(sql, id, &output).await?),
+                Some(Resolution::Done(output)) => made.push((id, job.stage().gives, output)),
                 Some(Resolution::Split(jobs)) if jobs.iter().any(|job| !outputs.has(&job.key)) => {
-                    candidates.push(id);
-                    candidates.extend(grow(sql, id, &jobs).await?);
+                    splits.push((id, jobs));
                 }
                 _ => {
                     let fail =
@@ -267,6 +269,13 @@ pub(super) async fn settle(sql: &mut Sql<'_>, mut candidates: Vec<JobId>) -> Res
                     sql.execute(fail, args![id]).await?;
                 }
             }
+        }
+        sql.update("jobs", "id", &["state", "memory", "locality", "needs", "threads", "turn"], ready).await?;
+        sql.update("job_texts", "job_id", &["work"], works).await?;
+        candidates.extend(record_outputs(sql, &made).await?);
+        for (id, jobs) in splits {
+            candidates.push(id);
+            candidates.extend(grow(sql, id, &jobs).await?);
         }
     }
     Ok(())

@@ -1,6 +1,6 @@
 //! A worker has one lease, on all its jobs. It is timed by the database's clock alone.
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 use semsweep_proto::{Attempt, HeartbeatReply, HeartbeatRequest, Holding, WorkerInfo};
 
@@ -9,12 +9,22 @@ use crate::access::{REVOKED, token_of_worker};
 use crate::db::{JobId, Json, Lock, Sql, TokenId, args};
 use crate::{Error, Result};
 
-pub(super) fn required<'a>(
-    worker: Option<&'a WorkerInfo>,
-    holding: Option<&'a Holding>,
-) -> Result<(&'a WorkerInfo, &'a Holding)> {
-    let worker = worker.filter(|worker| !worker.id.is_empty());
-    worker.zip(holding).ok_or_else(|| Error::Invalid("a worker must say who it is and what it holds".into()))
+/// What a worker says of itself in a claim or a heartbeat.
+#[derive(Clone, Copy)]
+pub(super) struct Sign<'a> {
+    pub worker: &'a WorkerInfo,
+    pub holding: &'a Holding,
+    /// `None` leaves it as it is.
+    trouble: Option<&'a str>,
+}
+
+impl<'a> Sign<'a> {
+    pub fn new(worker: &'a Option<WorkerInfo>, holding: &'a Option<Holding>, trouble: Option<&'a str>) -> Result<Self> {
+        match worker.as_ref().filter(|worker| !worker.id.is_empty()).zip(holding.as_ref()) {
+            Some((worker, holding)) => Ok(Self { worker, holding, trouble }),
+            None => Err(Error::Invalid("a worker must say who it is and what it holds".into())),
+        }
+    }
 }
 
 pub(super) struct Renewed {
@@ -23,15 +33,15 @@ pub(super) struct Renewed {
     pub reserved_for: Option<JobId>,
 }
 
-/// A coordinator learns of a revocation a moment late, and must not hand the worker back the jobs that it took away.
-/// The worker's row is locked by now, so a revocation that is not seen here takes its jobs after this transaction.
-async fn refuse_if_revoked(sql: &mut Sql<'_>, worker: &str) -> Result<()> {
-    let Some(token) = token_of_worker(worker) else { return Ok(()) };
-    let revoked = "SELECT id FROM tokens WHERE id = $1 AND revoked_at IS NOT NULL";
-    match sql.row::<TokenId, _>(revoked, args![token]).await? {
-        Some(_) => Err(Error::Unauthenticated(REVOKED.into())),
-        None => Ok(()),
+/// A coordinator learns of a revocation a moment late, and must not hand a worker back the jobs that it took away.
+/// The workers' rows are locked by now, so a revocation that is not seen here takes their jobs after this transaction.
+async fn refuse_if_revoked(sql: &mut Sql<'_>, workers: &[String]) -> Result<()> {
+    let tokens: Vec<TokenId> = workers.iter().filter_map(|worker| token_of_worker(worker)).unique().collect();
+    let revoked = "SELECT id FROM tokens WHERE id IN $1 AND revoked_at IS NOT NULL";
+    if !tokens.is_empty() && sql.row::<TokenId, _>(revoked, args![&tokens[..]]).await?.is_some() {
+        return Err(Error::Unauthenticated(REVOKED.into()));
     }
+    Ok(())
 }
 
 impl Store {
@@ -39,49 +49,79 @@ impl Store {
         self.options.lease.as_millis() as u64
     }
 
-    /// Extends the lease and takes back jobs that never reached the worker.
-    pub(super) async fn renew(
-        &self,
-        sql: &mut Sql<'_>,
-        worker: &WorkerInfo,
-        holding: &Holding,
-        trouble: Option<&str>,
-    ) -> Result<Renewed> {
-        let renew =
-            "INSERT INTO workers (id, name, release, threads, memory, stages, features, lease_until, threads_in_use)
-            VALUES ($1, $2, $3, $4, $5, $6, $7, {now} + $8, $9)
-            ON CONFLICT (id) DO UPDATE SET lease_until = excluded.lease_until, threads_in_use = $9,
-                trouble = COALESCE($10, workers.trouble)
-            RETURNING reserved_for";
-        let WorkerInfo { id, name, release, threads, memory, stages, features } = worker;
-        let (id, name, release, trouble) = (id.as_str(), name.as_str(), release.as_str(), trouble.map(String::from));
-        let (lease, in_use) = (self.lease_ms(), holding.threads_in_use);
-        let values = args![id, name, release, *threads, *memory, Json(stages), Json(features), lease, in_use, trouble];
-        let reserved_for = sql.row(renew, values).await?.flatten();
-        refuse_if_revoked(sql, id).await?;
+    /// Gives the job for which each worker is making room.
+    async fn extend_leases(&self, sql: &mut Sql<'_>, signs: &[Sign<'_>]) -> Result<HashMap<String, Option<JobId>>> {
+        let until: i64 = sql.row("SELECT {now} + $1", args![self.lease_ms()]).await?.unwrap_or_default();
+        // In one order, so that two transactions never wait for each other's rows.
+        let latest = signs.iter().rev().unique_by(|sign| &sign.worker.id).sorted_by_key(|sign| &sign.worker.id);
+        let rows = latest.map(|Sign { worker, holding, trouble }| {
+            let WorkerInfo { id, name, release, threads, memory, stages, features } = worker;
+            let (id, name, release, trouble) =
+                (id.as_str(), name.as_str(), release.as_str(), trouble.unwrap_or_default());
+            args![
+                id,
+                name,
+                release,
+                *threads,
+                *memory,
+                Json(stages),
+                Json(features),
+                until,
+                holding.threads_in_use,
+                trouble
+            ]
+        });
+        let into =
+            "workers (id, name, release, threads, memory, stages, features, lease_until, threads_in_use, trouble)";
+        let trouble = if signs.iter().all(|sign| sign.trouble.is_some()) { ", trouble = excluded.trouble" } else { "" };
+        let again = format!(
+            "ON CONFLICT (id) DO UPDATE SET lease_until = excluded.lease_until, threads_in_use = excluded.threads_in_use{trouble}
+            RETURNING id, reserved_for"
+        );
+        Ok(sql.insert_returning(into, rows.collect(), &again).await?.into_iter().collect())
+    }
 
-        let running = "SELECT id, attempt, round FROM jobs WHERE state = 'running' AND worker = $1";
-        let running: Vec<(i64, u32, u64)> = sql.rows(running, args![id]).await?;
-        let mut unconfirmed: HashSet<Attempt> = holding.attempts.iter().copied().collect();
-        let is_astray = |&(job, number, round): &(i64, u32, u64)| {
-            !unconfirmed.remove(&Attempt { job, number }) && round <= holding.round
-        };
-        let astray = running.into_iter().filter(is_astray).map(|(job, ..)| JobId(job)).collect_vec();
-        if !astray.is_empty() {
-            let release =
-                "UPDATE jobs SET state = 'ready', worker = NULL WHERE id IN $1 AND state = 'running' AND worker = $2";
-            sql.execute(release, args![&astray[..], id]).await?;
-            sql.add_work();
+    /// Extends some workers' leases, and takes back the jobs that never reached them.
+    pub(super) async fn renew(&self, sql: &mut Sql<'_>, signs: &[Sign<'_>]) -> Result<Vec<Renewed>> {
+        let reservations = self.extend_leases(sql, signs).await?;
+        let workers = reservations.keys().cloned().collect_vec();
+        refuse_if_revoked(sql, &workers).await?;
+        let running = "SELECT worker, id, attempt, round FROM jobs WHERE state = 'running' AND worker IN $1";
+        let running: Vec<(String, i64, u32, u64)> = sql.rows(running, args![&workers[..]]).await?;
+        let running = running.iter().into_group_map_by(|(worker, ..)| worker);
+
+        let mut renewed = Vec::new();
+        for Sign { worker, holding, .. } in signs {
+            let mut unconfirmed: HashSet<Attempt> = holding.attempts.iter().copied().collect();
+            let is_astray = |&&&(_, job, number, round): &&&(String, i64, u32, u64)| {
+                !unconfirmed.remove(&Attempt { job, number }) && round <= holding.round
+            };
+            let astray =
+                running.get(&worker.id).into_iter().flatten().filter(is_astray).map(|row| JobId(row.1)).collect_vec();
+            if !astray.is_empty() {
+                let release = "UPDATE jobs SET state = 'ready', worker = NULL WHERE id IN $1 AND state = 'running' AND worker = $2";
+                sql.execute(release, args![&astray[..], worker.id.as_str()]).await?;
+                sql.add_work();
+            }
+            let reserved_for = reservations.get(&worker.id).copied().flatten();
+            renewed.push(Renewed { revoked: unconfirmed.into_iter().collect(), reserved_for });
         }
-        Ok(Renewed { revoked: unconfirmed.into_iter().collect(), reserved_for })
+        Ok(renewed)
     }
 
     pub async fn heartbeat(&self, request: &HeartbeatRequest) -> Result<HeartbeatReply> {
-        let (worker, holding) = required(request.worker.as_ref(), request.holding.as_ref())?;
-        let mut sql = self.db.write(Lock::Rows).await?;
-        let revoked = self.renew(&mut sql, worker, holding, Some(&request.trouble)).await?.revoked;
+        self.batches.heartbeats.call(request.clone(), |requests| async move { self.hear_all(&requests).await }).await
+    }
+
+    async fn hear_all(&self, requests: &[HeartbeatRequest]) -> Result<Vec<HeartbeatReply>> {
+        let signs = requests.iter().map(|request| Sign::new(&request.worker, &request.holding, Some(&request.trouble)));
+        let (signs, mut sql): (Vec<_>, _) = (signs.try_collect()?, self.db.write(Lock::Rows).await?);
+        let renewed = self.renew(&mut sql, &signs).await?;
         sql.commit().await?;
-        Ok(HeartbeatReply { revoked, lease_ms: self.lease_ms() })
+        Ok(renewed
+            .into_iter()
+            .map(|Renewed { revoked, .. }| HeartbeatReply { revoked, lease_ms: self.lease_ms() })
+            .collect())
     }
 
     /// Hands back the jobs of a worker that has stopped, or is known to have died. That counts against no limit.

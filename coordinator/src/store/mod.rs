@@ -2,9 +2,12 @@
 
 mod activity;
 mod advance;
+mod arrivals;
+mod batches;
 mod check;
 mod claim;
 mod copy;
+mod direct;
 mod draft;
 mod export;
 mod files;
@@ -21,6 +24,7 @@ mod manage;
 mod metrics;
 mod overlaps;
 mod pieces;
+mod queues;
 mod reservation;
 mod results;
 mod revision;
@@ -62,6 +66,8 @@ pub struct Options {
     pub max_losses: u32,
     /// The largest file that a sweep may bring, in bytes.
     pub max_upload: u64,
+    /// How long a URL for a piece in a bucket is good. Without it, all bytes go through the coordinator.
+    pub url_lifetime: Option<Duration>,
 }
 
 impl Default for Options {
@@ -73,6 +79,7 @@ impl Default for Options {
             max_failures: 3,
             max_losses: 10,
             max_upload: 1_000_000_000_000,
+            url_lifetime: Some(Duration::from_secs(15 * 60)),
         }
     }
 }
@@ -86,6 +93,8 @@ pub struct Store {
     pub(crate) progress: Epoch,
     pub(crate) metrics: Metrics,
     pub(crate) keyring: Keyring,
+    batches: batches::Batches,
+    bookmark: queues::Bookmark,
     turns: shares::Turns,
     waking: round::Waking,
 }
@@ -100,6 +109,8 @@ impl Store {
             progress: Epoch::default(),
             metrics: Metrics::default(),
             keyring: Keyring::default(),
+            batches: Default::default(),
+            bookmark: Default::default(),
             turns: Default::default(),
             waking: Default::default(),
         })

@@ -1,5 +1,7 @@
 //! Storing and reading pieces. A piece is durable before its row exists, and is checked whenever it is read.
 
+use std::sync::Arc;
+
 use bytes::Bytes;
 use bytesize::ByteSize;
 use foldhash::HashMap;
@@ -44,14 +46,35 @@ impl Store {
     }
 
     async fn add_piece_row(&self, hash: PieceHash, size: usize) -> Result<()> {
-        let mut sql = self.db.write(Lock::Shared).await?;
-        let add = "INSERT INTO pieces (hash, size, stored_at) SELECT $1, $2, {now}
-            WHERE NOT EXISTS (SELECT 1 FROM deletions WHERE hash = $1 AND expires_at >= {now})
-            ON CONFLICT (hash) DO UPDATE SET stored_at = excluded.stored_at";
-        if sql.execute(add, args![hash, size]).await? == 0 {
-            return Err(Error::Unavailable("an older copy of this piece is being deleted".into()));
+        match self.add_piece_rows(vec![Piece { hash, size: size as u32 }]).await?[..] {
+            [] => Ok(()),
+            _ => Err(Error::Unavailable("an older copy of this piece is being deleted".into())),
         }
-        sql.commit().await
+    }
+
+    /// Gives those that it leaves out, as an older copy of them is being deleted.
+    pub(super) async fn add_piece_rows(&self, pieces: Vec<Piece>) -> Result<Vec<PieceHash>> {
+        let add_all = |lists: Arc<[Vec<Piece>]>| async move {
+            // In one order, so that two transactions never wait for each other's rows.
+            let pieces = lists.iter().flatten().sorted().dedup_by(|a, b| a.hash == b.hash).collect_vec();
+            let (mut sql, hashes) =
+                (self.db.write(Lock::Shared).await?, pieces.iter().map(|piece| piece.hash).collect_vec());
+            let deleting = "SELECT hash FROM deletions WHERE hash IN $1 AND expires_at >= {now}";
+            let deleting: Vec<PieceHash> = sql.rows(deleting, args![&hashes[..]]).await?;
+            let now: i64 = sql.row("SELECT {now}", []).await?.unwrap_or_default();
+            let rows = pieces
+                .iter()
+                .filter(|piece| !deleting.contains(&piece.hash))
+                .map(|piece| args![piece.hash, piece.size, now]);
+            let again = "ON CONFLICT (hash) DO UPDATE SET stored_at = excluded.stored_at";
+            sql.insert("pieces (hash, size, stored_at)", rows.collect(), again).await?;
+            sql.commit().await?;
+            let left_out = |list: &Vec<Piece>| {
+                list.iter().map(|piece| piece.hash).filter(|hash| deleting.contains(hash)).collect()
+            };
+            Ok(lists.iter().map(left_out).collect())
+        };
+        self.batches.pieces.call(pieces, add_all).await
     }
 
     /// A piece that is gone or damaged is forgotten, and the jobs that made it run again.

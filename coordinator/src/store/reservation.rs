@@ -41,7 +41,7 @@ pub(super) async fn first_too_large(
 ) -> Result<Option<Reservation>> {
     let first = format!(
         "{FITTING} AND sponsor BETWEEN $1 AND $1
-        AND (SELECT 1 FROM workers WHERE reserved_for = jobs.id LIMIT 1) IS NULL ORDER BY sponsor, is_long, id LIMIT $7 {{skip locked}}"
+        AND (SELECT 1 FROM workers WHERE reserved_for = jobs.id LIMIT 1) IS NULL ORDER BY sponsor, turn, id LIMIT $7 {{skip locked}}"
     );
     let row = sql.row(&first, fitting::arguments(request, worker, queue, worker.memory, u32::MAX, 1)).await?;
     Ok(row.map(|(job, memory, losses, attempt, threads)| Reservation { job, queue, memory, losses, attempt, threads }))

@@ -9,9 +9,10 @@ use semsweep_jobs::planner::{OutlineSpace, Proposal, SoFar, StoredScore, Sweep};
 use semsweep_proto::progress::State;
 use semsweep_proto::{Failure, Progress};
 
+use super::Store;
 use super::graph::{self, IS_HELD};
 use super::revision::{Ids, Stored, ids_for};
-use super::{Store, submit::Planned};
+use super::submit::{CLUSTER_THREADS, Planned};
 use crate::db::{Json, Lock, RevisionId, RevisionState, Sql, args};
 use crate::{Error, Result};
 
@@ -50,8 +51,7 @@ impl Store {
 
     async fn step_search(&self, revision: RevisionId) -> Result<()> {
         let mut sql = self.db.snapshot().await?;
-        let threads = "SELECT CAST(COALESCE(SUM(threads), 1) AS BIGINT) FROM workers WHERE lease_until >= {now}";
-        let (threads, pending) = (sql.row(threads, []).await?.unwrap_or(1), pending(&mut sql, revision).await?);
+        let (threads, pending) = (sql.row(CLUSTER_THREADS, []).await?.unwrap_or(1), pending(&mut sql, revision).await?);
         if pending.len() >= threads {
             return Ok(());
         }
@@ -77,7 +77,7 @@ impl Store {
 
     /// Does nothing if the revision no longer has `size` scores, as another coordinator was quicker then.
     async fn add_spaces(&self, revision: RevisionId, size: u64, sweep: &dyn Sweep) -> Result<()> {
-        let (Planned { plan, shared }, outline) = (self.plan(sweep).await?, sweep.outline());
+        let (Planned { plan, shared }, outline) = (self.plan(sweep, None).await?, sweep.outline());
         let mut sql = self.db.write(Lock::Exclusive).await?;
         let grow = "UPDATE revisions SET scores = scores + $3, manifest = $4 WHERE id = $1 AND scores = $2 AND state = 'active'
             RETURNING (SELECT COUNT(*) FROM revision_spaces WHERE revision_id = $1)";

@@ -6,18 +6,8 @@ use std::sync::{Mutex, PoisonError};
 use foldhash::HashMap;
 use itertools::Itertools;
 
-use crate::Result;
-use crate::db::{RevisionId, Sql};
-
-/// A revision with jobs that are ready.
-#[derive(Debug)]
-pub(super) struct Queue {
-    pub id: RevisionId,
-    pub owner: String,
-    priority: i32,
-    running: u64,
-    owners_running: u64,
-}
+use super::queues::Queue;
+use crate::db::RevisionId;
 
 /// When this coordinator last served each owner and revision. It only breaks ties, so it need not outlive a restart.
 #[derive(Default)]
@@ -28,30 +18,6 @@ struct Served {
     clock: u64,
     owners: HashMap<String, u64>,
     revisions: HashMap<RevisionId, u64>,
-}
-
-// `BETWEEN` in place of `=` keeps Postgres on the index of ready jobs. It would walk past every done job otherwise.
-const QUEUES: &str = "SELECT r.id, w.owner, r.priority FROM revisions r JOIN sweeps w ON w.id = r.sweep_id
-    WHERE r.state = 'active' AND (
-        SELECT 1 FROM jobs WHERE state = 'ready' AND sponsor BETWEEN r.id AND r.id ORDER BY sponsor, id LIMIT 1) IS NOT NULL
-    ORDER BY r.id";
-
-const RUNNING: &str = "SELECT sponsor, owner, jobs
-    FROM (SELECT sponsor, COUNT(*) AS jobs FROM jobs WHERE state = 'running' GROUP BY sponsor) counted
-    JOIN revisions r ON r.id = sponsor JOIN sweeps w ON w.id = r.sweep_id";
-
-pub(super) async fn queues(sql: &mut Sql<'_>) -> Result<Vec<Queue>> {
-    let ready: Vec<(RevisionId, String, i32)> = sql.rows(QUEUES, []).await?;
-    let running: Vec<(RevisionId, String, u64)> =
-        if ready.len() > 1 { sql.rows(RUNNING, []).await? } else { Vec::new() };
-    let queue = |(id, owner, priority)| Queue {
-        running: running.iter().filter(|row| row.0 == id).map(|row| row.2).sum(),
-        owners_running: running.iter().filter(|row| row.1 == owner).map(|row| row.2).sum(),
-        id,
-        owner,
-        priority,
-    };
-    Ok(ready.into_iter().map(queue).collect())
 }
 
 impl Served {
@@ -106,7 +72,14 @@ mod tests {
     use super::*;
 
     fn queue(id: i64, owner: &str, priority: i32, owners_running: u64) -> Queue {
-        Queue { id: RevisionId(id), owner: owner.into(), priority, running: 0, owners_running }
+        Queue {
+            id: RevisionId(id),
+            owner: owner.into(),
+            priority,
+            running: 0,
+            owners_running,
+            front: (0, crate::db::JobId(0)),
+        }
     }
 
     #[test]

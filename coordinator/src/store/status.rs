@@ -50,7 +50,7 @@ impl Store {
         let mut sql = self.db.snapshot().await?;
         let workers = workers(&mut sql).await?;
         let listed = "r.number = (SELECT MAX(number) FROM revisions WHERE sweep_id = w.id)
-            OR (SELECT 1 FROM jobs WHERE state = 'ready' AND sponsor BETWEEN r.id AND r.id ORDER BY sponsor, id LIMIT 1) IS NOT NULL
+            OR (SELECT 1 FROM jobs WHERE state = 'ready' AND sponsor BETWEEN r.id AND r.id ORDER BY sponsor, turn, id LIMIT 1) IS NOT NULL
             OR r.id IN (SELECT sponsor FROM jobs WHERE state = 'running')";
         let revisions = match sweep {
             Some(_) => vec![revision::find_one(&mut sql, sweep).await?],

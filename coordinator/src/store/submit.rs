@@ -10,7 +10,7 @@ use super::draft::Draft;
 use super::graph::{self, NEEDED};
 use super::revision::{self, Stored, look_up};
 use super::steps::{ROWS_A_STEP, Steps};
-use super::{Store, manage, overlaps, pieces};
+use super::{Store, arrivals, manage, overlaps, pieces};
 use crate::db::{JobId, JobState, RevisionId, RevisionState, Sql, args};
 use crate::{Caller, Error, Result};
 
@@ -18,6 +18,9 @@ use crate::{Caller, Error, Result};
 const MANY: usize = 5_000;
 /// A score job brings a row for each of its spaces and evaluations.
 const JOBS_A_STEP: usize = 256;
+
+pub(super) const CLUSTER_THREADS: &str =
+    "SELECT CAST(COALESCE(SUM(threads), 1) AS BIGINT) FROM workers WHERE lease_until >= {now}";
 
 /// A plan, with the jobs that the store has for some of the scores and how many each gives.
 pub(super) struct Planned {
@@ -39,7 +42,7 @@ impl Store {
         let sweep = &*self.with_earlier_proposals(sweep, &request.owner).await?;
         let is_new = same(&mut self.db.read().await?, sweep, &request.owner).await?.is_none();
         if request.dry_run {
-            return Ok(SubmitReply { lost_models, ..self.estimate(sweep, is_new).await? });
+            return Ok(SubmitReply { lost_models, ..self.estimate(sweep, is_new, &request).await? });
         }
         let lacking = self.lacking_uploads(sweep, &request).await?;
         if !lacking.is_empty() {
@@ -75,27 +78,30 @@ impl Store {
     }
 
     async fn lacking_uploads(&self, sweep: &dyn Sweep, request: &SubmitRequest) -> Result<Vec<String>> {
-        let uploads = sweep.uploads(request.lends_corpora);
+        let uploads = sweep.uploads(request.lends_corpora || request.corpora_follow);
         uploads.iter().try_for_each(|file| self.check_upload(file.size()))?;
         let pieces = uploads.into_iter().flat_map(|file| file.0.iter().copied()).collect();
         Ok(pieces::lacking(&mut self.db.read().await?, pieces).await?.iter().map(ToString::to_string).collect())
     }
 
-    pub(super) async fn plan(&self, sweep: &dyn Sweep) -> Result<Planned> {
+    /// Without a number of threads, it plans for those of the workers that are connected.
+    pub(super) async fn plan(&self, sweep: &dyn Sweep, threads: Option<u32>) -> Result<Planned> {
+        let connected = self.db.read().await?.row(CLUSTER_THREADS, []).await?;
+        let threads = threads.or(connected).unwrap_or(1);
         let keys = sweep.spaces();
         let found = overlaps::of(&mut self.db.snapshot().await?, &keys).await?;
         let (jobs, overlaps): (Vec<_>, Vec<_>) = found.into_iter().unzip();
         let plan = tokio::task::block_in_place(|| {
             #[cfg(feature = "drills")]
             crate::drills::wait_at("planning");
-            sweep.plan(&overlaps)
+            sweep.plan(&overlaps, threads)
         })?;
         let shared = jobs.into_iter().zip(plan.shares.iter().copied()).filter(|&(_, scores)| scores > 0).collect();
         Ok(Planned { plan, shared })
     }
 
-    async fn estimate(&self, sweep: &dyn Sweep, is_new: bool) -> Result<SubmitReply> {
-        let Planned { plan, shared } = self.plan(sweep).await?;
+    async fn estimate(&self, sweep: &dyn Sweep, is_new: bool, request: &SubmitRequest) -> Result<SubmitReply> {
+        let Planned { plan, shared } = self.plan(sweep, request.cluster_threads).await?;
         let mut sql = self.db.snapshot().await?;
         let known: HashMap<JobKey, JobId> =
             look_up(&mut sql, "jobs", &plan.jobs.iter().map(|(job, _)| job.key).collect_vec()).await?;
@@ -114,7 +120,7 @@ impl Store {
 
     /// False if another submission has added the same revision meanwhile.
     async fn add_revision(&self, sweep: &dyn Sweep, request: &SubmitRequest) -> Result<bool> {
-        let Planned { plan, shared } = self.plan(sweep).await?;
+        let Planned { plan, shared } = self.plan(sweep, request.cluster_threads).await?;
         let (mut draft, ids) = Draft::begin(&self.db, &sweep.outline()).await?;
         let id = draft.id;
         if let Some(priority) = request.priority {
@@ -131,6 +137,9 @@ impl Store {
         for jobs in plan.jobs.chunks(JOBS_A_STEP) {
             reused.extend(graph::add_held_jobs(draft.sql(), id, jobs, Some(&ids)).await?);
             draft = draft.breathe().await?;
+        }
+        if request.corpora_follow {
+            arrivals::hold_back(draft.sql(), id).await?;
         }
         if same(draft.sql(), sweep, &request.owner).await?.is_some() {
             return draft.discard().await?.commit().await.map(|()| false);
@@ -173,6 +182,7 @@ impl Store {
             manage::set_state(&mut sql, ids, RevisionState::Active).await?;
         }
         manage::retry(&mut sql, ids, false).await?;
+        arrivals::let_go(&mut sql, stored.id, request.lends_corpora).await?;
         if sweep.is_adaptive() {
             // A copy of a search does not go on by itself.
             sql.execute("UPDATE revisions SET searching = 1, search_error = NULL WHERE id = $1", args![stored.id])

@@ -80,18 +80,20 @@ impl Store {
         Ok(self.db.read_promptly().await?.rows(query, []).await?.into_iter().map(entry).collect())
     }
 
-    /// Whether a worker holds a job that reads this piece or, without one, a job that stores pieces.
-    pub(crate) async fn may_move(&self, worker: &str, piece: Option<PieceHash>) -> Result<bool> {
-        let query = "SELECT id FROM jobs JOIN job_texts ON job_id = id WHERE state = 'running' AND worker = $1
-            AND CASE WHEN $2 IS NULL THEN NOT (stage IN $3) ELSE work LIKE $2 OR checkpoint LIKE $2 END
-            UNION ALL SELECT id FROM jobs WHERE stopped_on = $1 AND state = 'ready' AND $2 IS NULL LIMIT 1";
-        let pattern = piece.map(|piece| format!("%{piece}%"));
-        Ok(self
-            .db
-            .read_promptly()
-            .await?
-            .row::<i64, _>(query, args![worker, pattern, &self.scoring_stages()[..]])
-            .await?
-            .is_some())
+    /// Whether the worker holds a job that stores pieces, or one that a cancel has just stopped.
+    pub(crate) async fn may_write(&self, worker: &str) -> Result<bool> {
+        let query = "SELECT id FROM jobs WHERE state = 'running' AND worker = $1 AND NOT (stage IN $2)
+            UNION ALL SELECT id FROM jobs WHERE stopped_on = $1 AND state = 'ready' LIMIT 1";
+        let scoring = self.scoring_stages();
+        Ok(self.db.read_promptly().await?.row::<i64, _>(query, args![worker, &scoring[..]]).await?.is_some())
+    }
+
+    /// Whether each of the pieces is an input of a job that the worker holds.
+    pub(crate) async fn may_read(&self, worker: &str, pieces: &[PieceHash]) -> Result<bool> {
+        let query = "SELECT COALESCE(work, '') || COALESCE(checkpoint, '') FROM jobs JOIN job_texts ON job_id = id
+            WHERE state = 'running' AND worker = $1";
+        let works: Vec<String> = self.db.read_promptly().await?.rows(query, args![worker]).await?;
+        let named: foldhash::HashSet<&str> = works.iter().flat_map(|work| work.split('"')).collect();
+        Ok(pieces.iter().all(|piece| named.contains(piece.to_string().as_str())))
     }
 }

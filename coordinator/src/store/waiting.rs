@@ -6,6 +6,7 @@ use semsweep_jobs::is_granted;
 use semsweep_jobs::json::to_json;
 use semsweep_proto::{Progress, WorkerInfo, WorkerStatus};
 
+use super::arrivals::AWAITED;
 use super::graph::IS_HELD;
 use crate::Result;
 use crate::db::{RevisionId, Sql, args};
@@ -48,6 +49,9 @@ impl Ready {
         workers: &[(&WorkerStatus, &WorkerInfo)],
     ) -> Result<(u64, String)> {
         let (version, memory) = (self.version, ByteSize(self.most_memory));
+        if self.needs == [AWAITED] {
+            return Ok((self.jobs, "their files are still being sent. If `submit` was stopped, run it again".into()));
+        }
         if workers.is_empty() {
             let flags = self.needs.iter().filter(|need| is_granted(need)).join(" ");
             let flags = if flags.is_empty() { flags } else { format!(", and one that is started with {flags}") };

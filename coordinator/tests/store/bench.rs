@@ -150,7 +150,12 @@ impl Bench {
         let mut corpus =
             Corpus { name: "c".into(), files: Vec::new(), has_lemmas: false, has_tags: false, has_dependencies: false };
         for name in (0..files).map(|file| format!("file {file:02}")) {
-            corpus.files.push(CorpusFile { blob: self.put(&name).await, name, reading: Reading::new(Format::Text) });
+            corpus.files.push(CorpusFile {
+                blob: self.put(&name).await,
+                name,
+                reading: Reading::new(Format::Text),
+                cuts: None,
+            });
         }
         let blob = self.put("pairs").await;
         let dataset = DatasetEntry {
@@ -218,7 +223,7 @@ impl Bench {
             let extents = vec![Extent::Whole; work.chunks_in_parts + work.chunks.len()];
             Output::new(
                 "vocabulary",
-                &StoredVocabulary { blob: self.put(&job.work).await, extents, terms: 9, tokens: 40 },
+                &StoredVocabulary { blob: self.put(&job.work).await, extents, terms: 9, tokens: 40, is_partial: false },
             )
         } else if job.stage == "ingest" {
             let blob = self.put(&job.work).await;

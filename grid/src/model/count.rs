@@ -57,8 +57,9 @@ impl Model for Count {
     }
 
     fn add_rows(&self, inputs: &mut Inputs, space: &GridSpace) -> Result<RowSource<JobKey>> {
-        let (text, counting, columns) = (inputs.text(space)?, space.settings.counting()?, inputs.columns(space)?);
-        let labels = inputs.labels(space, columns, inputs.width(space)?)?;
+        let text = inputs.partial_text(space)?.map_or_else(|| inputs.text(space), Ok)?;
+        let (counting, columns) = (space.settings.counting()?, inputs.columns(space)?);
+        let labels = inputs.labels(space, &text, columns, inputs.width(space)?);
         let (shard_tokens, pass) = (inputs.shard_tokens(), inputs.pass(space)?);
         let counts = inputs.add(Total { text, labels, counting, shard_tokens, pass }, space.source());
         if !space.settings.has(&SVD) {

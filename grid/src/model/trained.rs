@@ -58,7 +58,8 @@ impl<T: Trained> Model for T {
     }
 
     fn add_rows(&self, inputs: &mut Inputs, space: &GridSpace) -> Result<RowSource<JobKey>> {
-        let (model, labels) = (self.train(inputs, space)?, inputs.labels(space, Columns::Terms, 0)?);
+        let (model, text) = (self.train(inputs, space)?, inputs.text(space)?);
+        let labels = inputs.labels(space, &text, Columns::Terms, 0);
         let datasets = if T::HAS_SUBWORDS { inputs.datasets.clone() } else { Vec::new() };
         let (add_contexts, with_frequencies) = (space.settings.adds_contexts(), inputs.needs_frequencies);
         let gather = Gather::Trained { model, labels, add_contexts, datasets, with_frequencies };

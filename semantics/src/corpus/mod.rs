@@ -4,6 +4,7 @@ mod arcs;
 mod bnc;
 mod chunk;
 mod conllu;
+mod cuts;
 mod dependencies;
 mod detect;
 mod framed;
@@ -16,6 +17,7 @@ mod reading;
 mod records;
 mod sample;
 mod sink;
+mod stretches;
 mod summary;
 mod tabbed;
 mod tagged;
@@ -28,12 +30,16 @@ use std::io::Read;
 use std::rc::Rc;
 
 pub use chunk::{Chunk, Lexicon, Tokens};
+#[doc(hidden)]
+pub use cuts::{CUT_BYTES, Cut, LeadIn, find_cuts};
 pub use detect::Start;
 #[doc(hidden)]
 pub use marks::has_mark_in_word;
 pub use reading::{Column, Format, Invalid, Reading, Relation, Tokenizer};
 pub use sample::{Sample, sample};
 pub(crate) use sink::Sink;
+#[doc(hidden)]
+pub use stretches::{Part, Readers, Source, ingest_part};
 #[doc(hidden)]
 pub use summary::{Segments, Summary};
 pub(crate) use writer::ChunkWriter;
@@ -43,16 +49,32 @@ use crate::{Error, Result};
 
 /// With the count of the bytes that it has replaced.
 fn open<'a>(source: impl Read + 'a, reading: &Reading) -> Result<(Text<'a>, Rc<Cell<u64>>)> {
-    let (text, replaced) =
-        (Text::open(source, reading.encoding.as_deref())?.without_marks(), Rc::<Cell<u64>>::default());
-    Ok((if reading.invalid == Some(Invalid::Replace) { text.replacing(replaced.clone()) } else { text }, replaced))
+    Ok(mended(Text::open(source, reading.encoding.as_deref())?, reading))
+}
+
+fn mended<'a>(text: Text<'a>, reading: &Reading) -> (Text<'a>, Rc<Cell<u64>>) {
+    let (text, replaced) = (text.without_marks(), Rc::<Cell<u64>>::default());
+    (if reading.invalid == Some(Invalid::Replace) { text.replacing(replaced.clone()) } else { text }, replaced)
 }
 
 /// Gives the warnings about the file.
 fn read(source: impl Read, reading: &Reading, sink: &mut impl Sink) -> Result<Vec<String>> {
-    let ((text, replaced), tokenizer) = (open(source, reading)?, reading.tokenizer.unwrap_or(Tokenizer::Unicode));
+    let (text, replaced) = open(source, reading)?;
+    let mut warnings = read_text(text, reading, sink)?;
+    warnings.extend(about_replaced(replaced.get()));
+    Ok(warnings)
+}
+
+fn about_replaced(places: u64) -> Option<String> {
+    (places > 0).then(|| format!("in {places} places, bytes that do not decode were replaced with U+FFFD"))
+}
+
+const NO_ARCS: &str = "no token of the file has a head, so it gives no dependency contexts";
+
+fn read_text(text: Text, reading: &Reading, sink: &mut impl Sink) -> Result<Vec<String>> {
+    let tokenizer = reading.tokenizer.unwrap_or(Tokenizer::Unicode);
     let field = reading.field.as_deref().unwrap_or("text");
-    let mut warnings = match reading.format {
+    Ok(match reading.format {
         Format::Conllu | Format::Conllx => conllu::read(text, reading, sink)?,
         Format::Vertical | Format::Columns => vertical::read(text, reading, sink)?,
         Format::Tagged => tagged::read(text, reading, sink)?,
@@ -63,12 +85,7 @@ fn read(source: impl Read, reading: &Reading, sink: &mut impl Sink) -> Result<Ve
         Format::Text => plain::read(text, tokenizer, sink).map(|()| Vec::new())?,
         Format::Jsonl => records::read_json(text, field, tokenizer, reading.invalid, sink)?,
         Format::Csv => records::read_csv(text, field, tokenizer, sink)?,
-    };
-    warnings.extend(
-        (replaced.get() > 0)
-            .then(|| format!("in {} places, bytes that do not decode were replaced with U+FFFD", replaced.get())),
-    );
-    Ok(warnings)
+    })
 }
 
 /// Streams a file into chunks of about `chunk_tokens` tokens, and gives the warnings about it.
@@ -93,7 +110,7 @@ pub fn ingest_within(
     let mut writer = ChunkWriter::new(chunk_tokens, reading.clone(), room, emit);
     let mut warnings = read(source, reading, &mut writer)?;
     if reading.arcs && !writer.has_arcs() {
-        warnings.push("no token of the file has a head, so it gives no dependency contexts".into());
+        warnings.push(NO_ARCS.into());
     }
     if writer.finish()? == 0 {
         return Err(Error::input("the file has no tokens"));

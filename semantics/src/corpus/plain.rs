@@ -10,7 +10,7 @@ use crate::text::Text;
 use crate::{Error, Result, limits};
 
 pub(super) fn read(mut text: Text, tokenizer: Tokenizer, sink: &mut impl Sink) -> Result<()> {
-    let (mut buffer, mut line, mut line_is_blank) = (String::new(), 1, true);
+    let (mut buffer, mut line, mut line_is_blank) = (String::new(), text.first_line, true);
     loop {
         let scanned = buffer.len();
         let more = text.append_to(&mut buffer).map_err(|fault| Error::at(line, fault))?;

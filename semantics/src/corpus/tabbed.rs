@@ -12,7 +12,7 @@ pub(super) trait LineParser {
 }
 
 pub(super) fn parse(mut text: Text, parser: &mut impl LineParser) -> Result<()> {
-    let (mut number, mut buffer) = (1, String::new());
+    let (mut number, mut buffer) = (text.first_line, String::new());
     loop {
         let searched = buffer.len();
         let more = text.append_to(&mut buffer).map_err(|fault| Error::at(number + line_ends(&buffer), fault))?;

@@ -28,6 +28,8 @@ pub(crate) struct ChunkWriter<F> {
     relations: Relations,
     has_arcs: bool,
     written: u64,
+    /// Whether the tokens so far are another writer's, and only lead in to this one's.
+    is_leading_in: bool,
     room: Room,
     /// The size of the distinct tokens at which it next asks for room.
     next_request: usize,
@@ -50,9 +52,19 @@ impl<F: FnMut(Chunk) -> Result<()>> ChunkWriter<F> {
             relations: Relations::default(),
             has_arcs: false,
             written: 0,
+            is_leading_in: false,
             room,
             next_request: BYTES_A_REQUEST,
         }
+    }
+
+    /// For a stretch from the middle of a file. `read` gives the tokens before it, which windows can reach.
+    pub fn lead_in(&mut self, read: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        self.is_leading_in = true;
+        read(self)?;
+        self.flush()?;
+        self.is_leading_in = false;
+        Ok(())
     }
 
     /// Gives the file's number of tokens.
@@ -136,6 +148,9 @@ impl<F: FnMut(Chunk) -> Result<()>> ChunkWriter<F> {
         (self.interner.bytes, self.next_request) = (0, BYTES_A_REQUEST);
         self.lead_in = self.entries.len();
         self.sentence_start = self.sentence_start.saturating_sub(next_start);
+        if self.is_leading_in {
+            return Ok(());
+        }
         self.written += own as u64;
         (self.emit)(Chunk { lexicon, tokens })
     }

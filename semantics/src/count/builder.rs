@@ -20,12 +20,18 @@ pub struct VocabularyBuilder {
     places: HashTable<u32>,
     hasher: RandomState,
     triples: HashMap<[u32; 3], u64>,
+    wants_triples: bool,
 }
 
 impl VocabularyBuilder {
     pub fn new(terms: Terms, max_tokens: Option<u64>) -> Self {
         let (list, places, hasher, triples) = Default::default();
-        Self { terms, max_tokens, tokens: 0, list, places, hasher, triples }
+        Self { terms, max_tokens, tokens: 0, list, places, hasher, triples, wants_triples: true }
+    }
+
+    #[doc(hidden)]
+    pub fn without_triples(self) -> Self {
+        Self { wants_triples: false, ..self }
     }
 
     /// `tokens` is called only for a chunk that is cut. After such a chunk, add no more.
@@ -54,7 +60,8 @@ impl VocabularyBuilder {
                 places[entry] = Some(place);
             }
         }
-        for triple in lexicon.triples.iter().filter(|triple| cut.is_none_or(|cut| triple.position < cut)) {
+        let triples = if self.wants_triples { &lexicon.triples[..] } else { &[] };
+        for triple in triples.iter().filter(|triple| cut.is_none_or(|cut| triple.position < cut)) {
             // A word that is joined into a collocation here may stand alone in another chunk.
             let place = |entry: u32| places[entry as usize].unwrap_or_else(|| self.place(lexicon, entry as usize));
             let terms = triple.verb_subject_object.map(place);

@@ -2,11 +2,12 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
+use super::Labels;
 use super::row_sums::{RowSums, pack};
-use crate::artifact::{mismatch, unreadable};
+use crate::artifact::{append, mismatch, unreadable};
 use crate::{Artifact, Result, limits};
 
-/// Co-occurrence counts over some [`Labels`](super::Labels). Each row is packed apart, so a reader unpacks only its own.
+/// Co-occurrence counts over some [`Labels`]. Each row is packed apart, so a reader unpacks only its own.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Counts {
     pub(super) rows: Vec<ByteBuf>,
@@ -52,6 +53,33 @@ impl Counts {
     /// The same as [`from_slices`](Self::from_slices).
     pub fn from_stripes(slices: Vec<Self>) -> Self {
         Self::from_slices(slices)
+    }
+
+    /// Runs of rows that take about equally long to add up. Where they end follows from the labels alone.
+    #[doc(hidden)]
+    pub fn partition(self, labels: &Labels, partitions: usize) -> Vec<Self> {
+        // A row's cells grow about as the root of its frequency. Whole numbers give the same runs on every machine.
+        let weights = labels.rows.frequencies.iter().map(|frequency| u128::from(frequency.isqrt()) + 1);
+        let (total, mut before) = (weights.clone().sum::<u128>(), 0);
+        let mut parts = vec![Self { rows: Vec::new() }; partitions.max(1)];
+        for (row, weight) in self.rows.into_iter().zip(weights) {
+            parts[(before * partitions as u128 / total) as usize].rows.push(row);
+            before += weight;
+        }
+        parts
+    }
+
+    #[doc(hidden)]
+    pub fn row_count(&self) -> usize {
+        self.rows.len()
+    }
+
+    /// Its share of the stored form of a whole matrix, which is those of its partitions end to end. The first has to
+    /// know the whole's number of rows.
+    #[doc(hidden)]
+    pub fn to_partition_bytes(&self, rows_of_whole: Option<usize>) -> Result<Vec<u8>> {
+        let header = rows_of_whole.map(|rows| append(Vec::new(), &("semsweep", Self::KIND, Self::FORMAT, rows)));
+        self.rows.iter().try_fold(header.transpose()?.unwrap_or_default(), append)
     }
 
     /// The counts of some parts of a corpus together.

@@ -1,5 +1,6 @@
 use std::cmp::Reverse;
 
+use foldhash::HashSet;
 use itertools::{EitherOrBoth, Itertools};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -7,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::term_list::{TermList, Triple};
 use super::{Terms, Vocabulary};
 use crate::artifact::mismatch;
-use crate::{Artifact, Result};
+use crate::{Artifact, Result, Tag, Word, normalise};
 
 /// The terms and triples of a part of a corpus. They are in alphabetical order, so parts add up in one pass.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -80,13 +81,52 @@ impl FrequencyList {
         Ok(Self { terms: self.terms, list, triples })
     }
 
+    #[doc(hidden)]
+    pub fn size(&self) -> usize {
+        self.list.len()
+    }
+
+    /// Deals the terms out by their words, and drops the triples. A word has the same partition in every list.
+    #[doc(hidden)]
+    pub fn partition(&self, partitions: usize) -> Vec<Self> {
+        let mut lists = vec![TermList::default(); partitions.max(1)];
+        for (term, frequency) in self.list.iter().filter(|(_, frequency)| *frequency > 0) {
+            // FNV-1a. The lists of other workers and releases must agree with it, so it never changes.
+            let hash =
+                term.0.bytes().fold(0x811c_9dc5u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));
+            lists[(hash >> 8) as usize % partitions.max(1)].push(term, frequency);
+        }
+        lists.into_iter().map(|list| Self { terms: self.terms, list, triples: Vec::new() }).collect()
+    }
+
+    /// Only these words, the `most_frequent` terms, and as many of the most frequent `contexts`. It drops the triples.
+    #[doc(hidden)]
+    pub fn select(&self, words: &[Word], most_frequent: usize, contexts: usize) -> Self {
+        let (list, wanted): (_, HashSet<String>) =
+            (&self.list, words.iter().map(|word| normalise(&word.text)).collect());
+        let mut is_kept = (0..list.len()).map(|place| wanted.contains(list.words.get(place))).collect_vec();
+        let may_be_context = (0..list.len()).filter(|&place| list.tags[place] != Some(Tag::X));
+        for (mut places, most) in [((0..list.len()).collect_vec(), most_frequent), (may_be_context.collect(), contexts)]
+        {
+            if most < places.len() {
+                places.select_nth_unstable_by_key(most, |&place| (Reverse(list.frequencies[place]), place));
+            }
+            places.into_iter().take(most).for_each(|place| is_kept[place] = true);
+        }
+        Self {
+            terms: self.terms,
+            list: list.select(is_kept.into_iter().positions(|is_kept| is_kept)),
+            triples: Vec::new(),
+        }
+    }
+
     /// Ranks the terms by their frequencies.
     pub fn into_vocabulary(self) -> Vocabulary {
         let present = self.list.frequencies.iter().zip(0..).filter(|(frequency, _)| **frequency > 0);
         let mut order = present.map(|(&frequency, place)| (Reverse(frequency), place)).collect_vec();
         order.sort_by_key(|&(frequency, _)| frequency);
         let (list, triples) = reordered(&self.list, self.triples, order.iter().map(|&(_, place)| place));
-        Vocabulary { terms: self.terms, list, triples }
+        Vocabulary { terms: self.terms, list, triples, tokens_left_out: 0 }
     }
 }
 

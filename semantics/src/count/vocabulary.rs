@@ -2,7 +2,8 @@ use serde::{Deserialize, Serialize};
 
 use super::Terms;
 use super::term_list::{TermList, Triple};
-use crate::Artifact;
+use crate::artifact::{append, parse};
+use crate::{Artifact, Result};
 
 /// A corpus's terms in the order of contexts, and its subject-verb-object triples.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -11,6 +12,9 @@ pub struct Vocabulary {
     pub(crate) list: TermList,
     /// In rising order.
     pub(crate) triples: Vec<Triple>,
+    /// Those of the terms that a partial vocabulary lacks.
+    #[serde(skip)]
+    pub(crate) tokens_left_out: u64,
 }
 
 impl Vocabulary {
@@ -24,7 +28,13 @@ impl Vocabulary {
     }
 
     pub fn tokens(&self) -> u64 {
-        self.list.frequencies.iter().sum()
+        self.tokens_left_out.saturating_add(self.list.frequencies.iter().sum())
+    }
+
+    /// As a part of the vocabulary of a corpus of so many tokens.
+    #[doc(hidden)]
+    pub fn within(self, tokens: u64) -> Self {
+        Self { tokens_left_out: tokens.saturating_sub(self.list.frequencies.iter().sum()), ..self }
     }
 }
 
@@ -33,5 +43,13 @@ impl Artifact for Vocabulary {
 
     fn is_consistent(&self) -> bool {
         self.list.is_consistent() && self.list.holds(&self.triples)
+    }
+
+    fn write_additions(&self, bytes: Vec<u8>) -> Result<Vec<u8>> {
+        if self.tokens_left_out == 0 { Ok(bytes) } else { append(bytes, &self.tokens_left_out) }
+    }
+
+    fn read_additions(&mut self, bytes: &[u8]) -> Result<()> {
+        parse(bytes).map(|tokens| self.tokens_left_out = tokens)
     }
 }

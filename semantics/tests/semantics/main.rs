@@ -19,6 +19,7 @@ mod dense;
 mod fasttext_files;
 mod formats;
 mod layouts;
+mod parts;
 mod preparation;
 mod scores;
 mod summaries;

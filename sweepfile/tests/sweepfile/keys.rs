@@ -49,7 +49,7 @@ fn keys(grid: &str) -> BTreeMap<String, BTreeSet<String>> {
     let (sweep, mut keys) = (load(grid), BTreeMap::<_, BTreeSet<_>>::new());
     keys.insert("space".into(), sweep.expansion.spaces.iter().map(|space| space.key.to_string()).collect());
     keys.insert("measure".into(), sweep.expansion.evaluations.iter().map(|measure| measure.key.to_string()).collect());
-    for (job, _) in plan(&sweep.manifest, &sweep.expansion, &[]).unwrap().jobs {
+    for (job, _) in plan(&sweep.manifest, &sweep.expansion, &[], 1).unwrap().jobs {
         let name = job.json().split('"').nth(1).unwrap().to_owned();
         keys.entry(name).or_default().insert(job.key.to_string());
     }
@@ -173,7 +173,7 @@ fn a_field_from_a_later_release_is_refused_wherever_it_stands() {
     let sweep = load(&format!(
         "{REDUCED}\n[[grid]]\n{TRAINED}\nstopwords = 'english'\n[[grid]]\n{GLOVE}\n[[grid]]\ncontext = ['window', 'dependency']\ndirection = 'left'"
     ));
-    for (job, _) in plan(&sweep.manifest, &sweep.expansion, &[]).unwrap().jobs {
+    for (job, _) in plan(&sweep.manifest, &sweep.expansion, &[], 1).unwrap().jobs {
         let json = job.json();
         assert!(catalogue().job(job.key, &json, "").unwrap().has_current_key());
         for (brace, _) in json.match_indices("{\"") {

@@ -44,7 +44,7 @@ fn a_parameter_multiplies_only_the_models_that_it_applies_to() {
 fn blocks_are_a_union() {
     let sweep = load("window = [1, 2]\n[[grid]]\nwindow = [2, 3]\nsimilarity = ['cos', 'correlation']");
     assert_eq!(sweep.expansion.scores(), 2 * (1 + 2 + 2));
-    let plan = plan(&sweep.manifest, &sweep.expansion, &[]).unwrap();
+    let plan = plan(&sweep.manifest, &sweep.expansion, &[], 1).unwrap();
     assert_eq!(plan.jobs.iter().map(|(_, scores)| scores).sum::<u64>(), 10);
 }
 
@@ -65,7 +65,7 @@ fn spellings_and_defaults_do_not_change_keys() {
 #[test]
 fn keys_are_pinned() {
     let sweep = load("");
-    let jobs = plan(&sweep.manifest, &sweep.expansion, &[]).unwrap().jobs;
+    let jobs = plan(&sweep.manifest, &sweep.expansion, &[], 1).unwrap().jobs;
     let keys = [sweep.expansion.spaces[0].key.to_string(), sweep.expansion.evaluations[1].key.to_string()];
     let keys = keys
         .into_iter()

@@ -55,6 +55,7 @@ pub(super) enum Value {
 /// Most cells repeat the one above, so they are held as runs.
 pub(super) struct Column {
     pub name: String,
+    /// Each with the row at which it starts.
     pub runs: Vec<(Value, usize)>,
     pub spellings: String,
     found: Option<Type>,
@@ -69,15 +70,15 @@ impl Column {
         self.found.unwrap_or(Type::Number)
     }
 
-    pub fn push(&mut self, cell: &Cell) {
-        if let Some((last, length)) = self.runs.last_mut() {
-            let is_same = match (&*last, cell) {
+    /// The cell stands from this row on.
+    pub fn set(&mut self, row: usize, cell: &Cell) {
+        if let Some((last, _)) = self.runs.last() {
+            let is_same = match (last, cell) {
                 (Value::Missing, Cell::Empty) => true,
                 (Value::Spelt(range), Cell::Text(text) | Cell::Bare(text)) => self.spellings[range.clone()] == **text,
                 _ => false,
             };
             if is_same {
-                *length += 1;
                 return;
             }
         }
@@ -88,7 +89,7 @@ impl Column {
             Cell::Bare(text) => (self.spell(text), Some(Type::of_bare(text))),
         };
         self.found = self.found.into_iter().chain(kind).reduce(Type::with);
-        self.runs.push((value, 1));
+        self.runs.push((value, row));
     }
 
     fn spell(&mut self, text: &str) -> Value {
@@ -101,7 +102,7 @@ impl Column {
 fn a_column_gets_the_narrowest_type_that_loses_nothing() {
     let kind = |name: &str, cells: &[Cell]| {
         let mut column = Column::new(name.into());
-        cells.iter().for_each(|cell| column.push(cell));
+        cells.iter().enumerate().for_each(|(row, cell)| column.set(row, cell));
         column.kind()
     };
     assert_eq!(kind("items", &[Cell::Empty, 3u64.into()]), Type::Whole);

@@ -24,24 +24,32 @@ const BATCH_ROWS: usize = 4096;
 pub(super) struct Parquet<W> {
     out: W,
     columns: Vec<Column>,
+    rows: usize,
 }
 
 impl<W> Parquet<W> {
     pub fn new(out: W, columns: Vec<String>) -> Self {
-        Self { out, columns: columns.into_iter().map(Column::new).collect() }
+        Self { out, columns: columns.into_iter().map(Column::new).collect(), rows: 0 }
     }
 }
 
 impl<W: Write> Renderer for Parquet<W> {
     fn row(&mut self, cells: &[Cell]) -> io::Result<()> {
         for (place, column) in self.columns.iter_mut().enumerate() {
-            column.push(cells.get(place).unwrap_or(&Cell::Empty));
+            column.set(self.rows, cells.get(place).unwrap_or(&Cell::Empty));
         }
+        self.rows += 1;
+        Ok(())
+    }
+
+    fn similar_row(&mut self, cells: &[Cell], changed: &[usize]) -> io::Result<()> {
+        changed.iter().for_each(|&place| self.columns[place].set(self.rows, &cells[place]));
+        self.rows += 1;
         Ok(())
     }
 
     fn finish(mut self: Box<Self>) -> io::Result<()> {
-        self.out.write_all(&file(self.columns).map_err(io::Error::other)?)?;
+        self.out.write_all(&file(self.columns, self.rows).map_err(io::Error::other)?)?;
         self.out.flush()
     }
 }
@@ -57,13 +65,13 @@ fn field(column: &Column) -> Result<Arc<Field>> {
     field.with_logical_type(logical).with_repetition(Repetition::OPTIONAL).build().map(Arc::new)
 }
 
-fn file(columns: Vec<Column>) -> Result<Vec<u8>> {
+fn file(columns: Vec<Column>, rows: usize) -> Result<Vec<u8>> {
     let schema = Field::group_type_builder("table").with_fields(columns.iter().map(field).collect::<Result<_>>()?);
     let properties = WriterProperties::builder().set_compression(Compression::SNAPPY);
     let properties = Arc::new(properties.set_statistics_enabled(EnabledStatistics::None).build());
     let mut file = SerializedFileWriter::new(Vec::new(), Arc::new(schema.build()?), properties.clone())?;
     let described = columns.into_par_iter().zip(file.schema_descr().columns()).with_max_len(1);
-    let chunks = described.map(|(column, description)| chunk(column, description.clone(), properties.clone()));
+    let chunks = described.map(|(column, description)| chunk(column, rows, description.clone(), properties.clone()));
     let chunks: Vec<_> = chunks.collect::<Result<_>>()?;
     let mut group = file.next_row_group()?;
     for (bytes, about) in chunks {
@@ -75,6 +83,7 @@ fn file(columns: Vec<Column>) -> Result<Vec<u8>> {
 
 fn chunk(
     column: Column,
+    rows: usize,
     description: ColumnDescPtr,
     properties: Arc<WriterProperties>,
 ) -> Result<(Bytes, ColumnCloseResult)> {
@@ -84,15 +93,15 @@ fn chunk(
         _ => None,
     };
     let about = match get_column_writer(description, properties, Box::new(SerializedPageWriter::new(&mut bytes))) {
-        ColumnWriter::BoolColumnWriter(writer) => write(writer, &runs, |value| spelling(value)?.parse().ok()),
-        ColumnWriter::Int64ColumnWriter(writer) => write(writer, &runs, |value| spelling(value)?.parse().ok()),
-        ColumnWriter::DoubleColumnWriter(writer) => write(writer, &runs, |value| match value {
+        ColumnWriter::BoolColumnWriter(writer) => write(writer, &runs, rows, |value| spelling(value)?.parse().ok()),
+        ColumnWriter::Int64ColumnWriter(writer) => write(writer, &runs, rows, |value| spelling(value)?.parse().ok()),
+        ColumnWriter::DoubleColumnWriter(writer) => write(writer, &runs, rows, |value| match value {
             Value::Number(number) => Some(*number),
             _ => spelling(value)?.parse().ok(),
         }),
         ColumnWriter::ByteArrayColumnWriter(writer) => {
             let all = Bytes::copy_from_slice(spellings.as_bytes());
-            write(writer, &runs, |value| match value {
+            write(writer, &runs, rows, |value| match value {
                 Value::Missing => None,
                 Value::Number(number) => Some(ByteArray::from(number.to_string().into_bytes())),
                 Value::Spelt(range) => Some(all.slice(range.clone()).into()),
@@ -107,11 +116,13 @@ fn chunk(
 fn write<T: DataType>(
     mut writer: ColumnWriterImpl<T>,
     runs: &[(Value, usize)],
+    rows: usize,
     typed: impl Fn(&Value) -> Option<T::T>,
 ) -> Result<ColumnCloseResult> {
     let (mut values, mut are_there) = (Vec::new(), Vec::new());
-    for (value, length) in runs {
-        let (value, mut left) = (typed(value), *length);
+    let ends = runs.iter().skip(1).map(|&(_, start)| start).chain([rows]);
+    for ((value, start), end) in runs.iter().zip(ends) {
+        let (value, mut left) = (typed(value), end - start);
         while left > 0 {
             let taken = left.min(BATCH_ROWS - are_there.len());
             left -= taken;
@@ -120,7 +131,12 @@ fn write<T: DataType>(
                 values.resize(values.len() + taken, value.clone());
             }
             if are_there.len() == BATCH_ROWS {
-                writer.write_batch(&values, Some(&are_there), None)?;
+                // A batch that one run fills is not filled again for the rest of that run.
+                let repeats = if taken == BATCH_ROWS { left / BATCH_ROWS } else { 0 };
+                for _ in 0..=repeats {
+                    writer.write_batch(&values, Some(&are_there), None)?;
+                }
+                left -= repeats * BATCH_ROWS;
                 values.clear();
                 are_there.clear();
             }

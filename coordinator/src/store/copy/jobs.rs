@@ -61,7 +61,7 @@ async fn adopt_output(sql: &mut Sql<'_>, id: JobId, job: &Job, done: &Done) -> R
     }
     // Its last checkpoint's files are left to `gc`.
     advance::replace_checkpoint(sql, id, None).await?;
-    graph::record_output(sql, id, done.output.as_ref().unwrap_or(&Output::nothing())).await
+    graph::record_outputs(sql, &[(id, job.stage().gives, done.output.clone().unwrap_or_else(Output::nothing))]).await
 }
 
 /// False if it was done already.

@@ -1,0 +1,77 @@
+//! The revisions that have ready jobs, and where the first of each is.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use crate::Result;
+use crate::db::{JobId, RevisionId, Sql};
+
+/// News of work that another coordinator adds may be a moment late, so a bookmark is soon made anew.
+const BOOKMARK_AGE: Duration = Duration::from_millis(200);
+
+#[derive(Clone, Debug)]
+pub(super) struct Queue {
+    pub id: RevisionId,
+    pub owner: String,
+    pub priority: i32,
+    pub running: u64,
+    pub owners_running: u64,
+    /// The turn and the id of its first ready job.
+    pub front: (u32, JobId),
+}
+
+// `BETWEEN` in place of `=` keeps Postgres on the index of ready jobs. It would walk past every done job otherwise.
+const QUEUES: &str = "SELECT r.id, w.owner, r.priority, j.turn, j.id FROM revisions r JOIN sweeps w ON w.id = r.sweep_id
+    JOIN jobs j ON j.id = (SELECT id FROM jobs WHERE state = 'ready' AND sponsor BETWEEN r.id AND r.id ORDER BY sponsor, turn, id LIMIT 1)
+    WHERE r.state = 'active' ORDER BY r.id";
+
+const RUNNING: &str = "SELECT sponsor, owner, jobs
+    FROM (SELECT sponsor, COUNT(*) AS jobs FROM jobs WHERE state = 'running' GROUP BY sponsor) counted
+    JOIN revisions r ON r.id = sponsor JOIN sweeps w ON w.id = r.sweep_id";
+
+/// The queues as they last were, with the epoch and the time of that.
+///
+/// Until a vacuum, Postgres's index keeps an entry for each job that was ever ready, and finding a queue's front walks
+/// past them all. A claim that starts at a known front does not.
+#[derive(Default)]
+pub(super) struct Bookmark(Mutex<Option<(u64, Instant, Vec<Queue>)>>);
+
+impl Bookmark {
+    fn lock(&self) -> MutexGuard<'_, Option<(u64, Instant, Vec<Queue>)>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// `None` if any job may have become ready since.
+    pub fn get(&self, epoch: u64) -> Option<Vec<Queue>> {
+        self.lock()
+            .clone()
+            .filter(|(seen, made, _)| *seen == epoch && made.elapsed() < BOOKMARK_AGE)
+            .map(|(.., queues)| queues)
+    }
+
+    pub async fn make(&self, sql: &mut Sql<'_>, epoch: u64) -> Result<Vec<Queue>> {
+        let (made, rows) = (Instant::now(), sql.rows(QUEUES, []).await?);
+        let queue = |(id, owner, priority, turn, job)| Queue {
+            id,
+            owner,
+            priority,
+            running: 0,
+            owners_running: 0,
+            front: (turn, job),
+        };
+        let queues: Vec<Queue> = rows.into_iter().map(queue).collect();
+        *self.lock() = Some((epoch, made, queues.clone()));
+        Ok(queues)
+    }
+}
+
+/// Those numbers only decide between queues.
+pub(super) async fn count_running(sql: &mut Sql<'_>, queues: &mut [Queue]) -> Result<()> {
+    let running: Vec<(RevisionId, String, u64)> =
+        if queues.len() > 1 { sql.rows(RUNNING, []).await? } else { Vec::new() };
+    for queue in queues {
+        queue.running = running.iter().filter(|row| row.0 == queue.id).map(|row| row.2).sum();
+        queue.owners_running = running.iter().filter(|row| row.1 == queue.owner).map(|row| row.2).sum();
+    }
+    Ok(())
+}

@@ -1,0 +1,139 @@
+//! Moving pieces to and from a bucket by presigned URLs. Whatever fails here is left for the coordinator to move.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::time::{Duration, Instant};
+
+use bytes::Bytes;
+use futures::StreamExt;
+
+use crate::{Client, ConfirmRequest, LocateRequest, is_transient};
+
+/// In one call.
+pub const MOST_LOCATED: usize = 1024;
+const WRITTEN_AT_ONCE: usize = 16;
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
+/// A transfer that takes longer than this is given up.
+const TRANSFER_TIMEOUT: Duration = Duration::from_secs(300);
+/// How long the coordinator moves everything, once it has no bucket or that cannot be reached from here.
+const PAUSE: Duration = Duration::from_secs(300);
+/// A job that is stopped leaves its URLs unused.
+const MOST_KEPT: usize = 16 * MOST_LOCATED;
+
+#[derive(Default)]
+pub struct Transfers {
+    http: OnceLock<Option<reqwest::Client>>,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    /// For reading, by hash.
+    urls: HashMap<String, String>,
+    paused_until: Option<Instant>,
+}
+
+impl Transfers {
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn pause(&self) {
+        *self.state() = State { urls: HashMap::new(), paused_until: Some(Instant::now() + PAUSE) };
+    }
+
+    fn http(&self) -> Option<&reqwest::Client> {
+        let new = || reqwest::Client::builder().connect_timeout(CONNECT_TIMEOUT).timeout(TRANSFER_TIMEOUT).build().ok();
+        self.http.get_or_init(new).as_ref()
+    }
+
+    async fn locate(
+        &self,
+        client: &Client,
+        hashes: Vec<String>,
+        for_writing: bool,
+    ) -> Option<BTreeMap<String, String>> {
+        if self.state().paused_until.is_some_and(|end| Instant::now() < end) {
+            return None;
+        }
+        let request = LocateRequest { hashes, for_writing };
+        match client.call_once(None, |link| async move { link.artifacts().locate(request).await }).await {
+            Ok(reply) if reply.get_ref().is_direct => return Some(reply.into_inner().urls),
+            // The job may have been taken back.
+            Err(status) if is_transient(&status) || status.code() == tonic::Code::PermissionDenied => {}
+            _ => self.pause(),
+        }
+        None
+    }
+
+    /// A URL holds its signature, so no message shows it.
+    fn give_up(&self, error: reqwest::Error) {
+        if error.is_connect() || error.is_timeout() {
+            tracing::warn!(
+                "the bucket cannot be reached from here, so the coordinator moves the bytes: {}",
+                error.without_url()
+            );
+            self.pause();
+        } else {
+            tracing::debug!("a direct transfer failed: {}", error.without_url());
+        }
+    }
+
+    /// Asks in one call for the URLs of pieces that will soon be read.
+    pub async fn prepare(&self, client: &Client, hashes: Vec<String>) {
+        let urls = self.locate(client, hashes, false).await.unwrap_or_default();
+        let mut state = self.state();
+        if state.urls.len() > MOST_KEPT {
+            state.urls.clear();
+        }
+        state.urls.extend(urls);
+    }
+
+    /// The caller checks the bytes against their hash.
+    pub async fn get(&self, client: &Client, hash: String, size: usize) -> Option<Vec<u8>> {
+        let prepared = self.state().urls.remove(&hash);
+        if let Some(url) = prepared
+            && let Some(data) = self.fetch(url, size).await
+        {
+            return Some(data);
+        }
+        // One that was prepared may have expired.
+        self.fetch(self.locate(client, vec![hash], false).await?.into_values().next()?, size).await
+    }
+
+    async fn fetch(&self, url: String, size: usize) -> Option<Vec<u8>> {
+        let request = self.http()?.get(url);
+        let fetch = async {
+            let (mut response, mut data) = (request.send().await?.error_for_status()?, Vec::with_capacity(size));
+            while data.len() <= size
+                && let Some(bytes) = response.chunk().await?
+            {
+                data.extend_from_slice(&bytes);
+            }
+            Ok(data)
+        };
+        fetch.await.map_err(|error| self.give_up(error)).ok()
+    }
+
+    /// Takes at most [`MOST_LOCATED`] pieces with their hashes, and leaves those that it has not stored.
+    pub async fn put(&self, client: &Client, pieces: &mut Vec<(String, Bytes)>) {
+        let hashes = pieces.iter().map(|(hash, _)| hash.clone()).collect();
+        let Some(mut urls) = self.locate(client, hashes, true).await else { return };
+        let Some(http) = self.http() else { return };
+        let requests: Vec<_> =
+            pieces.iter().filter_map(|(hash, data)| Some(http.put(urls.remove(hash)?).body(data.clone()))).collect();
+        let send = async |request: reqwest::RequestBuilder| {
+            drop(
+                request.send().await.and_then(reqwest::Response::error_for_status).map_err(|error| self.give_up(error)),
+            );
+        };
+        let sent: Vec<_> = requests.into_iter().map(send).collect();
+        futures::stream::iter(sent).buffer_unordered(WRITTEN_AT_ONCE).count().await;
+        let request =
+            ConfirmRequest { sizes: pieces.iter().map(|(hash, data)| (hash.clone(), data.len() as u32)).collect() };
+        if let Ok(absent) = client.call_once(None, |link| async move { link.artifacts().confirm(request).await }).await
+        {
+            pieces.retain(|(hash, _)| absent.get_ref().hashes.contains(hash));
+        }
+    }
+}
