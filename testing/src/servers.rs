@@ -9,8 +9,13 @@ use crate::waiting::until;
 
 /// From below the range that the system gives to outgoing connections, so it stays free while its server restarts.
 pub fn free_port() -> u16 {
+    // A server takes a while to listen, so a port that was given out may look free.
+    static GIVEN: std::sync::Mutex<Vec<u16>> = std::sync::Mutex::new(Vec::new());
     until("a port is free", || {
-        Some(rand::random_range(10_000..30_000)).filter(|&port| TcpListener::bind(("127.0.0.1", port)).is_ok())
+        let (port, mut given) = (rand::random_range(10_000..30_000), GIVEN.lock().unwrap());
+        let is_free = !given.contains(&port) && TcpListener::bind(("127.0.0.1", port)).is_ok();
+        given.push(port);
+        is_free.then_some(port)
     })
 }
 

@@ -8,7 +8,7 @@ use crate::lab::*;
 const LARGE: &str = "SEMSWEEP_DRILL_LARGE=1";
 
 fn of_kind(lab: &Lab, kind: &str) -> i64 {
-    lab.count(&format!("SELECT COUNT(*) FROM job_texts WHERE task LIKE '{{\"{kind}\":%'"))
+    lab.count(&format!("SELECT COUNT(*) FROM job_texts WHERE COALESCE(task, work) LIKE '{{\"{kind}\":%'"))
 }
 
 fn with_one_file(lab: Lab) -> Lab {
@@ -62,7 +62,7 @@ fn a_fault_far_into_a_file_names_its_line() {
     let mut lines: Vec<String> = lab.read("one.conllu").lines().map(String::from).collect();
     lines[20_000] = "broken".into();
     lab.write("one.conllu", lines.join("\n"));
-    has(&lab.fails(&format!("{LARGE} run s.toml")), &["one.conllu:20001: "]);
+    has(&lab.fails(&format!("{LARGE} run s.toml")), &["one.conllu, line 20001: "]);
 }
 
 #[test]
@@ -85,8 +85,10 @@ fn workers_start_on_the_first_files_and_the_rest_waits_for_another_submit() {
     has(&lab.ok(&again), &["The best models"]);
 }
 
-fn metric(address: &str, name: &str) -> u64 {
-    let text = http("get", &format!("http://{address}/metrics"), &[], "").2;
+fn metric(address: &str, token: &str, name: &str) -> u64 {
+    let bearer = format!("Bearer {token}");
+    let headers = [("authorization", bearer.as_str())];
+    let text = http("get", &format!("http://{address}/metrics"), &headers[..usize::from(!token.is_empty())], "").2;
     text.lines()
         .find(|line| line.starts_with("semsweep_") && line.contains(name))
         .unwrap()
@@ -108,7 +110,7 @@ fn a_worker_reads_a_folder_that_it_shares() {
     lab.ok("submit s.toml");
     let _worker = lab.worker(&coordinator.address, "", "--artifacts semsweep.db.artifacts");
     lab.ends_undisturbed();
-    assert_eq!(metric(&metrics, "artifact_sent_bytes"), 0);
+    assert_eq!(metric(&metrics, "", "artifact_sent_bytes"), 0);
 }
 
 /// The bytes that the coordinator has moved, and those that others have stored in the bucket.
@@ -122,8 +124,8 @@ fn in_bucket(drill: &str, flags: &str, of_worker: &str) -> [u64; 2] {
     lab.ok(&format!("submit s.toml --wait --token {member} --coordinator {}", coordinator.address));
     assert_eq!(lab.results("s"), *UNDISTURBED);
     [
-        metric(&metrics, "artifact_sent_bytes") + metric(&metrics, "artifact_received_bytes"),
-        metric(&metrics, "artifact_direct_bytes"),
+        metric(&metrics, &member, "artifact_sent_bytes") + metric(&metrics, &member, "artifact_received_bytes"),
+        metric(&metrics, &member, "artifact_direct_bytes"),
     ]
 }
 

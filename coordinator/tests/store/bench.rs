@@ -225,6 +225,9 @@ impl Bench {
                 "vocabulary",
                 &StoredVocabulary { blob: self.put(&job.work).await, extents, terms: 9, tokens: 40, is_partial: false },
             )
+        } else if let Some(work) = serde_json::from_str::<serde_json::Value>(&job.work).unwrap().get("scatter counts") {
+            let partitions = vec![self.put(&job.work).await; work["partitions"].as_u64().unwrap() as usize];
+            Output::new("partitions", &serde_json::json!({ "partitions": partitions, "rows": 9 }))
         } else if job.stage == "ingest" {
             let blob = self.put(&job.work).await;
             Output::new("chunks", &[StoredChunk { lexicon: blob.clone(), tokens: blob, length: 40, segments: None }])

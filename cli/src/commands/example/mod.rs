@@ -12,7 +12,7 @@ const DOWNLOAD: &str = "-m pip download --quiet --disable-pip-version-check --no
 
 /// Write a first sweep file, and fetch its corpus and datasets. It needs Python with pip, as they come from PyPI
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  semsweep example\n  semsweep run quickstart/quickstart.toml")]
+#[command(after_help = "Example:\n  semsweep example quickstart\n  semsweep run quickstart/quickstart.toml")]
 pub struct Example {
     /// Where they go. Files that are there already are left alone
     #[arg(value_name = "FOLDER", default_value = "quickstart")]
