@@ -1,4 +1,4 @@
-"""From a wheel to the quickstart's first scores, and a million scores into a DataFrame beside pandas reading a CSV file.
+"""From a wheel to the quickstart's first scores, and a million scores into a DataFrame beside pandas's read_csv.
 
 bench/run package WHEEL
 """

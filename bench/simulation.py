@@ -50,8 +50,8 @@ def milliseconds(sizes: list[int], calls: int) -> int:
 
 
 def record(study: Path) -> tuple[float, float]:
-    """Gives one worker's seconds, and those along the longest chain of jobs. A worker stores while its next job runs."""
-    scores = "(SELECT COUNT(*) FROM job_spaces s WHERE s.job_id = id) * (SELECT COUNT(*) FROM job_measures m WHERE m.job_id = id)"
+    """Gives one worker's seconds, and those of the longest chain of jobs. A worker stores while its next job runs."""
+    scores = " * ".join(f"(SELECT COUNT(*) FROM job_{what} WHERE job_id = id)" for what in ("spaces", "measures"))
     jobs = query(study, f"SELECT id, work, milliseconds, output, {scores} FROM jobs JOIN job_texts ON job_id = id")
     recording: list[Any] = []
     own, moved = dict.fromkeys((job[0] for job in jobs), 0), 0
@@ -67,9 +67,8 @@ def record(study: Path) -> tuple[float, float]:
     ends, edges = dict(own), query(study, "SELECT job_id, input_id FROM job_inputs")
     while later := [(job, ends[source] + own[job]) for job, source in edges if ends[source] + own[job] > ends[job]]:
         ends.update(sorted(later))
-    print(
-        f"simulated: {len(recording)} jobs compute for {sum(job[2] for job in jobs) / 1000:.0f} s and move {moved / 1e9:.0f} GB"
-    )
+    computing = sum(job[2] for job in jobs) / 1000
+    print(f"simulated: {len(recording)} jobs compute for {computing:.0f} s and move {moved / 1e9:.0f} GB")
     return sum(job[1] for job in recording) / 1000, max(ends.values()) / 1000
 
 

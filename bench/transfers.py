@@ -36,9 +36,8 @@ def one_file(semsweep: Path, study: Path) -> bool:
     for _ in range(ROUNDS):
         for name, pattern in files.items():
             with folder() as store:
-                (store / "s.toml").write_text(
-                    f"corpora.c.files = '{study / pattern}'\ndatasets.men = '{SHARED}/datasets/MEN_dataset_lemma_form_full'"
-                )
+                men = SHARED / "datasets/MEN_dataset_lemma_form_full"
+                (store / "s.toml").write_text(f"corpora.c.files = '{study / pattern}'\ndatasets.men = '{men}'")
                 costs[name].append(measure(semsweep, "run", "s.toml", "--threads", 2, cwd=store))
                 scores.add(output(semsweep, "results", "s", "--format", "csv", cwd=store))
     assert len(scores) == 1, "the scores must be the same"

@@ -146,6 +146,11 @@ impl Scores {
         Ok(())
     }
 
+    #[doc(hidden)]
+    pub fn retain_rows(&mut self, keep: &dyn Fn(RowId) -> bool) {
+        self.rows.iter_mut().for_each(|rows| rows.retain(|row| keep(row.id)));
+    }
+
     /// Gives some rows another score.
     #[doc(hidden)]
     pub fn rescore(&mut self, new: &dyn Fn(RowId) -> Option<Option<f64>>) {

@@ -15,7 +15,6 @@ mod printing;
 mod progress;
 mod reading;
 mod session;
-mod shell;
 mod submission;
 
 use std::process::ExitCode;

@@ -4,8 +4,7 @@ use std::io::{self, IsTerminal, Write};
 use std::str::FromStr;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use semsweep_analysis::Spread;
-use semsweep_client::output::{Cell, Format, Table, printable};
+use semsweep_client::output::{Format, Table, printable};
 use strum::VariantNames;
 
 /// For `--format`.
@@ -34,13 +33,6 @@ pub fn out() -> Box<dyn Write> {
 }
 
 /// The columns that stand beside a mean over replicates.
-pub const SPREAD: [&str; 4] = ["n", "sd", "low", "high"];
-
-pub fn spread_cells(spread: Option<Spread>) -> [Cell<'static>; 4] {
-    let (low, high) = spread.and_then(Spread::interval).unzip();
-    [spread.map(|spread| spread.n as u64).into(), spread.and_then(|spread| spread.sd).into(), low.into(), high.into()]
-}
-
 /// Shows lines that are meant for programs on a terminal. A file or a pipe gets them as they are.
 #[derive(Default)]
 struct Screen {

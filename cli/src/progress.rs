@@ -7,6 +7,7 @@ use anyhow::Result;
 use itertools::Itertools;
 use semsweep_client::follow;
 use semsweep_client::output::printable;
+use semsweep_client::time::TimeLeft;
 use semsweep_proto::progress::State;
 use semsweep_proto::{Progress, Revision, StageProgress, WorkerStatus};
 
@@ -21,8 +22,8 @@ pub async fn follow(
     revision: &Revision,
     gives_up: impl Fn(&Progress, &[WorkerStatus]) -> bool,
 ) -> Result<Progress> {
-    let bar = logging::bar("{elapsed:>4} {bar:30} {pos}/{len} jobs, about {eta} left  {wide_msg}");
-    let (mut logged, mut last_line, mut is_first) = (Instant::now(), String::new(), true);
+    let bar = logging::bar("{elapsed:>4} {bar:30} {pos}/{len} jobs  {wide_msg}");
+    let (mut logged, mut last_line) = (Instant::now(), String::new());
     let show = |progress: &Progress, workers: &[WorkerStatus]| {
         if gives_up(progress, workers) {
             return ControlFlow::Break(());
@@ -42,12 +43,12 @@ pub async fn follow(
         );
         bar.set_length(sum(StageProgress::jobs));
         bar.set_position(sum(|stage| stage.done + stage.failed + stage.blocked));
-        if std::mem::take(&mut is_first) {
-            // What an earlier run did says nothing about this one's pace.
-            bar.reset_eta();
-        }
+        let left = match TimeLeft::of(progress) {
+            TimeLeft::Unknown => "time left not known".into(),
+            known => format!("{known} left"),
+        };
         logging::report("jobs", bar.position(), sum(StageProgress::jobs), &line);
-        bar.set_message(printable(&line).into_owned());
+        bar.set_message(format!("{left}; {}", printable(&line)));
         if logged.elapsed() >= LOG_INTERVAL && line != last_line {
             tracing::info!("{} of {} jobs, {line}", bar.position(), sum(StageProgress::jobs));
             (logged, last_line) = (Instant::now(), line);

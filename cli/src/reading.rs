@@ -4,7 +4,6 @@ use anyhow::Result;
 use itertools::Itertools;
 use semsweep_analysis::{Ranking, RowId};
 use semsweep_client::families::Groups;
-use semsweep_client::filter::FAMILY;
 use semsweep_client::items::Items;
 use semsweep_client::picks::{self, FOLDS};
 use semsweep_client::{Meter, Study, warnings};
@@ -124,8 +123,7 @@ impl Grouping {
     }
 
     pub fn groups_or_families(&self, study: &Study) -> Result<Groups> {
-        let family = (study.is_family(FAMILY) || study.scores.key(FAMILY).is_ok()).then(|| FAMILY.into());
-        study.groups(self.by.as_deref().unwrap_or(family.as_slice()))
+        self.by.as_ref().map_or_else(|| study.family_groups(), |names| study.groups(names))
     }
 
     /// cv needs the `items`.

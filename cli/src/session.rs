@@ -6,12 +6,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
+use semsweep_client::shell;
 use semsweep_client::variable;
 use semsweep_coordinator::{Access, InProcess, Location, Options, Store, serve_in_process};
 use semsweep_grid::Grid;
 use semsweep_proto::{Client, Patience};
-
-use crate::shell;
 
 const DEFAULT_DATABASE: &str = "semsweep.db";
 /// Long enough for a coordinator to restart, and short enough that a wrong address is soon reported.

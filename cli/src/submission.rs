@@ -5,12 +5,13 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use anyhow::Result;
 use bytesize::ByteSize;
+use semsweep_client::shell;
 use semsweep_client::{Meter, submission};
 use semsweep_jobs::blob::PIECE_BYTES;
 use semsweep_proto::{Client, Revision, SubmitReply};
 use semsweep_sweepfile::Sweep;
 
-use crate::{logging, shell};
+use crate::logging;
 
 #[derive(clap::Args, Default)]
 pub struct Terms {

@@ -1,15 +1,20 @@
 //! The numbers of the figure that a user chooses: a target's score against one key, by colour and facet.
 
+use std::io;
+
 use anyhow::{Result, ensure};
 use indexmap::IndexMap;
 use itertools::Itertools;
 use semsweep_analysis::{Entry, Key, Ranking, Spread};
 use semsweep_grid::parameter::{CORPUS, DIMENSIONALITY, MAX_TOKENS, SVD};
 use semsweep_grid::parameter_named;
-use semsweep_proto::CorpusSize;
+use semsweep_proto::{Client, CorpusSize};
 
 use crate::Study;
 use crate::filter::FAMILY;
+use crate::output::{Cell, Format, SPREAD, Table, spread_cells};
+use crate::paper::highest;
+use crate::revisions::provenance;
 
 /// More cannot be told apart in a column of a paper.
 const MOST_VALUES: usize = 12;
@@ -23,10 +28,21 @@ pub struct Question<'a> {
     pub shows_best: bool,
 }
 
+impl Question<'_> {
+    /// Keeps the keys that the figure shows from being averaged over. Gives the corpora's sizes, if it needs them.
+    pub async fn prepare(&self, client: &Client, study: &mut Study) -> Result<Vec<CorpusSize>> {
+        let shown = [Some(self.x), self.colour, self.facet];
+        study.over.retain(|&key| !shown.contains(&Some(study.scores.name(key))));
+        Ok(provenance(client, &study.revision.to_string(), shown.contains(&Some(MAX_TOKENS.name))).await?.sizes)
+    }
+}
+
 pub struct Point {
     /// Its values of the facet, the colour and x. One is empty where its key does not apply.
     pub values: [String; 3],
     pub spread: Spread,
+    /// The id of its model, if it stands for one.
+    pub model: Option<String>,
 }
 
 pub struct Chart {
@@ -37,7 +53,8 @@ pub struct Chart {
     pub values: [Vec<String>; 3],
     pub points: Vec<Point>,
     /// The most models that one point stands for.
-    pub most_models: usize,
+    most_models: usize,
+    shows_best: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -156,9 +173,14 @@ impl Chart {
         let most_models = groups.values().map(Vec::len).max().unwrap_or(0);
         let point = |(values, mut entries): ([String; 3], Vec<&Entry>)| {
             if shows_best {
-                entries = entries.into_iter().rev().max_by(|a, b| a.score.total_cmp(&b.score)).into_iter().collect();
+                entries = highest(&entries).into_iter().collect();
             }
-            Point { values, spread: Spread::of(&entries.into_iter().flat_map(Entry::scores).copied().collect_vec()) }
+            let model = entries.iter().exactly_one().ok().map(|entry| study.id(&entry.model));
+            Point {
+                values,
+                model,
+                spread: Spread::of(&entries.into_iter().flat_map(Entry::scores).copied().collect_vec()),
+            }
         };
         let places: [foldhash::HashMap<&String, usize>; 3] =
             values.each_ref().map(|values| values.iter().zip(0..).collect());
@@ -173,6 +195,27 @@ impl Chart {
             values,
             points,
             most_models,
+            shows_best,
         })
+    }
+
+    /// What a point means, if it stands for several models.
+    pub fn note(&self) -> Option<String> {
+        let (what, bars) = if self.shows_best { ("best", "over its replicates") } else { ("mean", "of that mean") };
+        let most = self.most_models;
+        (most > 1)
+            .then(|| format!("A point is the {what} of up to {most} models, and its bar the 95% interval {bars}."))
+    }
+
+    pub fn write_csv(&self, out: &mut dyn io::Write) -> io::Result<()> {
+        let sides = || (0..3).filter(|&side| !self.titles[side].is_empty());
+        let columns = sides().map(|side| self.titles[side].as_str()).chain(["score"]).chain(SPREAD);
+        let mut table = Table::to(out, Format::Csv, columns)?;
+        for point in &self.points {
+            let values = sides().map(|side| Cell::parameter(&self.titles[side], &point.values[side]));
+            table
+                .row(&values.chain([point.spread.mean.into()]).chain(spread_cells(Some(point.spread))).collect_vec())?;
+        }
+        table.finish()
     }
 }

@@ -167,12 +167,16 @@ impl Verdict {
         ]
     }
 
-    pub fn reference_is_better(self) -> bool {
-        let is_ahead = match self.evidence {
+    /// By what the test looks at, which for a sign test is not the score.
+    pub fn reference_is_ahead(self) -> bool {
+        match self.evidence {
             Evidence::Wins { wins, losses } => wins > losses,
             _ => self.scores[0] > self.scores[1],
-        };
-        is_ahead && self.test.p_one_sided < LEVEL
+        }
+    }
+
+    pub fn reference_is_better(self) -> bool {
+        self.reference_is_ahead() && self.test.p_one_sided < LEVEL
     }
 }
 

@@ -48,6 +48,19 @@ impl Study {
         Ok(Groups { by_family: !families.is_empty(), keys: self.keys(&keys)? })
     }
 
+    /// What a paper's table has a row for, unless it is told otherwise.
+    pub fn family_groups(&self) -> Result<Groups> {
+        let family = (self.is_family(FAMILY) || self.scores.key(FAMILY).is_ok()).then(|| FAMILY.into());
+        self.groups(family.as_slice())
+    }
+
+    /// In the order of the sweep file.
+    pub fn family_names(&self) -> Vec<&str> {
+        let kinds = self.facts.iter().map(|facts| (facts.comparator, self.default_families[facts.space].as_str()));
+        let kinds = kinds.take(if has_families(&self.header) { usize::MAX } else { 0 }).unique();
+        kinds.flat_map(|(comparator, default)| of(&self.header.measures[comparator], default)).unique().collect()
+    }
+
     /// Each family's models, in the order of the sweep file. Or else all the models as one part.
     pub fn split<'r, 's>(&'s self, ranking: &'r Ranking<'s>, by_family: bool) -> Vec<Part<'r, 's>> {
         if !by_family {

@@ -25,9 +25,11 @@ pub mod relevance;
 pub mod revisions;
 pub mod rows;
 pub mod shared_items;
+pub mod shell;
 mod stored;
 mod study;
 pub mod submission;
+pub mod time;
 pub mod warnings;
 
 pub use caller::{describe, login_name, logs, status, sweep_name, variable};

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 use itertools::{EitherOrBoth, Itertools};
-use semsweep_proto::{Client, Progress, ProvenanceReply, ProvenanceRequest, RevisionsRequest};
+use semsweep_proto::{Client, Progress, ProvenanceReply, ProvenanceRequest, Revision, RevisionsRequest};
 
 use crate::{status, sweep_name};
 
@@ -19,11 +19,16 @@ pub async fn provenance(client: &Client, sweep: &str, with_sizes: bool) -> Resul
     Ok(client.call(|link| async move { link.sweeps().provenance(request.clone()).await }).await?.into_inner())
 }
 
-pub async fn history(client: &Client, sweep: &str) -> Result<Vec<Step>> {
+/// All of a sweep's, the newest last.
+pub async fn all(client: &Client, sweep: &str) -> Result<Vec<Revision>> {
     let request = &RevisionsRequest { sweep: Some(sweep_name(sweep.split('@').next().unwrap_or(sweep))) };
     let reply = client.call(|link| async move { link.sweeps().revisions(request.clone()).await }).await?.into_inner();
+    Ok(reply.revisions)
+}
+
+pub async fn history(client: &Client, sweep: &str) -> Result<Vec<Step>> {
     let (mut steps, mut before) = (Vec::new(), None);
-    for revision in reply.revisions {
+    for revision in all(client, sweep).await? {
         let name = revision.to_string();
         let (progress, origin) = (
             status(client, Some(&name)).await?.sweeps.pop().unwrap_or_default(),

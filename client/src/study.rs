@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 
 use semsweep_analysis::{Key, Model, Ranking, RowId, Scores, Target};
@@ -158,10 +158,16 @@ impl Study {
         &self.header.measures[self.facts(row).comparator].dataset
     }
 
-    /// As if the sweep had only the models that meet some conditions on parameters.
+    /// As if the sweep had only the models that meet some conditions on parameters and families.
     pub fn only(mut self, conditions: &[Condition]) -> Result<Self> {
         for condition in conditions {
-            self.scores.retain(self.scores.key(&condition.key)?, &condition.values)?;
+            if self.is_family(&condition.key) {
+                let is_member = |row: &RowId| self.families(*row).any(|family| condition.admits(family));
+                let members: HashSet<RowId> = self.rows().into_iter().filter(is_member).collect();
+                self.scores.retain_rows(&|row| members.contains(&row));
+            } else {
+                self.scores.retain(self.scores.key(&condition.key)?, &condition.values)?;
+            }
         }
         Ok(self)
     }

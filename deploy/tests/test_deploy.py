@@ -163,10 +163,14 @@ PartitionName=all Nodes=ALL Default=YES State=UP
 def start_slurm(machine):
     """One node, which claims room for two of the array's tasks."""
     host, folder = sh("hostname", "-s"), Path("/var/lib/slurm")
+    shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir()
     with open("/etc/hosts", "a") as hosts:
         hosts.write(f"127.0.0.1 {host}\n")
     (folder / "slurm.conf").write_text(SLURM.format(host=host))
+    # Slurm resolves no name on a machine whose only address is 127.0.0.1, and its cgroup/v2 needs systemd.
+    sh("ip", "address", "replace", "127.0.0.2/32", "dev", "lo")
+    (folder / "cgroup.conf").write_text("CgroupPlugin=cgroup/v1")
     sh("mungekey", "--create", "--keyfile", folder / "munge.key")
     files = [
         f"--{what}={folder}/munge.{end}"
@@ -204,6 +208,17 @@ def test_slurm(certified):
     assert sum("no work for 1 s; leaving" in log.read_text() for log in Path().glob("slurm-*.out")) == 1
 
 
+def commands_of(page):
+    """As a script that ends what it has started."""
+    steps = "\n".join(re.findall(r"```sh\n(.*?)```", (ROOT / page).read_text(), re.DOTALL))
+    return f"set -euo pipefail\ntrap 'kill $(jobs -p)' EXIT\n{steps}"
+
+
+def test_the_slurm_recipe_works_word_for_word(machine):
+    sh("bash", "-c", commands_of("docs/recipes/slurm.md"), **start_slurm(machine), TMPDIR="/var/cache")
+    assert ",pairs,spearman,1" in Path("scores.csv").read_text()
+
+
 def test_nginx(certified):
     token = worker_token(store := {"SEMSWEEP_DB": "postgres://semsweep@localhost/semsweep"})
     site = (DEPLOY / "nginx.conf").read_text()
@@ -228,11 +243,9 @@ def test_nginx(certified):
     ("host", "openssl"), [("head", "/usr/bin"), ("[::1]", "/usr/bin"), ("127.0.0.1", os.environ.get("OLD_OPENSSL", ""))]
 )
 def test_the_guide_works_word_for_word(machine, host, openssl):
-    steps = "\n".join(re.findall(r"```sh\n(.*?)```", (ROOT / "docs/team.md").read_text(), re.DOTALL))
-    steps = re.sub(r"\bhead\b", lambda _: f'"{host}"', steps)
+    script = re.sub(r"\bhead\b", lambda _: f'"{host}"', commands_of("docs/team.md"))
     if host == "[::1]":
-        steps = steps.replace("0.0.0.0:", '"[::]":')
-    script = f"set -euo pipefail\ntrap 'kill $(jobs -p)' EXIT\n{steps}"
+        script = script.replace("0.0.0.0:", '"[::]":')
     assert sh(Path(openssl) / "openssl", "version").startswith("OpenSSL 3" if openssl == "/usr/bin" else "OpenSSL 1.1")
     output = sh("bash", "-c", script, PATH=f"{openssl}:{CLEAN['PATH']}")
     assert all(words in output for words in ("The best models of anna/sweep@1", "Copied anna/sweep@1", "Faults: 0"))

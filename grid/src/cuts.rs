@@ -1,6 +1,7 @@
 //! Cuts the scores of some spaces that share their stored rows into jobs.
 
 use std::hash::Hash;
+use std::iter::repeat;
 
 use foldhash::fast::RandomState;
 use indexmap::IndexMap;
@@ -98,6 +99,17 @@ fn cut_into<'a>(spaces: &[&'a GridSpace], most: u64) -> Vec<Vec<&'a GridSpace>> 
     tiles.chunks(tiles.len().div_ceil(most as usize)).map(spaces_of).collect()
 }
 
+/// Cuts a job's evaluations into at most so many shares. That repeats less work than cutting its spaces does, as each
+/// operator has products of its own.
+fn by_operator<'a>(evaluations: &[Wanted<'a>], most: u64) -> Vec<Vec<Wanted<'a>>> {
+    if most <= 1 {
+        return vec![evaluations.to_vec()];
+    }
+    let operator = |(evaluation, _): &Wanted| evaluation.comparator.composition.operator;
+    let operators = grouped(evaluations.iter().copied(), operator).into_values().collect_vec();
+    operators.chunks(operators.len().div_ceil(most as usize)).map(<[_]>::concat).collect()
+}
+
 /// Neither list is empty, and the evaluations are all of one dataset. On a large corpus, a job that would cost more than
 /// `most_cost` is cut further.
 pub(crate) fn score_jobs(
@@ -135,9 +147,14 @@ pub(crate) fn score_jobs(
             let even = group.len().div_ceil(group.len().div_ceil(most));
             let mut runs = Vec::new();
             for spaces in group.chunks(even) {
-                runs.extend(cut_into(spaces, columns(spaces)?.saturating_mul(cost_a_column).div_ceil(most_cost)));
+                let parts = columns(spaces)?.saturating_mul(cost_a_column).div_ceil(most_cost);
+                let shares = by_operator(&evaluations, if shares_work { parts } else { 1 });
+                let of_spaces = cut_into(spaces, parts / shares.len() as u64);
+                runs.extend(of_spaces.into_iter().cartesian_product(shares));
             }
-            for (spaces, wanted) in runs.iter().cartesian_product(evaluations.chunks(MOST_EVALUATIONS_A_JOB)) {
+            let chunks =
+                runs.iter().flat_map(|(spaces, share)| repeat(spaces).zip(share.chunks(MOST_EVALUATIONS_A_JOB)));
+            for (spaces, wanted) in chunks {
                 let scoring = Scoring {
                     dataset: dataset.blob.clone(),
                     spaces: spaces.iter().map(|space| (space.key, space.space)).collect(),

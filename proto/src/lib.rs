@@ -41,6 +41,12 @@ impl std::fmt::Display for Role {
 }
 
 impl Progress {
+    /// `failures` lists only the first of them.
+    #[doc(hidden)]
+    pub fn failed_jobs(&self) -> u64 {
+        self.stages.iter().map(|stage| stage.failed).sum()
+    }
+
     /// Its state in a word.
     pub fn condition(&self) -> &'static str {
         use progress::State;

@@ -25,8 +25,8 @@ def model_name(model: ModelName) -> str:
 class Sweep:
     """Each method is the command of its name, and each argument that command's flag.
 
-    `where` keeps the scores with one of some values, as in `{"dataset": "men", "window": [2, 5]}`. `on` is a dataset, or
-    a target such as `"simlex+men"`. `over` names keys, such as `"seed"`, over which scores are averaged.
+    `where` keeps the scores with one of some values, as in `{"dataset": "men", "window": [2, 5]}`. `on` is a dataset,
+    or a target such as `"simlex+men"`. `over` names keys, such as `"seed"`, over which scores are averaged.
     """
 
     def __init__(self, commands: Commands, name: str) -> None:

@@ -1,44 +1,91 @@
 // @ts-check
-// Keeps the part of a page that may change up to date. Every page works without it.
+// Keeps the part of a page that may change up to date, and says so when it cannot. Every page works without it.
 "use strict";
 
-const PAUSE_MS = 1000;
+/** A server that is slow to answer is asked less often, but at least this often. */
+const LONGEST_PAUSE_MS = 5000;
+/** An answer that takes longer than this gets a warning. */
+const PATIENCE_MS = 4000;
+const TIMEOUT_MS = 20000;
+
+let lastUpdate = new Date();
+
+/** @param {boolean} isStale */
+function warn(isStale) {
+  const warning = document.getElementById("stale");
+  if (!warning) return;
+  warning.hidden = !isStale;
+  const since = lastUpdate.toLocaleTimeString();
+  warning.textContent = isStale ? `No answer from the server. This page is as it was at ${since}; trying again.` : "";
+}
+
+/** @param {number} extraMs */
+function schedule(extraMs) {
+  const pause = document.getElementById("live")?.dataset.pause;
+  if (pause) setTimeout(refresh, Math.min(Number(pause) + extraMs, LONGEST_PAUSE_MS));
+}
 
 /** @returns {Promise<void>} */
 async function refresh() {
   const shown = document.getElementById("live");
-  if (!shown?.hasAttribute("data-changing")) return;
+  if (!shown || document.hidden) return schedule(0);
   const start = performance.now();
+  const impatience = setTimeout(warn, PATIENCE_MS, true);
   try {
-    if (!document.hidden) await replace(shown);
-    document.body.classList.remove("offline");
+    const reply = await fetch(shown.dataset.source ?? location.href, { signal: AbortSignal.timeout(TIMEOUT_MS) });
+    if (reply.status >= 500) throw new Error(reply.statusText);
+    const fresh = new DOMParser().parseFromString(await reply.text(), "text/html").getElementById("live");
+    if (!fresh) return location.reload();
+    update(shown, fresh);
+    lastUpdate = new Date();
+    warn(false);
   } catch {
-    document.body.classList.add("offline");
+    warn(true);
+  } finally {
+    clearTimeout(impatience);
   }
-  // A server that is slow to answer is asked less often.
-  setTimeout(refresh, PAUSE_MS + 4 * (performance.now() - start));
+  schedule(4 * (performance.now() - start));
 }
 
 /**
- * @param {HTMLElement} shown
- * @returns {Promise<void>}
+ * Changes only what differs, which keeps the selection, the focus and the scrolling.
+ * @param {ChildNode} shown
+ * @param {ChildNode} fresh
  */
-async function replace(shown) {
-  const reply = await fetch(location.href);
-  if (reply.status >= 500) throw new Error(reply.statusText);
-  const fresh = new DOMParser().parseFromString(await reply.text(), "text/html").getElementById("live");
-  if (!fresh) return location.reload();
-  const focused = shown.contains(document.activeElement) ? document.activeElement : null;
-  const isInUse = shown.matches(":active") || getSelection()?.type === "Range";
-  if (isInUse || fresh.isEqualNode(shown)) return;
-  /** @type {(root: Element) => HTMLElement[]} */
-  const stops = (root) => [...root.querySelectorAll(":is(a, button, .scroll)")].filter((e) => e instanceof HTMLElement);
-  const before = stops(shown).map((stop) => ({ hadFocus: stop === focused, scroll: stop.scrollLeft }));
-  shown.replaceWith(fresh);
-  stops(fresh).forEach((stop, place) => {
-    stop.scrollLeft = before[place]?.scroll ?? 0;
-    if (focused?.id ? stop.id === focused.id : before[place]?.hadFocus) stop.focus({ preventScroll: true });
-  });
+function update(shown, fresh) {
+  if (shown.isEqualNode(fresh)) return;
+  const isSame = shown instanceof Element && fresh instanceof Element && shown.tagName === fresh.tagName;
+  if (!isSame || shown.id !== fresh.id) return shown.replaceWith(fresh);
+  for (const name of shown.getAttributeNames()) if (!fresh.hasAttribute(name)) shown.removeAttribute(name);
+  for (const { name, value } of fresh.attributes) shown.setAttribute(name, value);
+  const [before, after] = [[...shown.childNodes], [...fresh.childNodes]];
+  after.forEach((child, place) => (before[place] ? update(before[place], child) : shown.append(child)));
+  before.slice(after.length).forEach((child) => child.remove());
 }
 
-setTimeout(refresh, PAUSE_MS);
+/** @param {EventTarget | null} kept What was clicked, whose menu stays open. */
+function closeMenus(kept) {
+  for (const menu of document.querySelectorAll("details.menu[open]")) {
+    if (kept instanceof Node && menu.contains(kept)) continue;
+    if (menu.contains(document.activeElement)) menu.querySelector("summary")?.focus();
+    menu.removeAttribute("open");
+  }
+}
+
+/** A header sticks to the window only if its table's box does not scroll. */
+function freeTables() {
+  for (const box of document.querySelectorAll(".scroll:not(#live *)")) {
+    box.classList.toggle("fits", (box.querySelector("table")?.offsetWidth ?? Infinity) <= box.clientWidth);
+  }
+}
+
+addEventListener("click", (event) => closeMenus(event.target));
+addEventListener("keydown", (event) => event.key === "Escape" && closeMenus(null));
+addEventListener("resize", freeTables);
+addEventListener("pageshow", () => {
+  // After Back, a form must show what this page was made with, and not what was typed to leave it.
+  for (const form of document.forms) form.reset();
+  closeMenus(null);
+  freeTables();
+});
+schedule(0);

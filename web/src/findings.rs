@@ -9,15 +9,12 @@ use semsweep_client::output::Cell;
 use semsweep_client::picks::Picks;
 use semsweep_client::{Study, ablation, warnings};
 
-use crate::figures::{Figure, MOST_SERIES};
-use crate::html::{self, advice};
+use crate::figures::{Effects, Figure, MOST_SERIES};
+use crate::html::{self, Linker, advice};
 
 const MOST_PICKS: usize = 300;
 pub const MOST_TRANSFERRED: usize = 16;
 const MOST_TICKS: usize = 1_000;
-
-/// Makes a model's id into a link, or leaves it as text.
-pub type Linker<'a> = &'a (dyn Fn(&str) -> Markup + Sync);
 
 pub struct Question<'a> {
     pub target: &'a str,
@@ -56,7 +53,7 @@ pub fn picks_table(id: &str, study: &Study, keys: &[Key], picks: &Picks, link: L
     let rows = html! {
         @for pick in picks.rows.iter().take(MOST_PICKS) {
             tr {
-                td { (link(&study.id(&pick.model))) }
+                td { (html::model(&study.id(&pick.model), link)) }
                 @for cell in study.cells(&pick.model, keys).chain([pick.score.into()]) { (html::cell(&cell)) }
                 @if let Some((fold, mean)) = pick.fold { (html::cell(&(fold as u64).into())) (html::cell(&mean.into())) }
                 @else if !extra.is_empty() { (html::cell(&Cell::from(pick.best))) }
@@ -103,13 +100,16 @@ impl Findings {
         // Without lines, the facets' own parameter shows how it compares.
         plotted.insert(0, facets);
         let colour = facets.or(plotted.iter().flatten().next().copied());
+        let families = if study.family_names().len() > 1 { study.split(ranking, true) } else { Vec::new() };
         let effects = |&key: &Option<Key>| {
-            Some(Figure::effects(study, target, ranking, x?, key, facets.filter(|&facets| Some(facets) != key)))
+            let effects = Effects { study, target, ranking, families: &families, x: x?, link };
+            Some(effects.figure(key, facets.filter(|&facets| Some(facets) != key)))
         };
         let ((effects, scatter), (by_max, by_heuristics)) = rayon::join(
             || {
-                let scatter =
-                    || beside.map_or(Ok(None), |dataset| Figure::scatter(study, target, ranking, dataset, colour));
+                let scatter = || {
+                    beside.map_or(Ok(None), |dataset| Figure::scatter(study, target, ranking, dataset, colour, link))
+                };
                 rayon::join(|| plotted.par_iter().filter_map(effects).collect::<Vec<_>>(), scatter)
             },
             || {
@@ -122,8 +122,7 @@ impl Findings {
         let explained = ablation::Findings::new(study, ranking);
         let (bars, scatter) =
             (explained.as_ref().map(|explained| Figure::ablation(study, target, explained)), scatter?);
-        let cautions =
-            explained.iter().flat_map(|explained| explained.warnings.clone()).chain(warnings::left_out(ranking));
+        let cautions = explained.iter().flat_map(|explained| &explained.warnings);
         let best = by_max
             .rows
             .iter()
@@ -131,7 +130,8 @@ impl Findings {
             .reduce(|best, next| if next.1 > best.1 { next } else { best });
         let search = study.header.search.as_ref().map(|_| Figure::search(target, &study.best_so_far(ranking)));
         let markup = html! {
-            @if let Some((model, score)) = best { (summary(study, ranking, &varying, model, score, link)) }
+            @if let Some((model, score)) = best { (summary(study, ranking, &varying, model, score, link)) (meaning(study, target, ranking, model)?) }
+            @for warning in warnings::left_out(ranking) { p.left-out { "Take care: " (warning) "." } }
             @if varying.is_empty() {
                 (advice("There is one model, so there is nothing to compare. Give some keys of the grid a list of values, and run the sweep again."))
             } @else {
@@ -173,8 +173,28 @@ fn summary(study: &Study, ranking: &Ranking, keys: &[Key], best: &Model, score: 
         .filter(|(_, value)| !value.is_empty());
     html! {
         p.lead {
-            "The best of " (ranking.models().len()) " models scores " strong.best { (format!("{score:.4}")) } ": " (link(&study.id(best))) " "
-            @for (name, value) in given { span.chip { (name) " = " (value) } " " }
+            "The best of " (ranking.models().len()) " models scores " strong.best { (format!("{score:.4}")) } ": " (html::model(&study.id(best), link)) " "
+            @for (name, value) in given { (html::chip(name, value)) }
         }
     }
+}
+
+/// What kind of number a target's score is, with the best model's own scores behind it.
+fn meaning(study: &Study, text: &str, ranking: &Ranking, best: &Model) -> Result<Markup> {
+    let (target, rows) = (study.target(text)?, ranking.rows_of(best).unwrap_or_default());
+    let own = target.parts(&study.scores).zip(rows).map(|((dataset, operator), &row)| {
+        let name = [dataset].into_iter().chain(operator).join(":");
+        format!("{:.4} on {name}", study.facts(row).score.unwrap_or(f64::NAN))
+    });
+    let own = own.collect_vec().join(", ");
+    let metric = target.parts(&study.scores).next().map_or("", |(dataset, _)| study.metric(dataset));
+    Ok(html! {
+        p.meaning {
+            @if target.is_normalised() {
+                "That is " strong { "a share of the best score" } ", not a correlation: each part is divided by the highest that any model has on it, "
+                "and 1 would be the best on all. The model's own scores are " (own) "."
+            } @else if target.is_combined() { "That is the mean of its scores: " (own) "." }
+            @else if !metric.is_empty() { "The metric is " (metric) "." }
+        }
+    })
 }

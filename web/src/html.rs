@@ -1,9 +1,20 @@
 //! Pieces of markup that the dashboard and the report both use.
 
-use std::time::{Duration, SystemTime};
-
 use maud::{Markup, html};
 use semsweep_client::output::Cell;
+use semsweep_client::time::timestamp;
+
+/// The address of a model's page, by its id. A report has none.
+pub type Linker<'a> = &'a (dyn Fn(&str) -> Option<String> + Sync);
+
+pub fn model(id: &str, link: Linker) -> Markup {
+    html! { @match link(id) { Some(address) => a.model href=(address) { (id) }, None => code { (id) } } }
+}
+
+/// `KEY = VALUE`.
+pub fn chip(key: &str, value: &str) -> Markup {
+    html! { span.chip { (key) " = " (value) } " " }
+}
 
 pub fn cell(cell: &Cell) -> Markup {
     html! { td.number[cell.is_numeric()] { (cell.rounded()) } }
@@ -28,15 +39,5 @@ pub fn advice(text: &str) -> Markup {
 
 /// From milliseconds since 1970.
 pub fn date(since: i64) -> String {
-    let time = SystemTime::UNIX_EPOCH + Duration::from_millis(since.clamp(0, 1 << 47) as u64);
-    format!("{:.16} UTC", humantime::format_rfc3339_seconds(time).to_string().replace('T', " "))
-}
-
-pub fn duration(seconds: f64) -> String {
-    match seconds {
-        ..10.0 => format!("{seconds:.1} s"),
-        ..120.0 => format!("{seconds:.0} s"),
-        ..7200.0 => format!("{:.0} min", seconds / 60.0),
-        _ => format!("{:.1} h", seconds / 3600.0),
-    }
+    format!("{:.16} UTC", timestamp(since).replace('T', " "))
 }

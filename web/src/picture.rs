@@ -16,7 +16,7 @@ pub enum Medium {
 }
 
 pub fn picture(chart: &Chart, medium: Medium) -> Result<Vec<u8>> {
-    let svg = crate::plot::column_figure(chart).into_string();
+    let svg = crate::plot::column_figure(chart, None).into_string();
     match medium {
         Medium::Svg => Ok(svg.into_bytes()),
         Medium::Pdf => {

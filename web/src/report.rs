@@ -45,13 +45,7 @@ impl Report {
                 Err(why) => advice(&format!("{why}.")),
                 Ok(ranking) => {
                     let question = Question { target, against, beside: None };
-                    let found = Findings::new(
-                        study,
-                        &ranking,
-                        &question,
-                        &format!("target-{number}-"),
-                        &|id| html! { code { (id) } },
-                    )?;
+                    let found = Findings::new(study, &ranking, &question, &format!("target-{number}-"), &|_| None)?;
                     figures.extend(found.figures.into_iter().map(|figure| (target.to_owned(), figure)));
                     rankings.push((target, ranking));
                     found.markup
@@ -62,6 +56,8 @@ impl Report {
         let transfer = findings::transfer(
             rankings.iter().take(findings::MOST_TRANSFERRED).chain(&datasets).map(|(name, ranking)| (*name, ranking)),
         )?;
+        let rows = study.rows();
+        let undefined = rows.iter().filter(|&&row| study.facts(row).score.is_none()).count();
         let page = html! {
             (DOCTYPE)
             html lang="en" {
@@ -75,7 +71,10 @@ impl Report {
                 }
                 body { main {
                     h1 { (study.revision) }
-                    p.note { (study.scores.datasets().filter_map(|name| study.scores.rows(name).ok()).flatten().count()) " scores, submitted " (html::date(study.revision.submitted_at)) "." }
+                    p.note { (rows.len()) " scores, submitted " (html::date(study.revision.submitted_at)) "." }
+                    @if undefined > 0 {
+                        (advice(&format!("{undefined} of the scores are undefined, as when a model gives all items the same similarity. They count nowhere below.")))
+                    }
                     @if let Some(warning) = &study.unfinished { (advice(warning)) }
                     @if !conditions.is_empty() { p { "Only models with " code { (conditions.join(" and ")) } "." } }
                     nav.tabs {
@@ -110,7 +109,7 @@ impl Report {
                 stem = format!("{stem}.{}", files.len() / 2);
             }
             files.extend([
-                (format!("{stem}.svg"), figure.svg.0.clone().into_bytes()),
+                (format!("{stem}.svg"), figure.plot.file().into_bytes()),
                 (format!("{stem}.csv"), figure.csv()?),
             ]);
         }

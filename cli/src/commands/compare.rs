@@ -5,7 +5,7 @@ use semsweep_analysis::{Entry, Ranking};
 use semsweep_client::Study;
 use semsweep_client::comparison::{UNTESTABLE, Verdict, contender, contrasts};
 use semsweep_client::items::Items;
-use semsweep_client::output::{Cell, Format};
+use semsweep_client::output::{Cell, Format, SPREAD, spread_cells};
 use semsweep_client::paper::highest;
 use semsweep_proto::Client;
 
@@ -128,13 +128,13 @@ impl Compare {
         let keys = Study::shown_keys(ranking, self.format);
         let columns =
             ["id"].into_iter().chain(study.names(&keys)).chain(["score"]).chain(has_own_items.then_some("best_score"));
-        let spread = printing::SPREAD.into_iter().filter(|_| tests.has_replicates());
+        let spread = SPREAD.into_iter().filter(|_| tests.has_replicates());
         let mut table = printing::table(self.format, columns.chain(spread).chain(tests.columns.iter().copied()))?;
         for &(entry, verdict) in &close {
             let mut cells = vec![study.id(&entry.model).into()];
             cells.extend(study.cells(&entry.model, &keys).chain([verdict.scores[1].into()]));
             cells.extend(has_own_items.then(|| verdict.scores[0].into()));
-            cells.extend(printing::spread_cells(Some(entry.spread())).into_iter().filter(|_| tests.has_replicates()));
+            cells.extend(spread_cells(Some(entry.spread())).into_iter().filter(|_| tests.has_replicates()));
             table.row(&[cells, tests.cells(verdict)].concat())?;
         }
         table.finish()?;

@@ -4,12 +4,13 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use anyhow::Result;
+use semsweep_client::shell;
 use semsweep_proto::progress::State;
 use semsweep_proto::{Progress, Revision};
 
 use super::best;
+use crate::logging;
 use crate::session::{Place, Session};
-use crate::{logging, shell};
 
 /// Shows the best models and what went wrong. Success means that every job succeeded.
 pub async fn conclude(session: &Session, place: &Place, revision: &Revision, progress: &Progress) -> Result<ExitCode> {

@@ -3,11 +3,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use itertools::Itertools;
+use semsweep_client::shell;
 use semsweep_jobs::names::check_sweep_name;
 use semsweep_semantics::task::{AnyDataset, TaskKind};
 use semsweep_sweepfile::{CorpusSettings, load_corpus, open_regular, read_dataset};
 
-use crate::shell;
 use crate::{logging, submission};
 
 /// Write a commented sweep file for your own corpus and datasets

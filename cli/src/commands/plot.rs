@@ -3,15 +3,12 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use semsweep_client::chart::{Chart, Question};
-use semsweep_client::output::{Cell, Format, Table};
-use semsweep_client::revisions::provenance;
-use semsweep_grid::parameter::MAX_TOKENS;
 use semsweep_proto::Client;
 use semsweep_web::{Medium, picture};
 
 use crate::files::write_file;
+use crate::logging;
 use crate::reading::Analysing;
-use crate::{logging, printing};
 
 /// Draw a figure for one column of a paper: the score against a key, with 95% intervals and the mean over seeds
 #[derive(clap::Args)]
@@ -58,42 +55,14 @@ impl Plot {
             facet: self.facet.as_deref(),
             shows_best: self.best,
         };
-        let shown = [Some(question.x), question.colour, question.facet];
         self.analysing.default_to_seed(&mut study);
-        study.over.retain(|&key| !shown.contains(&Some(study.scores.name(key))));
-        let sizes =
-            provenance(client, &study.revision.to_string(), shown.contains(&Some(MAX_TOKENS.name))).await?.sizes;
+        let sizes = question.prepare(client, &mut study).await?;
         let chart = Chart::new(&study, &self.analysing.rank(&study, &self.on)?, &question, &sizes)?;
         match medium.map(|medium| picture(&chart, medium)).transpose()? {
             Some(bytes) => write_file(&self.output, |out| out.write_all(&bytes))?,
-            None => write_file(&self.output, |out| write_numbers(&chart, out))?,
+            None => write_file(&self.output, |out| chart.write_csv(out))?,
         }
-        if chart.most_models > 1 {
-            let (what, bars) = if self.best { ("best", "over its replicates") } else { ("mean", "of that mean") };
-            logging::note(&format!(
-                "A point is the {what} of up to {} models, and its bar the 95% interval {bars}.",
-                chart.most_models
-            ));
-        }
+        chart.note().iter().for_each(|note| logging::note(note));
         Ok(())
     }
-}
-
-fn write_numbers(chart: &Chart, out: &mut dyn Write) -> std::io::Result<()> {
-    let sides = || (0..3).filter(|&side| !chart.titles[side].is_empty());
-    let mut table = Table::to(
-        out,
-        Format::Csv,
-        sides().map(|side| chart.titles[side].as_str()).chain(["score"]).chain(printing::SPREAD),
-    )?;
-    for point in &chart.points {
-        let values = sides().map(|side| Cell::parameter(&chart.titles[side], &point.values[side]));
-        table.row(
-            &values
-                .chain([point.spread.mean.into()])
-                .chain(printing::spread_cells(Some(point.spread)))
-                .collect::<Vec<_>>(),
-        )?;
-    }
-    table.finish()
 }

@@ -1,5 +1,3 @@
-use std::time::{Duration, SystemTime};
-
 use anyhow::Result;
 use semsweep_client::output::{Cell, Format};
 use semsweep_client::revisions::{Step, history};
@@ -29,8 +27,6 @@ impl Revisions {
         )?;
         for Step { progress, mut changes } in steps {
             let revision = progress.revision.clone().unwrap_or_default();
-            let submitted =
-                SystemTime::UNIX_EPOCH + Duration::from_millis(revision.submitted_at.clamp(0, 1 << 47) as u64);
             // People get a line for each change.
             let mut later =
                 if self.format.is_for_people() { changes.split_off(changes.len().min(1)) } else { Vec::new() };
@@ -41,7 +37,7 @@ impl Revisions {
             table.row(&[
                 revision.to_string().into(),
                 u64::from(revision.number).into(),
-                humantime::format_rfc3339_seconds(submitted).to_string().into(),
+                semsweep_client::time::timestamp(revision.submitted_at).into(),
                 progress.condition().to_string().into(),
                 revision.scores.into(),
                 progress.scores_done.into(),

@@ -16,7 +16,7 @@ use crate::{logging, printing};
 use semsweep_client::Study;
 use semsweep_client::filter::FAMILY;
 use semsweep_client::items::Items;
-use semsweep_client::output::{Cell, Format, printable};
+use semsweep_client::output::{Cell, Format, SPREAD, printable, spread_cells};
 use semsweep_client::paper::highest;
 use semsweep_client::picks::{Picks, intervals};
 
@@ -131,7 +131,7 @@ impl Select {
             .map(String::from)
             .collect_vec();
         columns.extend(with_ends("score", ""));
-        columns.extend(printing::SPREAD.iter().filter(|_| has_replicates).chain(extra).map(|name| name.to_string()));
+        columns.extend(SPREAD.iter().filter(|_| has_replicates).chain(extra).map(|name| name.to_string()));
         columns.extend(study.scores.datasets().flat_map(|name| with_ends(name, &format!("{name}_"))));
         let mut table = printing::table(format, columns)?;
         for (place, pick) in picks.rows.iter().enumerate() {
@@ -139,7 +139,7 @@ impl Select {
             cells.extend(pick.family.as_deref().map(Cell::from));
             cells.extend(study.cells(&pick.model, &keys).chain([pick.score.into()]).chain(ends(of_picks.get(place))));
             if has_replicates {
-                cells.extend(printing::spread_cells(pick.spread(ranking)));
+                cells.extend(spread_cells(pick.spread(ranking)));
             }
             match (pick.fold, pick.score.zip(pick.best)) {
                 (Some((fold, mean)), _) => cells.extend([(fold as u64).into(), mean.into()]),

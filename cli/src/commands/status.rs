@@ -55,8 +55,8 @@ impl Status {
             if !self.watch || has_ended {
                 return Ok(());
             }
-            let shown = reply.clone();
-            while reply == shown {
+            let shown = timeless(reply.clone());
+            while timeless(reply.clone()) == shown {
                 tokio::time::sleep(WATCH_INTERVAL).await;
                 reply = semsweep_client::status(&client, self.sweep.as_deref()).await?;
             }
@@ -93,6 +93,13 @@ impl Status {
     }
 }
 
+/// Without what changes as time passes, none of which is shown.
+fn timeless(mut reply: StatusReply) -> StatusReply {
+    reply.workers.iter_mut().for_each(|worker| worker.silent_ms = 0);
+    reply.sweeps.iter_mut().flat_map(|sweep| &mut sweep.long_jobs).for_each(|job| job.milliseconds = 0);
+    reply
+}
+
 fn line(text: &str) -> Result<()> {
     Ok(writeln!(stdout(), "{}", printable(text))?)
 }
@@ -125,11 +132,15 @@ fn notes(progress: &Progress) -> Vec<String> {
     let failure = |failure: &semsweep_proto::Failure| {
         format!("failed: {} job {}, attempt {}: {}", failure.stage, failure.job, failure.attempts, failure.error)
     };
+    let (failed, listed) = (progress.failed_jobs(), progress.failures.len() as u64);
     let waiting = progress.waiting.iter().map(|reason| format!("waiting: {reason}"));
     progress
         .failures
         .iter()
         .map(failure)
+        .chain(
+            (failed > listed).then(|| format!("failed: {failed} jobs in all, of which these are the first {listed}")),
+        )
         .chain(progress.long_jobs.iter().map(|job| {
             format!("running: {} job {} on {}, at {:.0}%", job.stage, job.job, job.label, 100.0 * job.progress)
         }))
@@ -164,5 +175,7 @@ fn details(reply: &StatusReply) -> Result<()> {
             memory.into(),
         ])?;
     }
-    Ok(table.finish()?)
+    table.finish()?;
+    let late = reply.workers.iter().filter(|worker| worker.is_late).filter_map(|worker| worker.info.as_ref());
+    late.map(|info| format!("The worker {} has stopped answering.", info.name)).try_for_each(|text| line(&text))
 }

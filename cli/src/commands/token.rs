@@ -1,8 +1,8 @@
 use std::io::{Write, stdout};
-use std::time::{Duration, SystemTime};
 
 use anyhow::Result;
 use semsweep_client::output::{Format, printable};
+use semsweep_client::time::timestamp;
 use semsweep_proto::{Client, CreateTokenRequest, ListTokensRequest, RevokeTokenRequest};
 
 use crate::printing;
@@ -70,19 +70,13 @@ async fn create(client: &Client, name: String, role: Role, programs: bool) -> Re
 
 async fn list(client: &Client, format: Format) -> Result<()> {
     let reply = client.call(|link| async move { link.tokens().list(ListTokensRequest {}).await }).await?;
-    let time = |since: i64| {
-        humantime::format_rfc3339_seconds(
-            SystemTime::UNIX_EPOCH + Duration::from_millis(since.clamp(0, 1 << 47) as u64),
-        )
-        .to_string()
-    };
     let mut table = printing::table(format, ["name", "role", "created", "revoked", "programs"])?;
     for token in &reply.get_ref().tokens {
         table.row(&[
             token.name.as_str().into(),
             token.role().to_string().into(),
-            time(token.created_at).into(),
-            token.revoked_at.map(time).into(),
+            timestamp(token.created_at).into(),
+            token.revoked_at.map(timestamp).into(),
             token.programs.into(),
         ])?;
     }

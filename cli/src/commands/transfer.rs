@@ -9,7 +9,7 @@ use crate::reading::{Analysing, Grouping, Method};
 use semsweep_analysis::{Entry, Spread};
 use semsweep_client::Study;
 use semsweep_client::filter::FAMILY;
-use semsweep_client::output::{Cell, Format};
+use semsweep_client::output::{Cell, Format, SPREAD, spread_cells};
 use semsweep_client::paper::highest;
 
 /// Choose models on one target, and show what they lose on another beside its own best
@@ -70,7 +70,7 @@ impl Transfer {
             .chain(["id"])
             .chain(groups.by_family.then_some(FAMILY))
             .chain(study.names(&keys));
-        let spread = printing::SPREAD.into_iter().filter(|_| !study.over.is_empty());
+        let spread = SPREAD.into_iter().filter(|_| !study.over.is_empty());
         let mut table = printing::table(
             self.format,
             columns
@@ -89,9 +89,7 @@ impl Transfer {
                 cells.extend(pick.family.as_deref().map(Cell::from));
                 cells.extend(study.cells(&row.model, &keys).chain([pick.score, row.score].map(Cell::from)));
                 if !study.over.is_empty() {
-                    cells.extend(printing::spread_cells(
-                        highest(&to.matches(&[&row.model])?.concat()).map(Entry::spread),
-                    ));
+                    cells.extend(spread_cells(highest(&to.matches(&[&row.model])?.concat()).map(Entry::spread)));
                 }
                 cells.extend([Some(row.best), row.loss].map(Cell::from));
                 if has_summary_column {

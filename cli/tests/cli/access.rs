@@ -29,7 +29,7 @@ const METHODS: [(&str, &str); 7] = [
 const ROUTES: [(&str, &str); 4] = [
     ("++++++", "get/sign-in post/sign-out get/healthz get/style.css get/live.js"),
     ("+++-??", "get/ get/workers get/sweep get/results get/results.csv get/analysis get/logs get/cv post/cv get/model"),
-    ("+++-??", "post/sign-in"),
+    ("+++-??", "get/table get/table/file get/figure get/figure/file post/sign-in"),
     ("++--??", "post/manage"),
 ];
 

@@ -8,7 +8,7 @@ use crate::lab::*;
 const LARGE: &str = "SEMSWEEP_DRILL_LARGE=1";
 
 fn of_kind(lab: &Lab, kind: &str) -> i64 {
-    lab.count(&format!("SELECT COUNT(*) FROM job_texts WHERE COALESCE(task, work) LIKE '{{\"{kind}\":%'"))
+    lab.count(&format!("SELECT COUNT(*) FROM job_texts WHERE task LIKE '{{\"{kind}\":%'"))
 }
 
 fn with_one_file(lab: Lab) -> Lab {
@@ -23,7 +23,7 @@ fn parts_of_a_file_and_partitions_of_terms_and_counts_change_no_score() {
     let (plain, large) = (with_one_file(Lab::new()), with_one_file(Lab::new()));
     let (_, said) = plain.output("SEMSWEEP_DRILL_CHUNK_TOKENS=1000000 run s.toml", true);
     let (_, said_of_large) =
-        large.output(&format!("SEMSWEEP_DRILL_CHUNK_TOKENS=1000 {LARGE} run s.toml --cluster-threads 500"), true);
+        large.output(&format!("SEMSWEEP_DRILL_CHUNK_TOKENS=2000 {LARGE} run s.toml --cluster-threads 500"), true);
     assert_eq!(large.results("s"), plain.results("s"));
     let mut summaries = said.lines().filter(|line| line.starts_with("corpus ") || line.contains("most frequent"));
     assert!(summaries.clone().count() == 4 && summaries.all(|line| said_of_large.contains(line)), "{said_of_large}");

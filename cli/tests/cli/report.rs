@@ -24,7 +24,7 @@ fn the_figures_have_the_numbers_of_the_commands_and_the_report_names_its_inputs(
             < 1e-12
     );
     let report = lab.read("r.html");
-    assert_eq!(2 * report.matches("<svg").count(), files(lab.path("f")).len());
+    assert_eq!(2 * report.matches("<figure").count(), files(lab.path("f")).len());
     let hash = |name| blake3::hash(&std::fs::read(lab.path(name)).unwrap()).to_string();
     has(&report, &[&hash("words.csv"), &hash("corpus/c.conllu.zst"), "[[grid]]", env!("CARGO_PKG_VERSION")]);
     has(&lab.fails("report s -o r.html --on wrods"), &["the nearest is \"words\""]);

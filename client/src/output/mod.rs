@@ -7,6 +7,7 @@ mod json;
 mod latex;
 mod parquet;
 mod renderer;
+mod spread;
 mod terminal;
 
 use std::io::{self, BufWriter, Write};
@@ -14,6 +15,7 @@ use std::io::{self, BufWriter, Write};
 pub use cell::Cell;
 pub(crate) use latex::escape as escape_latex;
 use renderer::Renderer;
+pub use spread::{SPREAD, spread_cells};
 pub use terminal::{in_order, printable};
 
 #[derive(Clone, Copy, PartialEq, strum::EnumString, strum::VariantNames)]

@@ -4,6 +4,7 @@ mod caption;
 mod latex;
 mod layout;
 mod plain;
+mod sheet;
 
 use anyhow::Result;
 use foldhash::HashMap;
@@ -11,6 +12,7 @@ use itertools::Itertools;
 pub use layout::Style;
 use semsweep_analysis::significance::holm;
 use semsweep_analysis::{Entry, Key, Model, Ranking, RowId, Spread};
+pub use sheet::{Sheet, SheetCell, SheetRow};
 
 use crate::comparison::contrasts;
 use crate::families::Groups;

@@ -1,5 +1,7 @@
 //! Who has run what and when, and what a revision was made from.
 
+use std::collections::HashMap;
+
 use semsweep_jobs::planner;
 use semsweep_proto::{ActivityReply, Attempt, CorpusSize, Input, JobRun, ProvenanceReply, Revision, SweepName};
 
@@ -13,7 +15,7 @@ struct Manifest {
     source: String,
 }
 
-type Run = (i64, u32, String, String, String, i64, u64, u64, String);
+type Run = (i64, u32, String, String, String, i64, u64, u64, String, Option<i64>);
 
 const MOST_JOBS: u32 = 1_000;
 
@@ -34,6 +36,12 @@ impl Store {
             None => None,
         };
         let now: i64 = sql.row("SELECT {now}", []).await?.unwrap_or_default();
+        let mut sponsors = HashMap::new();
+        if revision.is_none() {
+            let has_jobs = "r.id IN (SELECT COALESCE(sponsor, added_by) FROM jobs WHERE state = 'running')";
+            let found = revision::select(&mut sql, has_jobs, []).await?;
+            sponsors.extend(found.into_iter().map(|stored| (stored.public.id, stored.public)));
+        }
         let mut jobs = Vec::new();
         for state in [JobState::Running, JobState::Done] {
             // Jobs start in about the order of their ids, which spares the writers an index on the time.
@@ -42,12 +50,13 @@ impl Store {
                 None => "jobs WHERE $1 IS NULL",
             };
             let query = format!(
-                "SELECT id, attempt, stage, label, worker_name, started_at, milliseconds, memory, COALESCE(error, '')
+                "SELECT id, attempt, stage, label, worker_name, started_at, milliseconds, memory, COALESCE(error, ''),
+                COALESCE(sponsor, added_by)
                 FROM {from} AND state = '{state}' AND worker_name IS NOT NULL ORDER BY id DESC LIMIT $2"
             );
             let is_running = state == JobState::Running;
             for row in sql.rows::<Run, _>(&query, args![revision, MOST_JOBS]).await? {
-                let (job, number, stage, label, worker, started_at, took, memory, error) = row;
+                let (job, number, stage, label, worker, started_at, took, memory, error, turn) = row;
                 let attempt = Some(Attempt { job, number });
                 let milliseconds = if is_running { (now - started_at).max(0) as u64 } else { took };
                 jobs.push(JobRun {
@@ -60,6 +69,7 @@ impl Store {
                     started_at,
                     memory,
                     error,
+                    revision: turn.filter(|_| is_running).and_then(|id| sponsors.get(&id).cloned()),
                 });
             }
         }

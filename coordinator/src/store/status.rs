@@ -12,6 +12,8 @@ use crate::Result;
 use crate::db::{JobId, JobState, Json, RevisionState, Sql, args};
 
 const MOST_LISTED: u32 = 50;
+/// A worker with jobs calls several times within this.
+const LONGEST_BUSY_SILENCE_MS: u64 = 5_000;
 
 /// A revision's jobs of one stage, version and state.
 struct JobGroup {
@@ -48,7 +50,7 @@ impl JobGroup {
 impl Store {
     pub async fn status(&self, sweep: Option<&SweepName>) -> Result<StatusReply> {
         let mut sql = self.db.snapshot().await?;
-        let workers = workers(&mut sql).await?;
+        let workers = workers(&mut sql, self.lease_ms()).await?;
         let listed = "r.number = (SELECT MAX(number) FROM revisions WHERE sweep_id = w.id)
             OR (SELECT 1 FROM jobs WHERE state = 'ready' AND sponsor BETWEEN r.id AND r.id ORDER BY sponsor, turn, id LIMIT 1) IS NOT NULL
             OR r.id IN (SELECT sponsor FROM jobs WHERE state = 'running')";
@@ -87,15 +89,29 @@ impl Store {
     }
 }
 
-async fn workers(sql: &mut Sql<'_>) -> Result<Vec<WorkerStatus>> {
+async fn workers(sql: &mut Sql<'_>, lease_ms: u64) -> Result<Vec<WorkerStatus>> {
     let query = "SELECT w.id, name, release, w.threads, w.memory, stages, features, trouble, threads_in_use, COUNT(j.id),
-        CAST(COALESCE(SUM(j.memory), 0) AS BIGINT)
+        CAST(COALESCE(SUM(j.memory), 0) AS BIGINT), CASE WHEN lease_until > {now} THEN lease_until - {now} ELSE 0 END
         FROM workers w LEFT JOIN jobs j ON j.worker = w.id AND j.state = 'running' WHERE lease_until >= {now} GROUP BY w.id";
     let status = |row| {
-        let (id, name, release, threads, memory, Json(stages), Json(features), trouble, threads_in_use, jobs, in_use) =
-            row;
+        let (
+            id,
+            name,
+            release,
+            threads,
+            memory,
+            Json(stages),
+            Json(features),
+            trouble,
+            threads_in_use,
+            jobs,
+            in_use,
+            left,
+        ) = row;
         let info = Some(WorkerInfo { id, name, release, threads, memory, stages, features });
-        WorkerStatus { info, jobs, memory_in_use: in_use, trouble, threads_in_use }
+        let silent_ms = lease_ms.saturating_sub(left);
+        let is_late = silent_ms > lease_ms / 2 || jobs > 0 && silent_ms > LONGEST_BUSY_SILENCE_MS;
+        WorkerStatus { info, jobs, memory_in_use: in_use, trouble, threads_in_use, silent_ms, is_late }
     };
     let workers = sql.rows(query, []).await?.into_iter().map(status);
     Ok(workers.sorted_by_key(|worker| worker.info.as_ref().map(|info| info.name.clone())).collect())
@@ -175,19 +191,26 @@ fn summarise(stored: &Stored, groups: &[JobGroup]) -> Progress {
             sum(groups, JobState::Done, |group| group.scores)
         },
         stages: groups.chunk_by(|a, b| a.stage == b.stage).map(stage).collect(),
+        memory_needed: groups
+            .iter()
+            .filter(|group| group.state != JobState::Done)
+            .map(|group| group.most_memory)
+            .max()
+            .unwrap_or(0),
         ..Progress::default()
     }
 }
 
 async fn add_failures(sql: &mut Sql<'_>, stored: &Stored, progress: &mut Progress) -> Result<()> {
     let failed = format!(
-        "SELECT id, stage, attempt, label, COALESCE(error, '') FROM jobs WHERE state = 'failed' AND {IS_HELD} ORDER BY id LIMIT $2"
+        "SELECT id, stage, attempt, label, COALESCE(error, ''), permanent FROM jobs WHERE state = 'failed' AND {IS_HELD} ORDER BY id LIMIT $2"
     );
-    let failure = |(job, stage, attempts, label, error): (_, _, _, String, String)| Failure {
+    let failure = |(job, stage, attempts, label, error, permanent): (_, _, _, String, String, u32)| Failure {
         job,
         stage,
         attempts,
         error: semsweep_jobs::Error::within(label, error).0,
+        permanent: permanent > 0,
     };
     progress.failures = sql.rows(&failed, args![stored.id, MOST_LISTED]).await?.into_iter().map(failure).collect();
     let blocked = format!(
@@ -203,11 +226,18 @@ async fn add_failures(sql: &mut Sql<'_>, stored: &Stored, progress: &mut Progres
 }
 
 async fn long_jobs(sql: &mut Sql<'_>, stored: &Stored) -> Result<Vec<LongJob>> {
-    let query =
-        format!("SELECT id, stage, label, progress FROM jobs WHERE state = 'running' AND progress > 0 AND {IS_HELD}");
+    let query = format!(
+        "SELECT id, stage, label, progress, {{now}} - started_at FROM jobs WHERE state = 'running' AND progress > 0 AND {IS_HELD}"
+    );
     let jobs = sql.rows(&query, args![stored.id]).await?.into_iter();
     Ok(jobs
-        .map(|(job, stage, label, progress)| LongJob { job, stage, label, progress })
+        .map(|(job, stage, label, progress, ran): (_, _, _, _, i64)| LongJob {
+            job,
+            stage,
+            label,
+            progress,
+            milliseconds: ran.max(0) as u64,
+        })
         .sorted_by_key(|job| job.job)
         .collect())
 }
@@ -216,11 +246,13 @@ async fn warnings(sql: &mut Sql<'_>, stored: &Stored) -> Result<Vec<String>> {
     let query = format!(
         "SELECT label, warnings FROM jobs WHERE warnings IS NOT NULL AND {IS_HELD} GROUP BY label, warnings ORDER BY MIN(id) LIMIT $2"
     );
-    let rows: Vec<(String, Json<Vec<String>>)> = sql.rows(&query, args![stored.id, MOST_LISTED]).await?;
-    let each = rows.iter().flat_map(|(label, Json(warnings))| {
+    let rows: Vec<(String, Json<Vec<String>>)> = sql.rows(&query, args![stored.id, MOST_LISTED + 1]).await?;
+    let more = (rows.len() > MOST_LISTED as usize)
+        .then(|| format!("more than {MOST_LISTED} jobs have warnings; these are the first"));
+    let each = rows.iter().take(MOST_LISTED as usize).flat_map(|(label, Json(warnings))| {
         warnings.iter().map(move |warning| semsweep_jobs::Error::within(label, warning).0)
     });
-    Ok(each.unique().collect())
+    Ok(each.unique().chain(more).collect())
 }
 
 async fn summaries(sql: &mut Sql<'_>, stored: &Stored) -> Result<Vec<String>> {

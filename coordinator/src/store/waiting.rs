@@ -4,7 +4,7 @@ use bytesize::ByteSize;
 use itertools::Itertools;
 use semsweep_jobs::is_granted;
 use semsweep_jobs::json::to_json;
-use semsweep_proto::{Progress, WorkerInfo, WorkerStatus};
+use semsweep_proto::{Obstacle, Progress, WorkerInfo, WorkerStatus};
 
 use super::arrivals::AWAITED;
 use super::graph::IS_HELD;
@@ -32,30 +32,43 @@ pub(super) async fn explain(
         progress.waiting.push(format!("the worker {} cannot go on: {}", info.name, worker.trouble));
     }
     for group in groups {
-        let (unservable, reason) = group.reason(sql, revision, &workers).await?;
-        progress.unservable += unservable;
-        let jobs = if unservable > 0 { unservable } else { group.jobs };
+        let (stuck, mut reason) = group.reason(sql, revision, &workers).await?;
+        if let Some((obstacle, jobs)) = stuck {
+            progress.unservable += jobs;
+            progress.push_obstacles(obstacle);
+            if matches!(obstacle, Obstacle::Memory | Obstacle::NoWorker) && progress.memory_needed > group.most_memory {
+                reason += &format!("; other jobs of the sweep need {}", ByteSize(progress.memory_needed));
+            }
+        }
+        let jobs = stuck.map_or(group.jobs, |(_, jobs)| jobs);
         progress.waiting.push(format!("{} jobs ({jobs}): {reason}", group.stage));
     }
     Ok(())
 }
 
 impl Ready {
-    /// With the number of the jobs that no worker now present could ever take.
+    /// With the number of the jobs that no worker now present could ever take, and what is in their way.
     async fn reason(
         &self,
         sql: &mut Sql<'_>,
         revision: RevisionId,
         workers: &[(&WorkerStatus, &WorkerInfo)],
-    ) -> Result<(u64, String)> {
+    ) -> Result<(Option<(Obstacle, u64)>, String)> {
         let (version, memory) = (self.version, ByteSize(self.most_memory));
+        let all = |obstacle| Some((obstacle, self.jobs));
         if self.needs == [AWAITED] {
-            return Ok((self.jobs, "their files are still being sent. If `submit` was stopped, run it again".into()));
+            return Ok((
+                all(Obstacle::Files),
+                "their files are still being sent. If `submit` was stopped, run it again".into(),
+            ));
         }
         if workers.is_empty() {
             let flags = self.needs.iter().filter(|need| is_granted(need)).join(" ");
             let flags = if flags.is_empty() { flags } else { format!(", and one that is started with {flags}") };
-            return Ok((self.jobs, format!("no worker is connected; they need up to {memory} of memory{flags}")));
+            return Ok((
+                all(Obstacle::NoWorker),
+                format!("no worker is connected; they need up to {memory} of memory{flags}"),
+            ));
         }
         let version_of = |info: &WorkerInfo| info.stages.get(&self.stage).copied();
         let mut able = workers.iter().filter(|(_, info)| version_of(info) == Some(version)).collect_vec();
@@ -63,13 +76,16 @@ impl Ready {
             let has = |info| version_of(info).map_or("none".into(), |version| format!("version {version}"));
             let theirs = workers.iter().map(|(_, info)| format!("{} (semsweep {})", has(info), info.release));
             let theirs = theirs.unique().join(", ");
-            return Ok((self.jobs, format!("they need version {version} of the stage, and the workers have {theirs}")));
+            return Ok((
+                all(Obstacle::Release),
+                format!("they need version {version} of the stage, and the workers have {theirs}"),
+            ));
         }
         let releases = able.iter().map(|(_, info)| &info.release).unique().join(", ");
         let flags = self.needs.iter().filter(|need| is_granted(need)).collect_vec();
         if !able.iter().any(|(_, info)| flags.iter().all(|flag| info.features.contains(flag))) {
             return Ok((
-                self.jobs,
+                all(Obstacle::Flag),
                 format!("they need a worker that was started with {}, and none was", flags.iter().join(" ")),
             ));
         }
@@ -77,7 +93,7 @@ impl Ready {
         let Some(largest) = able.iter().map(|(_, info)| info.memory).max() else {
             let needs = self.needs.join(", ");
             return Ok((
-                self.jobs,
+                all(Obstacle::Release),
                 format!("they need {needs}, which the workers (semsweep {releases}) lack; upgrade one"),
             ));
         };
@@ -89,12 +105,12 @@ impl Ready {
             let values = args![revision, self.stage.as_str(), version, largest, to_json(&self.needs)];
             let reason =
                 format!("they need up to {memory} of memory, and the largest worker has {}", ByteSize(largest));
-            return Ok((sql.row(&too_large, values).await?.unwrap_or(0), reason));
+            return Ok((sql.row(&too_large, values).await?.map(|jobs| (Obstacle::Memory, jobs)), reason));
         }
         let free =
             able.iter().map(|(worker, info)| info.memory.saturating_sub(worker.memory_in_use)).max().unwrap_or(0);
         if free >= self.most_memory {
-            return Ok((0, "the workers are busy".into()));
+            return Ok((None, "the workers are busy".into()));
         }
         let making_room = format!(
             "SELECT w.name FROM workers w JOIN jobs ON jobs.id = reserved_for
@@ -103,7 +119,7 @@ impl Ready {
         let worker: Option<String> = sql.row(&making_room, args![revision, self.stage.as_str()]).await?;
         let room = worker.map(|name| format!("; the worker {name} is making room")).unwrap_or_default();
         Ok((
-            0,
+            None,
             format!("they need up to {memory} of memory, and no worker has more than {} free{room}", ByteSize(free)),
         ))
     }

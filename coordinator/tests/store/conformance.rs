@@ -14,7 +14,7 @@ pub async fn the_graph_grows_to_a_tree_and_gives_each_score_once(site: &Site) {
     let bench = site.open("s").await;
     bench.submit("a", 20, &[1, 3], &[2]).await;
     let stages = bench.drain().await;
-    let expected = [(20, "ingest"), (4, "vocabulary"), (1, "axes"), (20, "count"), (3, "merge"), (1, "score")];
+    let expected = [(20, "ingest"), (4, "vocabulary"), (1, "axes"), (20, "count"), (4, "merge"), (1, "score")];
     assert_eq!(stages.iter().map(String::as_str).dedup_with_count().collect_vec(), expected);
     assert_eq!((bench.checked_scores("a").await, bench.progress("a").await.state()), (2, State::Done));
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use semsweep_client::filter::Condition;
+use semsweep_client::filter::{Condition, DATASET, ID, METRIC};
 use semsweep_proto::Revision;
 
 use super::fault::Fault;
@@ -11,7 +11,7 @@ const MOST_BYTES: usize = 32 << 10;
 
 #[derive(Clone)]
 pub struct Address {
-    path: String,
+    pub path: String,
     pub pairs: Vec<(String, String)>,
 }
 
@@ -56,6 +56,15 @@ impl Address {
     pub fn with(&self, name: &str, value: impl ToString) -> Self {
         let mut address = self.without(|key| key == name);
         address.pairs.push((name.into(), value.to_string()));
+        address
+    }
+
+    /// Another page of a sweep, about the same models and the same target.
+    pub fn beside(&self, path: &str, revision: &Revision) -> Self {
+        let is_about_scores =
+            |name: &str| name.split_once('.').is_some_and(|(_, key)| [ID, DATASET, METRIC].contains(&key));
+        let mut address = Self::of(path, revision);
+        address.pairs.extend(self.without(|name| name != "on" && (!is_filter(name) || is_about_scores(name))).pairs);
         address
     }
 

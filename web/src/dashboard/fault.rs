@@ -1,6 +1,6 @@
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
-use maud::html;
+use maud::{Markup, html};
 use tonic::Code;
 
 use super::frame;
@@ -10,11 +10,13 @@ use super::frame;
 pub struct Fault {
     pub status: StatusCode,
     pub message: String,
+    /// The form that asked for the page, with the message in it.
+    pub form: Option<Markup>,
 }
 
 impl Fault {
     pub fn new(status: StatusCode, message: &str) -> Self {
-        Self { status, message: message.into() }
+        Self { status, message: message.into(), form: None }
     }
 
     pub fn bad_request(message: &str) -> Self {
@@ -39,7 +41,7 @@ impl<E: Into<anyhow::Error>> From<E> for Fault {
             Some(Code::Unavailable) => StatusCode::SERVICE_UNAVAILABLE,
             Some(_) => StatusCode::INTERNAL_SERVER_ERROR,
         };
-        Self { status, message: semsweep_client::describe(&error) }
+        Self { status, message: semsweep_client::describe(&error), form: None }
     }
 }
 

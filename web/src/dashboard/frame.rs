@@ -5,6 +5,8 @@ use axum::response::{Html, IntoResponse, Response};
 use maud::{DOCTYPE, Markup, html};
 use semsweep_proto::{Identity, Progress};
 
+use super::address::Address;
+
 pub fn document(title: &str, identity: Option<&Identity>, content: Markup) -> Html<String> {
     let page = html! {
         (DOCTYPE)
@@ -29,6 +31,7 @@ pub fn document(title: &str, identity: Option<&Identity>, content: Markup) -> Ht
                     }
                 }
                 main #content { (content) }
+                p #stale role="alert" hidden {}
             }
         }
     };
@@ -40,13 +43,41 @@ pub fn bare(status: StatusCode, title: &str, content: Markup) -> Response {
     (status, document(title, None, content)).into_response()
 }
 
-pub fn badge(progress: &Progress) -> Markup {
-    html! { span class={ "badge " (progress.condition()) } { (progress.condition()) } }
+/// A sweep that is running, but that no worker can go on with, is stuck.
+pub fn condition(progress: &Progress) -> &'static str {
+    let is_idle = progress.stages.iter().all(|stage| stage.running == 0);
+    if progress.unservable > 0 && is_idle { "stuck" } else { progress.condition() }
 }
 
-/// The browser fetches this part again and again, for as long as it may change.
-pub fn live(is_changing: bool, content: Markup) -> Markup {
-    html! { div #live data-changing[is_changing] { (content) } }
+pub fn badge(progress: &Progress) -> Markup {
+    html! { span class={ "badge " (condition(progress)) } { (condition(progress)) } }
+}
+
+/// How often the browser fetches a part of a page again.
+#[derive(Clone, Copy)]
+pub enum Pace {
+    Never,
+    Slow,
+    Quick,
+}
+
+impl Pace {
+    fn milliseconds(self) -> Option<u32> {
+        match self {
+            Self::Never => None,
+            Self::Slow => Some(4_000),
+            Self::Quick => Some(1_000),
+        }
+    }
+}
+
+pub fn live(pace: Pace, content: Markup) -> Markup {
+    live_from(None, pace, content)
+}
+
+/// `source` is a lighter page that has the same part.
+pub fn live_from(source: Option<&Address>, pace: Pace, content: Markup) -> Markup {
+    html! { div #live data-pause=[pace.milliseconds()] data-source=[source] { (content) } }
 }
 
 /// `next` is where the form leads once its token is accepted.

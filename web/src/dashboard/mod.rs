@@ -1,14 +1,15 @@
 //! The dashboard. It is a gRPC client like any command, so a visitor may do just what their token allows.
 
 mod address;
+mod background;
 mod cache;
 mod compute;
+mod download;
 mod fault;
 mod frame;
 mod guard;
 mod pages;
 mod shared;
-mod validation;
 mod visit;
 
 use std::sync::Arc;
@@ -18,9 +19,9 @@ use axum::http::header;
 use axum::routing::{get, post};
 use semsweep_proto::Client;
 
+use background::Background;
 use cache::Studies;
 use shared::Shared;
-use validation::Validations;
 
 #[derive(Clone)]
 pub struct Dashboard(Arc<Shared>);
@@ -47,6 +48,10 @@ routes! {
     get "/analysis" => pages::analysis::page,
     get "/cv" => pages::cv::page,
     post "/cv" => pages::cv::start,
+    get "/table" => pages::table::page,
+    get "/table/file" => pages::table::file,
+    get "/figure" => pages::figure::page,
+    get "/figure/file" => pages::figure::file,
     get "/model" => pages::model::page,
     get "/sign-in" => pages::sign_in::page,
     post "/sign-in" => pages::sign_in::submit,
@@ -62,7 +67,8 @@ impl Dashboard {
         Self(Arc::new(Shared {
             visitors,
             studies: Arc::new(Studies::new(own)),
-            validations: Validations::default(),
+            validations: Background::default(),
+            tables: Background::default(),
             hosts,
             routes: ROUTES,
             has_tls,

@@ -5,17 +5,20 @@ use std::sync::Arc;
 
 use axum::http::StatusCode;
 use axum::http::uri::Authority;
+use maud::Markup;
 use semsweep_proto::{Client, IdentifyRequest, Identity, Role};
 
+use super::background::Background;
 use super::cache::Studies;
+use super::download::Download;
 use super::fault::Fault;
-use super::validation::Validations;
 
 pub struct Shared {
     /// Asks for a token, and is given the visitor's.
     pub visitors: Client,
     pub studies: Arc<Studies>,
-    pub validations: Validations,
+    pub validations: Background<Markup>,
+    pub tables: Background<Download>,
     pub hosts: Vec<String>,
     /// Every method and path.
     pub routes: &'static [(&'static str, &'static str)],

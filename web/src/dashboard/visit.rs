@@ -75,8 +75,8 @@ impl Visit {
         let content = html! {
             h1 { (revision.name) " " small { "by " (revision.owner) ", revision " (revision.number) } }
             nav.tabs aria-label="Sweep" {
-                @for (path, name) in [("/sweep", "Progress"), ("/results", "Results"), ("/analysis", "Analysis")] {
-                    a href=(Address::of(path, &revision)) aria-current=[(path == tab).then_some("page")] { (name) }
+                @for (path, name) in [("/sweep", "Progress"), ("/results", "Results"), ("/analysis", "Analysis"), ("/table", "Table"), ("/figure", "Figure")] {
+                    a href=(self.address.beside(path, &revision)) aria-current=[(path == tab).then_some("page")] { (name) }
                 }
             }
             (content)

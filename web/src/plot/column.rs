@@ -4,9 +4,9 @@ use itertools::Itertools;
 use maud::{Markup, html};
 use semsweep_client::chart::{Chart, Point};
 
-use super::Axis;
 use super::area::Area;
-use super::drawing::{COLOURS, clean, label, round, rule, text, upright, width_of};
+use super::drawing::{self, COLOURS, clean, label, round, rule, text, upright};
+use super::{Axis, Tip};
 
 /// 7.7 cm, at which its text has about 8 points.
 const WIDTH_IN_POINTS: f64 = 218.0;
@@ -24,6 +24,11 @@ const MARKERS: [&str; 6] = [
     "m0 3.5l3.3-6h-6.6z",
     "m-1-3.4h2v2.4h2.4v2h-2.4v2.4h-2v-2.4h-2.4v-2h2.4z",
 ];
+
+/// Its text is smaller than that of a page's plots.
+fn width_of(words: &str) -> f64 {
+    drawing::width_of(words) * 11.0 / 12.0
+}
 
 fn colour(series: usize) -> &'static str {
     COLOURS[series % COLOURS.len()]
@@ -94,7 +99,8 @@ impl Panel<'_> {
         }
     }
 
-    fn series(&self, points: &[Point]) -> Markup {
+    /// Adds the place of each point's marker to `marked`.
+    fn series<'p>(&self, points: &'p [Point], marked: &mut Vec<([f64; 2], &'p Point)>) -> Markup {
         let (Self { area, chart, .. }, count) = (self, self.chart.values[1].len() as f64);
         let series = chart.values[1].iter().position(|value| *value == points[0].values[1]).unwrap_or(0);
         // Side by side, so that no interval hides another.
@@ -103,6 +109,10 @@ impl Panel<'_> {
         let (placed, level): (Vec<_>, Vec<_>) = points.iter().partition(|point| !point.values[2].is_empty());
         let x = |point: &Point| round(area.x(self.x, self.places[point.values[2].as_str()]) + shift);
         let y = |value: f64| area.y(self.y, value);
+        let at_end = level.iter().map(|&point| (area.left + area.width - 4.0, point));
+        let markers = at_end.chain(placed.iter().map(|&point| (x(point), point)));
+        let markers = markers.map(|(x, point)| ([x, y(point.spread.mean)], point)).collect_vec();
+        marked.extend(&markers);
         html! {
             g fill="none" stroke=(colour(series)) {
                 // A model that x does not apply to has its score at every x.
@@ -119,13 +129,13 @@ impl Panel<'_> {
                     path d={ "M" (x(point)) " " (y(low)) "h2h-4h2V" (y(high)) "h2h-4" } stroke-width="0.8" {}
                 }
             }
-            @for point in &level { (marker(series, area.left + area.width - 4.0, y(point.spread.mean))) }
-            @for point in &placed { (marker(series, x(point), y(point.spread.mean))) }
+            @for ([x, y], _) in markers { (marker(series, x, y)) }
         }
     }
 }
 
-pub fn column_figure(chart: &Chart) -> Markup {
+/// A page gives each point a `tip`.
+pub fn column_figure(chart: &Chart, tip: Option<&dyn Fn(&Point) -> Tip>) -> Markup {
     let values = chart.values[2].iter().map(String::as_str).filter(|value| !value.is_empty()).collect_vec();
     let is_numeric = values.len() > 1 && values.iter().all(|value| value.parse::<f64>().is_ok_and(f64::is_finite));
     let (mut x, places) = Axis::of_parameter(&chart.titles[2], &values);
@@ -149,8 +159,9 @@ pub fn column_figure(chart: &Chart) -> Markup {
     let y_middle = ((top + heading + bottom - row_height + heading + height) / 2.0)
         .min(whole_height - width_of(&y.title) * y_size / 22.0)
         .max(width_of(&y.title) * y_size / 22.0);
+    let mut marked = Vec::new();
     html! {
-        svg xmlns="http://www.w3.org/2000/svg" role="img" aria-label=(clean(&format!("{} against {}", y.title, x.title)))
+        svg xmlns="http://www.w3.org/2000/svg" role=(if tip.is_some() { "group" } else { "img" }) aria-label=(clean(&format!("{} against {}", y.title, x.title)))
             width={ (WIDTH_IN_POINTS) "pt" } height={ (round(whole_height * WIDTH_IN_POINTS / WIDTH)) "pt" } viewBox={ "0 0 " (WIDTH) " " (whole_height) }
             font-family="DejaVu Sans, Verdana, sans-serif" font-size="11" stroke-width="0.7" {
             (legend)
@@ -169,8 +180,9 @@ pub fn column_figure(chart: &Chart) -> Markup {
                     @if column == 0.0 { (text(area.left - 4.0, area.y(&y, *value) + 4.0, "end", words)) }
                 }
                 (panel.bottom(is_slanted))
-                @for series in points.chunk_by(|a, b| a.values[1] == b.values[1]) { (panel.series(series)) }
+                @for series in points.chunk_by(|a, b| a.values[1] == b.values[1]) { (panel.series(series, &mut marked)) }
             }
+            @if let Some(tip) = tip { @for (place, point) in marked { (tip(point).at(place, WIDTH)) } }
         }
     }
 }

@@ -1,6 +1,8 @@
-use maud::{Markup, html};
+use maud::html;
 
-use super::drawing::{canvas, label, round, text, upright, width_of};
+use super::drawing::{label, round, text, upright, width_of};
+use super::panels::Panel;
+use super::{Legend, Plot, Tip};
 
 const ROW: f64 = 32.0;
 
@@ -10,11 +12,11 @@ pub fn heat_map(
     [row_title, column_title]: [&str; 2],
     names: &[&str],
     shares: &[Vec<Option<f64>>],
-) -> Markup {
+) -> Plot {
     let widest = names.iter().map(|name| width_of(&label(name))).fold(0.0, f64::max);
     let (left, top, column) = (widest + 36.0, 42.0, (widest + 8.0).max(60.0));
     let (width, height) = (column * names.len() as f64, ROW * names.len() as f64);
-    let content = html! {
+    let drawing = html! {
         g font-weight="600" { (text(left + width / 2.0, 14.0, "middle", column_title)) (upright(13.0, top + height / 2.0, row_title)) }
         @for (place, (name, row)) in names.iter().zip(shares).enumerate() {
             @let y = top + ROW * place as f64;
@@ -30,5 +32,19 @@ pub fn heat_map(
             }
         }
     };
-    canvas(title, left + width + 8.0, top + height + 6.0, content)
+    let tips = html! {
+        @for (place, (from, row)) in names.iter().zip(shares).enumerate() {
+            @for (other, (to, share)) in names.iter().zip(row).enumerate() {
+                @if let Some(share) = share {
+                    @let tip = Tip { lines: vec![format!("{} → {}", label(from), label(to)), format!("{share:.4}")], link: None };
+                    (tip.at([round(left + column * (other as f64 + 0.5)), top + ROW * (place as f64 + 0.5)], left + width))
+                }
+            }
+        }
+    };
+    Plot::single(
+        title,
+        Legend::default(),
+        Panel { width: left + width + 8.0, height: top + height + 6.0, drawing, tips },
+    )
 }

@@ -6,6 +6,8 @@ use itertools::Itertools;
 pub struct Axis {
     pub title: String,
     is_logarithmic: bool,
+    /// Its ticks are names, so none can be guessed from the others.
+    pub is_named: bool,
     ends: [f64; 2],
     /// Values with their labels.
     pub ticks: Vec<(f64, String)>,
@@ -48,7 +50,7 @@ impl Axis {
             (value, brief(format!("{value:.10e}").parse().unwrap_or(value)))
         };
         let ticks = (0..=((last - first) as i32).clamp(0, 12)).map(tick).collect();
-        Self { title: title.into(), is_logarithmic: false, ends: [first * step, last * step], ticks }
+        Self { title: title.into(), is_logarithmic: false, is_named: false, ends: [first * step, last * step], ticks }
     }
 
     /// For a parameter's values, which are in reading order. Also gives the value at which each one stands.
@@ -63,7 +65,13 @@ impl Axis {
                 .collect_vec();
             let places = ticks.iter().map(|tick| tick.0).collect();
             return (
-                Self { title: name.into(), is_logarithmic: false, ends: [-0.5, values.len() as f64 - 0.5], ticks },
+                Self {
+                    title: name.into(),
+                    is_logarithmic: false,
+                    is_named: true,
+                    ends: [-0.5, values.len() as f64 - 0.5],
+                    ticks,
+                },
                 places,
             );
         };
@@ -71,7 +79,7 @@ impl Axis {
         let is_logarithmic = least > 0.0 && (["dimensionality", "tokens"].contains(&name) || most >= 100.0 * least);
         let title = if is_logarithmic { format!("{name} (log scale)") } else { name.into() };
         let ticks = numbers.iter().map(|&number| (number, brief(number))).collect();
-        (Self { title, is_logarithmic, ends: [least, most], ticks }, numbers)
+        (Self { title, is_logarithmic, is_named: false, ends: [least, most], ticks }, numbers)
     }
 
     /// For a number with too many values to give each a tick.

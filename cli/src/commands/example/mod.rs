@@ -2,8 +2,9 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, bail};
+use semsweep_client::shell;
 
-use crate::{logging, shell};
+use crate::logging;
 
 const SWEEP_FILE: &str = "quickstart.toml";
 /// The platform only pins which of gensim's wheels has the hash. Nothing is installed or run.

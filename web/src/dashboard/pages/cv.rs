@@ -1,56 +1,75 @@
-//! Picks by cross-validation, which are worked out on request.
+//! Picks by cross-validation, which are worked out on request and then kept.
 
 use axum::response::{IntoResponse, Redirect};
-use maud::html;
+use maud::{Markup, html};
+use semsweep_client::Study;
 use semsweep_client::items::Items;
 use semsweep_client::picks::{FOLDS, Picks};
-use semsweep_proto::Progress;
 
-use super::analysis::narrowed;
-use super::{Page, model_link};
-use crate::dashboard::fault::Fault;
-use crate::dashboard::frame;
+use super::filters::{self, AS_OF};
+use super::{Page, linker, study_of, with_study};
+use crate::dashboard::frame::{self, Pace};
 use crate::dashboard::visit::Visit;
 use crate::findings::picks_table;
 
-/// A deleted sweep's name may be given to another, so the revision's id is a part of it.
-fn question(visit: &Visit, progress: &Progress) -> String {
-    format!("{:?} {}", progress.revision.as_ref().map(|revision| revision.id), visit.address)
+fn question(visit: &Visit, whole: &Study, count: usize, target: &str) -> String {
+    format!("{} {target}", filters::fingerprint(&visit.address, whole, count))
 }
 
 pub async fn start(visit: Visit) -> Page {
-    let (progress, target) = (visit.progress().await?, visit.address.require("on")?.to_owned());
-    let whole =
-        visit.shared.studies.get(&progress).await?.ok_or_else(|| Fault::bad_request("There are no scores yet."))?;
-    let (client, address) = (visit.client.clone(), visit.address.clone());
-    visit.shared.validations.start(question(&visit, &progress), async move |meter| {
-        let study = &*narrowed(&address, &whole)?;
-        let ranking = study.ranking(&target)?;
-        let picks = Picks::by_cv(&Items::open(&client, study, "cv", meter).await?, &ranking, &ranking.default_groups(), FOLDS)?;
+    let (whole, target) = (study_of(&visit).await?, visit.address.require("on")?.to_owned());
+    let (client, address, validations) = (visit.client.clone(), visit.address.clone(), &visit.shared.validations);
+    let count = whole.score_count();
+    let question = question(&visit, &whole, count, &target);
+    if validations.get(&question).is_some_and(|answer| matches!(answer.outcome.get(), Some(Err(_)))) {
+        validations.forget(&question);
+    }
+    validations.ask(question, async move |meter| {
+        let study = &*filters::narrowed(&address, &whole)?;
+        let (ranking, items) = (study.ranking(&target)?, Items::open(&client, study, "cv", meter).await?);
+        let picks = Picks::by_cv(&items, &ranking, &ranking.default_groups(), FOLDS)?;
         Ok(html! {
-            @if let Some(warning) = &study.unfinished { (crate::html::advice(warning)) }
-            (picks_table("cv-picks", study, &ranking.varying_keys(), &picks, &|id| model_link(&study.revision, id, &target)))
+            @if let Some(warning) = &study.unfinished { p.note { "When these were chosen, " (warning) "." } }
+            (picks_table("cv-picks", study, &ranking.varying_keys(), &picks, &linker(&study.revision, &target)))
         })
     });
-    Ok(Redirect::to(&visit.address.to_string()).into_response())
+    let back = visit.address.at("/analysis").with(AS_OF, count);
+    Ok(Redirect::to(&format!("{back}#cross-validation")).into_response())
 }
 
+/// Only the section, which the analysis fetches while it waits.
 pub async fn page(visit: Visit) -> Page {
-    let (progress, target) = (visit.progress().await?, visit.address.require("on")?);
-    let validation = visit.shared.validations.get(&question(&visit, &progress));
-    let outcome = validation.as_ref().map(|validation| (validation.outcome.get(), validation.percent()));
-    let state = html! {
-        @match outcome {
-            Some((Some(Ok(picks)), _)) => (picks),
-            Some((Some(Err(why)), _)) => p.fault { (why) },
-            Some((None, percent)) => p { "Working out each item's similarity: " progress value=(percent) max="100" aria-label="models" {} },
-            None => form method="post" action=(visit.address) { button { "Cross-validate" } },
+    with_study(visit, "/analysis", async |visit, whole| {
+        let target = visit.address.require("on")?;
+        Ok(html! {
+            p { a href=(visit.address.at("/analysis")) { "The whole analysis of " (target) } }
+            (section(visit, whole, target))
+        })
+    })
+    .await
+}
+
+pub fn section(visit: &Visit, whole: &Study, target: &str) -> Markup {
+    let (own, validations) = (visit.address.at("/cv").with("on", target), &visit.shared.validations);
+    let asked = visit.address.get(AS_OF).and_then(|count| count.parse().ok());
+    let counts = [whole.score_count()].into_iter().chain(asked);
+    let answer = counts.filter_map(|count| validations.get(&question(visit, whole, count, target))).next();
+    let button = html! { form method="post" action=(own) { button #cv { "Cross-validate" } } };
+    let (pace, state) = match answer.as_ref().map(|answer| (answer, answer.outcome.get())) {
+        Some((_, Some(Ok(picks)))) => (
+            Pace::Never,
+            html! { (picks) @if whole.unfinished.is_some() || asked.is_some_and(|count| count != whole.score_count()) { (button) } },
+        ),
+        Some((_, Some(Err(why)))) => (Pace::Never, html! { p.fault { (why) } (button) }),
+        Some((answer, None)) => (Pace::Quick, answer.progress()),
+        None => (Pace::Never, button),
+    };
+    html! {
+        h3 #cross-validation { "Picks by cross-validation" }
+        @if whole.revision.imported { p.note { "An imported sweep has no items to split into folds." } }
+        @else {
+            p.note { "For each of " (FOLDS) " folds, the best model on the others and its score on this one. The filters above apply." }
+            (frame::live_from(Some(&own), pace, state))
         }
-    };
-    let content = html! {
-        h2 { "Cross-validation on " (target) }
-        p.note { "For each of " (FOLDS) " folds, the best model on the others and its score on this one. " a href=(visit.address.at("/analysis")) { "Back to the analysis" } }
-        (frame::live(matches!(outcome, Some((None, _))), state))
-    };
-    Ok(visit.sweep_page(&progress, "/analysis", content))
+    }
 }

@@ -1,19 +1,51 @@
 //! The menus that narrow a page to some values of each key.
 
+use std::borrow::Cow;
+
+use itertools::Itertools;
 use maud::{Markup, html};
 use semsweep_client::Study;
+use semsweep_client::filter::FAMILY;
+use semsweep_grid::parameter::SEED;
 use semsweep_grid::parameter_named;
 
 use crate::dashboard::address::{Address, is_filter};
 
 /// A key with more values gets a field to type one in.
 const MOST_BOXES: usize = 60;
+/// In a URL, the number of scores that a sweep had when a slow answer was asked for. A running one has more by its end.
+pub const AS_OF: &str = "as-of";
 
 /// The parameters that have more than one value, counting "off" as one.
 pub fn parameters(study: &Study) -> Vec<(&str, Vec<&str>)> {
     let domains = study.scores.keys().map(|key| (study.scores.name(key), study.scores.domain(key)));
     let is_optional = |name| parameter_named(name).is_some_and(|known| known.may_be_off());
     domains.filter(|(name, domain)| domain.len() > 2 || domain.len() == 2 && is_optional(name)).collect()
+}
+
+/// The families, if there are several, and then the parameters.
+pub fn of_models(study: &Study) -> Vec<(&str, Vec<&str>)> {
+    let families = Some((FAMILY, study.family_names())).filter(|(_, names)| names.len() > 1);
+    families.into_iter().chain(parameters(study)).collect()
+}
+
+/// The study as the URL's filters leave it.
+pub fn narrowed<'a>(address: &Address, study: &'a Study) -> anyhow::Result<Cow<'a, Study>> {
+    let conditions = address.conditions();
+    Ok(if conditions.is_empty() { Cow::Borrowed(study) } else { Cow::Owned(study.clone().only(&conditions)?) })
+}
+
+/// The same, with each model's seeds taken together, as a paper reports them.
+pub fn over_seeds(address: &Address, study: &Study) -> anyhow::Result<Study> {
+    let mut study = narrowed(address, study)?.into_owned();
+    study.over.extend(study.scores.key(SEED.name).ok());
+    Ok(study)
+}
+
+/// Tells apart the sets of scores that an answer may be about. A deleted sweep's name may be given to another.
+pub fn fingerprint(address: &Address, study: &Study, scores: usize) -> String {
+    let conditions = address.conditions().into_iter().map(|condition| (condition.key, condition.values));
+    format!("{} {scores} {:?}", study.revision.id, conditions.sorted().collect_vec())
 }
 
 /// Fields for a form that is sent by GET.
@@ -25,7 +57,7 @@ pub fn menus(address: &Address, keys: &[(&str, Vec<&str>)]) -> Markup {
     html! {
         @for (key, values) in keys {
             details.menu.active[!chosen(key).is_empty()] name="filter" data-key=(key) {
-                summary { (key) @if !chosen(key).is_empty() { ": " (chosen(key).join(", ")) } }
+                summary { (key) @if !chosen(key).is_empty() { ": " (chosen(key).iter().map(|value| if value.is_empty() { "n/a" } else { value }).join(", ")) } }
                 div {
                     @if values.len() > MOST_BOXES {
                         input type="text" name={ "find." (key) } value=[chosen(key).first()] aria-label=(key);

@@ -3,14 +3,16 @@
 use bytesize::ByteSize;
 use itertools::Itertools;
 use maud::{Markup, html};
-use semsweep_proto::{ActivityReply, ActivityRequest, JobRun, LongJob, SweepName};
+use semsweep_client::time::duration;
+use semsweep_proto::{ActivityReply, ActivityRequest, JobRun, LongJob, SweepName, WorkerStatus};
 
 use super::Page;
+use crate::dashboard::address::Address;
 use crate::dashboard::fault::Fault;
-use crate::dashboard::frame;
+use crate::dashboard::frame::{self, Pace};
 use crate::dashboard::visit::Visit;
 use crate::html;
-use crate::plot::{self, Pen, Span};
+use crate::plot::{self, Legend, Pen, Span};
 
 /// The common ones first, as colours repeat after seven.
 const STAGES: [&str; 7] = ["score", "ingest", "count", "train", "vocabulary", "merge", "other"];
@@ -25,7 +27,9 @@ pub async fn workers(visit: Visit) -> Page {
     let rows = html! {
         @for (worker, info) in status.workers.iter().filter_map(|worker| Some((worker, worker.info.as_ref()?))) {
             tr {
-                td { (info.name) } td { (info.release) } td.number { (worker.jobs) }
+                td { (info.name) }
+                td.fault[worker.is_late] { @if worker.is_late { "silent for " (duration(worker.silent_ms as f64 / 1e3)) } @else { "answering" } }
+                td { (info.release) } td.number { (worker.jobs) }
                 td { meter value=(worker.threads_in_use) max=(info.threads) aria-label="threads" {} " " (worker.threads_in_use) " of " (info.threads) }
                 td { meter value=(worker.memory_in_use) max=(info.memory) aria-label="memory" {} " " (ByteSize(worker.memory_in_use)) " of " (ByteSize(info.memory)) }
                 td.wrap.fault { (worker.trouble) }
@@ -34,32 +38,43 @@ pub async fn workers(visit: Visit) -> Page {
     };
     let content = html! {
         @if status.workers.is_empty() { (html::advice("No worker is connected. Start one with `semsweep worker --coordinator URL`.")) }
-        @else { (html::table("workers", ["worker", "release", "jobs", "threads in use", "memory reserved", "trouble"], rows)) }
-        (runs(&activity, &status.sweeps.into_iter().flat_map(|sweep| sweep.long_jobs).collect_vec()))
+        @else { (html::table("workers", ["worker", "state", "release", "jobs", "threads in use", "memory reserved", "trouble"], rows)) }
+        (runs(&activity, &status.sweeps.into_iter().flat_map(|sweep| sweep.long_jobs).collect_vec(), &status.workers))
     };
-    Ok(visit.page("Workers", html! { h1 { "Workers" } (frame::live(true, content)) }))
+    Ok(visit.page("Workers", html! { h1 { "Workers" } (frame::live(Pace::Quick, content)) }))
 }
 
-pub fn runs(activity: &ActivityReply, long_jobs: &[LongJob]) -> Markup {
+pub fn runs(activity: &ActivityReply, long_jobs: &[LongJob], workers: &[WorkerStatus]) -> Markup {
+    let late = workers
+        .iter()
+        .filter(|worker| worker.is_late)
+        .filter_map(|worker| Some(&worker.info.as_ref()?.name))
+        .collect_vec();
+    let names_sweeps = activity.jobs.iter().any(|job| job.revision.is_some());
     let rows = html! {
         @for job in activity.jobs.iter().filter(|job| job.is_running) {
             @let attempt = job.attempt.unwrap_or_default();
             tr {
-                td.number { (attempt.job) } td { (job.stage) } td.wrap { (job.label) } td { (job.worker) } td.number { (attempt.number) }
+                td.number { (attempt.job) }
+                @if names_sweeps {
+                    td { @if let Some(revision) = &job.revision { a.name href=(Address::of("/sweep", revision)) { (revision.name) } } }
+                    td { @if let Some(revision) = &job.revision { (revision.owner) } }
+                }
+                td { (job.stage) } td.wrap { (job.label) }
+                td { (job.worker) @if late.contains(&&job.worker) { " " span.fault { "(silent)" } } } td.number { (attempt.number) }
                 td.number {
-                    (html::duration(job.milliseconds as f64 / 1e3))
+                    (duration(job.milliseconds as f64 / 1e3))
                     @for long in long_jobs.iter().filter(|long| long.job == attempt.job).take(1) { (format!(", at {:.0}%", 100.0 * long.progress)) }
                 }
                 td.number { (ByteSize(job.memory)) } td.wrap.fault { (job.error) }
             }
         }
     };
+    let headings = ["job", "sweep", "owner", "stage", "about", "worker", "attempt", "time", "memory", "last error"];
+    let headings = headings.into_iter().filter(|name| names_sweeps || !["sweep", "owner"].contains(name));
     html! {
-        @if !rows.0.is_empty() {
-            h2 { "Running" }
-            (html::table("running", ["job", "stage", "about", "worker", "attempt", "time", "memory", "last error"], rows))
-        }
-        @if !activity.jobs.is_empty() { h2 { "Timeline" } figure data-figure="timeline" { div.scroll { (timeline(&activity.jobs)) } } }
+        div { @if !rows.0.is_empty() { h2 { "Running" } (html::table("running", headings, rows)) } }
+        @if !activity.jobs.is_empty() { h2 { "Timeline" } figure data-figure="timeline" { (timeline(&activity.jobs)) figcaption { "The latest " (activity.jobs.len()) " jobs, by worker." } } }
     }
 }
 
@@ -69,7 +84,7 @@ fn timeline(jobs: &[JobRun]) -> Markup {
     let used = jobs.iter().map(kind).sorted().dedup().collect_vec();
     let spans = jobs.iter().map(|job| {
         let (start, seconds) = ((job.started_at - first) as f64 / 1e3, job.milliseconds as f64 / 1e3);
-        let about = format!("{} {}, {}", job.stage, job.label, html::duration(seconds));
+        let about = format!("{} {} on {}, {}", job.stage, job.label, job.worker, duration(seconds));
         Span {
             worker: &job.worker,
             stage: used.partition_point(|&other| other < kind(job)),
@@ -77,6 +92,7 @@ fn timeline(jobs: &[JobRun]) -> Markup {
             about,
         }
     });
-    let stages = used.iter().map(|&kind| (STAGES[kind].to_owned(), Pen::nth(kind))).collect_vec();
+    let entries = used.iter().map(|&kind| (STAGES[kind].to_owned(), Pen::nth(kind))).collect();
+    let stages = Legend { key: "stage".into(), entries };
     plot::timeline("The latest jobs of each worker over time", &stages, &spans.collect_vec())
 }

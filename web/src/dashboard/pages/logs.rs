@@ -5,7 +5,7 @@ use semsweep_proto::progress::State;
 
 use super::Page;
 use crate::dashboard::fault::Fault;
-use crate::dashboard::frame;
+use crate::dashboard::frame::{self, Pace};
 use crate::dashboard::visit::Visit;
 use crate::html::advice;
 
@@ -29,5 +29,6 @@ pub async fn page(visit: Visit) -> Page {
             p.note { "These are " (reply.logs.len()) " of " (reply.jobs) " jobs: the failed, the running and the latest." }
         }
     };
-    Ok(visit.sweep_page(&progress, "/logs", frame::live(progress.state() == State::Running, content)))
+    let pace = if progress.state() == State::Running { Pace::Quick } else { Pace::Slow };
+    Ok(visit.sweep_page(&progress, "/logs", frame::live(pace, content)))
 }

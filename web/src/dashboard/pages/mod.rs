@@ -1,51 +1,53 @@
-//! A file for each page.
+//! A file for each page, and for the parts that several share.
 
 pub mod analysis;
+mod comparison;
 pub mod cv;
+pub mod figure;
 mod filters;
+mod form;
 pub mod jobs;
 pub mod logs;
 pub mod model;
+mod next_steps;
 pub mod results;
+mod revisions;
 pub mod sign_in;
 pub mod sweep;
 pub mod sweeps;
+pub mod table;
 
 use std::sync::Arc;
 
-use axum::response::Response;
+use axum::http::StatusCode;
+use axum::response::{IntoResponse, Response};
 use maud::{Markup, html};
 use semsweep_client::Study;
-use semsweep_proto::progress::State;
-use semsweep_proto::{Progress, Revision};
+use semsweep_proto::Revision;
 
 use super::address::Address;
 use super::compute::compute;
 use super::fault::Fault;
-use super::frame;
+use super::frame::{self, Pace};
 use super::visit::Visit;
-use crate::html::advice;
+use crate::html::{self, advice};
+use next_steps::next_steps;
 
 pub type Page = Result<Response, Fault>;
 
-/// `on` is the target that the model was found on.
-fn model_link(revision: &Revision, id: &str, on: &str) -> Markup {
-    html! { a.model href=(Address::of("/model", revision).with("model", id).with("on", on)) { (id) } }
+/// From a model's id to its page. `on` is the target that the model was found on.
+fn linker(revision: &Revision, on: &str) -> impl Fn(&str) -> Option<String> + Sync {
+    move |id| Some(Address::of("/model", revision).with("model", id).with("on", on).to_string())
 }
 
-/// What to do about a sweep that has not ended well.
-fn next_step(progress: &Progress) -> Option<&'static str> {
-    match progress.state() {
-        State::Done => None,
-        State::Failed => Some(
-            "Some jobs have failed. Mend the cause that the Progress page gives, and then press Retry there, or submit the file again.",
-        ),
-        State::Paused | State::Cancelled => Some("The sweep was stopped. Resume on the Progress page goes on with it."),
-        _ if progress.unservable > 0 => {
-            Some("No worker can take the jobs that are ready. Start one with `semsweep worker`, or use `semsweep run`.")
-        }
-        _ => Some("The sweep is running. Load this page again to see its newer scores."),
-    }
+fn model_link(revision: &Revision, id: &str, on: &str) -> Markup {
+    html::model(id, &linker(revision, on))
+}
+
+/// The scores of the sweep that the URL names.
+async fn study_of(visit: &Visit) -> Result<Arc<Study>, Fault> {
+    let study = visit.shared.studies.get(&visit.progress().await?).await?;
+    study.ok_or_else(|| Fault::not_found("There are no scores yet."))
 }
 
 /// A page about the scores of the sweep that the URL names, or one that says why there are none.
@@ -55,20 +57,23 @@ async fn with_study(
     content: impl AsyncFnOnce(&Visit, &Arc<Study>) -> Result<Markup, Fault> + Send + 'static,
 ) -> Page {
     let progress = visit.progress().await?;
-    let next = next_step(&progress).unwrap_or_default();
+    let newer = revisions::newer(&visit, &progress, tab).await?;
+    let next = next_steps(&visit, &progress, newer.is_some()).join(" ");
     let Some(study) = visit.shared.studies.get(&progress).await? else {
-        return Ok(visit.sweep_page(
-            &progress,
-            tab,
-            frame::live(true, advice(&format!("There are no scores yet. {next}"))),
-        ));
+        let content = html! { (newer.unwrap_or_default()) (advice(&format!("There are no scores yet. {next}"))) };
+        return Ok(visit.sweep_page(&progress, tab, frame::live(Pace::Quick, content)));
     };
     compute(async move || {
-        let content = html! {
-            @if let Some(warning) = &study.unfinished { (advice(&format!("{warning}. {next}"))) }
-            (content(&visit, &study).await?)
+        let (status, content) = match content(&visit, &study).await {
+            Ok(content) => (StatusCode::OK, content),
+            Err(Fault { status, message, form }) => (status, form.unwrap_or_else(|| html! { pre.fault { (message) } })),
         };
-        Ok(visit.sweep_page(&progress, tab, content))
+        let content = html! {
+            (newer.unwrap_or_default())
+            @if let Some(warning) = &study.unfinished { (advice(&format!("{warning}. Load this page again to see newer scores. {next}"))) }
+            (content)
+        };
+        Ok((status, visit.sweep_page(&progress, tab, content)).into_response())
     })
     .await?
 }

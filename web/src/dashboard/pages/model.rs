@@ -2,21 +2,19 @@
 
 use itertools::Itertools;
 use maud::{Markup, html};
-use semsweep_analysis::significance::LEVEL;
 use semsweep_analysis::{Model, RowId};
 use semsweep_client::Meter;
 use semsweep_client::Study;
-use semsweep_client::comparison::{Verdict, verdicts};
 use semsweep_client::items::Items;
 use semsweep_client::lines::{self, sort_worst_first};
-use semsweep_semantics::dataset::Metric;
+use semsweep_grid::parameter::OPERATOR;
 use semsweep_semantics::task::{ItemLine, ItemView, Scatter, Value};
 
-use super::{Page, model_link, with_study};
+use super::{Page, comparison, model_link, with_study};
 use crate::dashboard::fault::Fault;
 use crate::dashboard::visit::Visit;
 use crate::html::{self, advice};
-use crate::plot::{self, Dot};
+use crate::plot::{self, Dot, Legend, Tip};
 
 const WORST_LISTED: usize = 15;
 const WORST_NAMED: usize = 8;
@@ -48,10 +46,17 @@ async fn content(visit: &Visit, study: &Study) -> Result<Markup, Fault> {
     let (address, name) = (&visit.address, visit.address.require("model")?);
     let found = scores_of(study, name).map_err(|error| Fault::not_found(&error.to_string()))?;
     let target = address.get("on").map(|on| study.target(on)).transpose()?;
-    let wanted = target.and_then(|target| target.parts(&study.scores).next()).map(|(dataset, _)| dataset);
-    let shown = found.iter().find(|scored| Some(scored.dataset) == wanted).or(found.first());
-    let shown = *shown.ok_or_else(|| Fault::not_found("No model of this sweep fits that name."))?;
-    let given = study.scores.keys().filter(|&key| !study.scores.value(shown.model, key).is_empty());
+    let operator = study.scores.key(OPERATOR.name).ok();
+    // A part of the target may fix an operator, which the model's name then leaves open.
+    let of_part = |(dataset, wanted): (&str, Option<&str>)| {
+        let fits = |scored: &&Scored| {
+            wanted.zip(operator).is_none_or(|(wanted, key)| study.scores.value(scored.model, key) == wanted)
+        };
+        found.iter().filter(|scored| scored.dataset == dataset).find(fits)
+    };
+    let mut parts = target.iter().flat_map(|target| target.parts(&study.scores)).filter_map(of_part).collect_vec();
+    parts.extend(found.first().filter(|_| parts.is_empty()));
+    let shown = **parts.first().ok_or_else(|| Fault::not_found("No model of this sweep fits that name."))?;
     let open = study
         .scores
         .keys()
@@ -60,7 +65,7 @@ async fn content(visit: &Visit, study: &Study) -> Result<Markup, Fault> {
     let scores = html! {
         @for scored in found.iter().take(MOST_SCORES) {
             @let facts = study.facts(scored.row);
-            tr aria-current=[(scored.row == shown.row).then_some("true")] {
+            tr aria-current=[parts.iter().any(|part| part.row == scored.row).then_some("true")] {
                 td { (scored.dataset) } td { (study.metric(scored.dataset)) } (html::cell(&scored.score.into()))
                 td.number { @if let (Some(covered), Some(items)) = (facts.covered, facts.items) { (covered) " of " (items) } }
                 @for cell in study.cells(scored.model, &open) { (html::cell(&cell)) }
@@ -70,12 +75,27 @@ async fn content(visit: &Visit, study: &Study) -> Result<Markup, Fault> {
     };
     Ok(html! {
         h2 { "Model " code { (name) } }
-        p #parameters { @for key in given { span.chip { (study.scores.name(key)) " = " (study.scores.value(shown.model, key)) } " " } }
+        p #parameters { (parameters(study, &parts)) }
         h3 { "Scores" }
         (html::table("scores", ["dataset", "metric", "score", "covered"].into_iter().chain(study.names(&open)).chain(["id"]), scores))
+        @if found.len() > MOST_SCORES { p.note { "These are the first " (MOST_SCORES) " of " (found.len()) "." } }
         @if study.revision.imported { (advice("An imported sweep has only scores. Run its models with semsweep to see their items and to test differences.")) }
         @else { (details(visit, study, shown).await.unwrap_or_else(|why| advice(&semsweep_client::describe(&why)))) }
     })
+}
+
+/// A value that differs between the parts of a target is given for each.
+fn parameters(study: &Study, parts: &[&Scored]) -> Markup {
+    html! {
+        @for key in study.scores.keys() {
+            @let values = parts.iter().map(|part| (study.scores.value(part.model, key), part.dataset));
+            @let given = values.filter(|(value, _)| !value.is_empty()).collect_vec();
+            @match given.iter().map(|(value, _)| value).all_equal_value() {
+                Ok(value) => (html::chip(study.scores.name(key), value)),
+                Err(_) => @for (value, dataset) in &given { (html::chip(study.scores.name(key), &format!("{value} on {dataset}"))) },
+            }
+        }
+    }
 }
 
 async fn details(visit: &Visit, study: &Study, shown: Scored<'_>) -> anyhow::Result<Markup> {
@@ -86,25 +106,11 @@ async fn details(visit: &Visit, study: &Study, shown: Scored<'_>) -> anyhow::Res
         Ok(())
     })?;
     sort_worst_first(&mut found);
-    let other = visit.address.get("with");
-    let best = study
-        .scores
-        .rows(shown.dataset)?
-        .filter(|(row, ..)| *row != shown.row)
-        .filter_map(|(row, _, score)| Some((row, score?)));
-    let best = best.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(row, _)| study.row_id(row));
     Ok(html! {
+        (comparison::section(&visit.address, study, &items, shown.row, shown.model)?)
         h3 { "Items of " (shown.dataset) }
         (agreement(dataset.view(), &found))
-        h3 { "Compare on " (shown.dataset) }
-        form.controls method="get" action="/model" {
-            @for (name, value) in &visit.address.without(|name| name == "with").pairs { input type="hidden" name=(name) value=(value); }
-            label { "Another model: an id, or KEY=VALUE,…" input #with type="text" name="with" size="34" value=[other.or(best.as_deref())]; }
-            button.primary #compare { "Compare" }
-        }
-        @if let Some(other) = other {
-            (comparison(study, &items, dataset.metric(), shown, other).unwrap_or_else(|why| advice(&semsweep_client::describe(&why))))
-        }
+        p.note { "The table has the " (found.len().min(WORST_LISTED)) " of " (found.len()) " items on which the model does worst." }
     })
 }
 
@@ -143,30 +149,15 @@ fn scatter(view: &ItemView, plot: &Scatter, lines: &[ItemLine]) -> Markup {
         plot.names.iter().map(|column| lines::cell(view.value(line, column)).rounded().into_owned()).join(" – ")
     };
     let dots = lines.iter().map(|line| Dot { at: at(line), group: 0 }).collect_vec();
-    let named = lines.iter().take(WORST_NAMED).map(|line| (at(line), name(line))).collect_vec();
+    let named = lines.iter().take(WORST_NAMED).map(name).collect_vec();
+    let tip = |number: usize| {
+        let [x, y] = dots[number].at;
+        Tip { lines: vec![name(&lines[number]), format!("{x:.4}, {y:.4}")], link: None }
+    };
     html! {
         figure data-figure="items" {
-            div.scroll { (plot::scatter(plot.caption, plot.titles, "", &[], &dots, &named)) }
+            (plot::scatter(plot.caption, plot.titles, Legend::default(), &dots, &named, &tip))
             figcaption { (plot.caption) }
         }
     }
-}
-
-fn comparison(study: &Study, items: &Items, metric: Metric, shown: Scored, name: &str) -> anyhow::Result<Markup> {
-    let ranking = study.dataset_ranking(shown.dataset)?;
-    let (other, model) = study.named_row(name, shown.dataset, &ranking)?;
-    let verdict = verdicts(items, metric, shown.row, &[other])?[&other];
-    let row = html! { tr { @for cell in verdict.scores.map(Into::into).into_iter().chain(verdict.cells()) { (html::cell(&cell)) } } };
-    let differences = study
-        .scores
-        .keys()
-        .map(|key| (study.scores.name(key), [shown.model, model].map(|model| study.scores.value(model, key))));
-    Ok(html! {
-        p {
-            "Beside " (model_link(&study.revision, &study.row_id(other), shown.dataset)) ": "
-            @for (key, [own, others]) in differences.filter(|(_, [own, others])| own != others) { span.chip { (key) ": " (own) " → " (others) } " " }
-        }
-        (html::table("comparison", ["this score", "its score"].into_iter().chain(Verdict::columns(metric)), row))
-        p { "The difference is " strong { @if verdict.test.p >= LEVEL { "not " } "significant" } " at " (LEVEL) ", two-sided and not corrected for selection." }
-    })
 }

@@ -1,7 +1,5 @@
 //! The table of scores.
 
-use axum::http::header;
-use axum::response::IntoResponse;
 use foldhash::HashMap;
 use itertools::Itertools;
 use maud::{Markup, html};
@@ -11,9 +9,11 @@ use semsweep_client::filter::{Condition, DATASET, FAMILY, ID, METRIC};
 use semsweep_client::output::{Cell, Format, Table};
 use semsweep_client::rows::MEASURED;
 
-use super::{Page, filters, model_link, with_study};
+use super::form::Order;
+use super::{Page, filters, model_link, study_of, with_study};
 use crate::dashboard::address::Address;
 use crate::dashboard::compute::compute;
+use crate::dashboard::download::attachment;
 use crate::dashboard::fault::Fault;
 use crate::dashboard::visit::Visit;
 use crate::html;
@@ -41,37 +41,31 @@ impl<'a> Line<'a> {
 
 fn filtered<'a>(study: &'a Study, conditions: &[Condition]) -> Result<Vec<Line<'a>>, Fault> {
     let mut tests = Vec::new();
-    for condition in conditions.iter().filter(|condition| condition.is_about_a_parameter()) {
+    for condition in
+        conditions.iter().filter(|condition| condition.is_about_a_parameter() && !study.is_family(&condition.key))
+    {
         let key = study.scores.key(&condition.key)?;
         tests.push((key, study.scores.domain(key).into_iter().filter(|value| condition.admits(value)).collect_vec()));
     }
     let admits = |key, value: &str| conditions.iter().all(|condition| condition.key != key || condition.admits(value));
     let (has_ids, mut lines) = (conditions.iter().any(|condition| condition.key == ID), Vec::new());
+    let has_families = conditions.iter().any(|condition| study.is_family(&condition.key));
     for dataset in study.scores.datasets().filter(|name| admits(DATASET, name) && admits(METRIC, study.metric(name))) {
         let rows = study.scores.rows(dataset)?.filter(|(row, model, _)| {
             tests.iter().all(|(key, values)| values.contains(&study.scores.value(model, *key)))
                 && (!has_ids || admits(ID, &study.row_id(*row)))
+                && (!has_families || study.families(*row).any(|family| admits(FAMILY, family)))
         });
         lines.extend(rows.map(|(row, model, score)| Line { row, dataset, model, score }));
     }
     Ok(lines)
 }
 
-/// The column, and whether its values fall.
-fn order(address: &Address) -> Result<(&str, bool), Fault> {
-    let column = address.get("sort").unwrap_or("score");
-    match address.get("order") {
-        None => Ok((column, column == "score")),
-        Some(order @ ("asc" | "desc")) => Ok((column, order == "desc")),
-        Some(_) => Err(Fault::bad_request("The order is asc or desc.")),
-    }
-}
-
 type SortKey<'a> = Box<dyn Fn(&Line) -> Option<f64> + 'a>;
 
 /// The first `most` lines that the URL asks for, and how many there are in all. Of equals, the highest score is first.
 fn sorted<'a>(study: &'a Study, address: &Address, most: usize) -> Result<(Vec<Line<'a>>, usize), Fault> {
-    let (lines, (column, falls)) = (filtered(study, &address.conditions())?, order(address)?);
+    let (lines, Order { column, falls, .. }) = (filtered(study, &address.conditions())?, Order::new(address, "score")?);
     let ranks =
         |values: Vec<&'a str>| -> HashMap<&'a str, f64> { values.into_iter().zip((0u32..).map(f64::from)).collect() };
     let value: SortKey = match column {
@@ -104,12 +98,7 @@ fn sorted<'a>(study: &'a Study, address: &Address, most: usize) -> Result<(Vec<L
 }
 
 pub async fn csv(visit: Visit) -> Page {
-    let study = visit
-        .shared
-        .studies
-        .get(&visit.progress().await?)
-        .await?
-        .ok_or_else(|| Fault::not_found("There are no scores yet."))?;
+    let study = study_of(&visit).await?;
     let write = async move || {
         let (mut bytes, keys, has_families) = (Vec::new(), study.scores.keys().collect_vec(), study.is_family(FAMILY));
         let mut table = Table::to(
@@ -130,11 +119,7 @@ pub async fn csv(visit: Visit) -> Page {
         table.finish()?;
         Ok::<_, Fault>(bytes)
     };
-    let headers = [
-        (header::CONTENT_TYPE, "text/csv; charset=utf-8"),
-        (header::CONTENT_DISPOSITION, "attachment; filename=results.csv"),
-    ];
-    Ok((headers, compute(write).await??).into_response())
+    Ok(attachment("results", "csv", compute(write).await??))
 }
 
 pub async fn page(visit: Visit) -> Page {
@@ -144,17 +129,15 @@ pub async fn page(visit: Visit) -> Page {
 fn content(address: &Address, study: &Study) -> Result<Markup, Fault> {
     let page = address.get("page").map_or(Some(1), |page| page.parse::<u32>().ok().filter(|&page| page > 0));
     let page = page.ok_or_else(|| Fault::bad_request("A page is a number from 1."))? as usize;
-    let ((lines, count), (column, falls)) = (sorted(study, address, page * ROWS_A_PAGE)?, order(address)?);
-    let (mut menus, first) = (filters::parameters(study), (page - 1) * ROWS_A_PAGE);
-    let keys: Vec<Key> = menus.iter().map(|(name, _)| study.scores.key(name)).try_collect()?;
+    let ((lines, count), order) = (sorted(study, address, page * ROWS_A_PAGE)?, Order::new(address, "score")?);
+    let (mut menus, first) = (filters::of_models(study), (page - 1) * ROWS_A_PAGE);
+    let keys = menus.iter().filter_map(|(name, _)| study.scores.key(name).ok()).collect_vec();
     menus.insert(0, (DATASET, study.scores.datasets().collect()));
     let heading = |name: &str| {
-        let order = if name == column && falls || name != column && name != "score" { "asc" } else { "desc" };
-        html! {
-            @if name == ID { (name) } @else {
-                a data-sort=(name) href=(address.without(|key| key == "page").with("sort", name).with("order", order)) { (name) }
-                @if name == column { @if falls { " ▼" } @else { " ▲" } }
-            }
+        if name == ID {
+            html! { (name) }
+        } else {
+            order.heading(name)
         }
     };
     let rows = html! {
@@ -168,9 +151,10 @@ fn content(address: &Address, study: &Study) -> Result<Markup, Fault> {
         .filter(|key| !keys.contains(key))
         .filter_map(|key| Some((key, *study.scores.domain(key).get(1)?)));
     Ok(html! {
-        form.controls method="get" action="/results" {
+        form.controls method="get" action="/results" autocomplete="off" {
             input type="hidden" name="sweep" value=(study.revision);
-            @for name in ["sort", "order"] { @if let Some(value) = address.get(name) { input type="hidden" name=(name) value=(value); } }
+            @if let Some(target) = address.get("on") { input type="hidden" name="on" value=(target); }
+            (order.fields())
             (filters::menus(address, &menus))
         }
         p.pages {
@@ -181,6 +165,6 @@ fn content(address: &Address, study: &Study) -> Result<Markup, Fault> {
         }
         @if count == 0 { (html::advice("No score meets these filters. Clear some of them.")) }
         @else { (html::table("results", MEASURED.into_iter().chain(study.names(&keys)).map(heading), rows)) }
-        p.note { "The same wherever they apply: " @for (key, value) in fixed { span.chip { (study.scores.name(key)) " = " (value) } " " } }
+        p.note { "The same wherever they apply: " @for (key, value) in fixed { (html::chip(study.scores.name(key), value)) } }
     })
 }

@@ -2,19 +2,22 @@
 
 use axum::response::{IntoResponse, Redirect};
 use maud::{Markup, html};
+use semsweep_client::revisions::{self as history, provenance};
 use semsweep_client::sweep_name;
+use semsweep_client::time::{TimeLeft, duration};
 use semsweep_proto::manage_request::Action;
 use semsweep_proto::progress::State;
-use semsweep_proto::{ManageRequest, Progress, ProvenanceRequest, Revision, RevisionsRequest, StageProgress};
+use semsweep_proto::{ManageRequest, Progress, Revision, StageProgress, WorkerStatus};
 
-use super::sweeps::{best_scores, time_left};
-use super::{Page, jobs, next_step};
+use super::{Page, jobs, model_link, next_steps, revisions};
 use crate::dashboard::address::Address;
+use crate::dashboard::cache::Best;
 use crate::dashboard::fault::Fault;
-use crate::dashboard::frame;
+use crate::dashboard::frame::{self, Pace};
 use crate::dashboard::visit::Visit;
 use crate::{html, report};
 
+const BEST_SHOWN: usize = 20;
 const ACTIONS: [(&str, Action, &[State]); 4] = [
     ("Pause", Action::Pause, &[State::Running]),
     ("Resume", Action::Resume, &[State::Paused, State::Cancelled]),
@@ -28,36 +31,44 @@ pub async fn manage(visit: Visit) -> Page {
         .iter()
         .find(|(label, ..)| label.eq_ignore_ascii_case(wanted))
         .ok_or_else(|| Fault::bad_request("There is no such action."))?;
-    let request = &ManageRequest { sweep: Some(sweep_name(name)), action: (*action).into() };
+    // Stopping the newest revision stops the sweep, or an older one would go on starting the same jobs.
+    let (mut name, is_stop) = (name.to_owned(), matches!(action, Action::Pause | Action::Cancel));
+    if is_stop
+        && let Some(newest) =
+            history::all(&visit.client, &name).await?.pop().filter(|newest| newest.to_string() == name)
+    {
+        name = format!("{}/{}", newest.owner, newest.name);
+    }
+    let request = &ManageRequest { sweep: Some(sweep_name(&name)), action: (*action).into() };
     visit.client.call(|link| async move { link.sweeps().manage(request.clone()).await }).await?;
     Ok(Redirect::to(&visit.address.at("/sweep").without(|key| key != "sweep").to_string()).into_response())
 }
 
 pub async fn page(visit: Visit) -> Page {
-    let progress = visit.progress().await?;
+    let mut status = semsweep_client::status(&visit.client, Some(visit.address.require("sweep")?)).await?;
+    let progress = status.sweeps.pop().unwrap_or_default();
     let revision = progress.revision.clone().unwrap_or_default();
-    let (this, all) =
-        (Some(sweep_name(&revision.to_string())), Some(sweep_name(&format!("{}/{}", revision.owner, revision.name))));
-    let activity = jobs::activity(&visit, this.clone()).await?;
-    let (this, all) = (&ProvenanceRequest { sweep: this, with_sizes: false }, &RevisionsRequest { sweep: all });
-    let provenance =
-        visit.client.call(|link| async move { link.sweeps().provenance(this.clone()).await }).await?.into_inner();
-    let revisions = visit
-        .client
-        .call(|link| async move { link.sweeps().revisions(all.clone()).await })
-        .await?
-        .into_inner()
-        .revisions;
+    let activity = jobs::activity(&visit, Some(sweep_name(&revision.to_string()))).await?;
+    let provenance = provenance(&visit.client, &revision.to_string(), false).await?;
+    let (newer, others) =
+        (revisions::newer(&visit, &progress, "/sweep").await?, revisions::table(&visit, &progress).await?);
+    let steps = next_steps(&visit, &progress, newer.is_some());
     let best = visit.shared.studies.best(std::slice::from_ref(&progress)).await.pop().unwrap_or_default();
+    let is_running = progress.state() == State::Running;
+    // Each part has a box of its own, so that an update of one moves none of the others.
     let changing = html! {
         p.lead {
             (frame::badge(&progress)) " " span #scores { (progress.scores_done) " of " (revision.scores) } " scores "
             progress value=(progress.scores_done) max=(revision.scores) aria-label="scores" {}
-            @if progress.state() == State::Running { " Time left: " (time_left(&progress)) "." }
         }
-        @if visit.may_manage(&revision.owner) { (buttons(&progress, &revision)) }
-        @if let Some(next) = next_step(&progress).filter(|_| progress.state() != State::Running || progress.unservable > 0) { (html::advice(next)) }
-        (troubles(&progress))
+        @if visit.may_manage(&revision.owner) && !revision.imported { (buttons(&progress, &revision)) }
+        div { @if is_running { p #time-left { "Time left: " (TimeLeft::of(&progress)) "." } } }
+        div #advice {
+            (newer.unwrap_or_default())
+            @for step in steps { (html::advice(&step)) }
+            @if is_running { (late_workers(&status.workers)) }
+        }
+        div { (troubles(&progress)) }
         @if progress.stages.iter().any(|stage| stage.stage == "program") {
             p { a #logs href=(Address::of("/logs", &revision)) { "What the programs have printed" } }
         }
@@ -65,36 +76,60 @@ pub async fn page(visit: Visit) -> Page {
             @if !progress.stages.is_empty() { div { h2 { "Stages" } (stages(&progress)) } }
             @if progress.scores_done > 0 { div { h2 { "Best so far" } (best_scores(&revision, &best)) } }
         }
-        (jobs::runs(&activity, &progress.long_jobs))
+        div { (others) }
+        (jobs::runs(&activity, &progress.long_jobs, &status.workers))
     };
+    // A finished sweep may yet get a newer revision.
+    let pace = if progress.state() == State::Done && best.1 { Pace::Slow } else { Pace::Quick };
     let content = html! {
-        p.note {
-            "Submitted " (html::date(revision.submitted_at)) @if revision.priority != 0 { ", with priority " (revision.priority) } "."
-            @if revisions.len() > 1 { " Revisions:" @for other in &revisions { " " a href=(Address::of("/sweep", other)) { (other.number) } } }
-        }
-        (frame::live(progress.state() != State::Done || !best.1, changing))
+        p.note { "Submitted " (html::date(revision.submitted_at)) @if revision.priority != 0 { ", with priority " (revision.priority) } "." }
+        (frame::live(pace, changing))
         details { summary { "How the numbers were made" } (report::origin(&provenance)) }
     };
     Ok(visit.sweep_page(&progress, "/sweep", content))
 }
 
+/// Each keeps its place when it does not apply, so that a second click never meets another.
 fn buttons(progress: &Progress, revision: &Revision) -> Markup {
-    let applies = |action, states: &[State]| {
-        states.contains(&progress.state()) || action == Action::Retry && !progress.failures.is_empty()
-    };
+    let may_retry = progress.failures.iter().any(|failure| !failure.permanent);
     html! {
         form.controls method="post" {
-            @for (label, _, _) in ACTIONS.iter().filter(|(_, action, states)| applies(*action, states)) {
-                button id=(label.to_lowercase()) formaction=(Address::of("/manage", revision).with("action", label.to_lowercase())) { (label) }
+            @for (label, action, states) in ACTIONS {
+                @let applies = states.contains(&progress.state()) || action == Action::Retry && may_retry;
+                button id=(label.to_lowercase()) disabled[!applies]
+                    formaction=(Address::of("/manage", revision).with("action", label.to_lowercase())) { (label) }
             }
         }
+    }
+}
+
+fn late_workers(workers: &[WorkerStatus]) -> Markup {
+    html! {
+        @for (worker, info) in workers.iter().filter(|worker| worker.is_late).filter_map(|worker| Some((worker, worker.info.as_ref()?))) {
+            p.advice {
+                "The worker " (info.name) " has been silent for " (duration(worker.silent_ms as f64 / 1e3))
+                ". If it stays so until its lease ends, its jobs go to others."
+            }
+        }
+    }
+}
+
+fn best_scores(revision: &Revision, (best, is_current): &(Best, bool)) -> Markup {
+    html! {
+        @if best.is_empty() && !is_current { span.note { "reading…" } }
+        div.scroll {
+            table.best { @for (dataset, score, id) in best.iter().take(BEST_SHOWN) {
+                tr { td { (dataset) } td.number { (format!("{score:.4}")) } td { (model_link(revision, id, dataset)) } }
+            } }
+        }
+        @if best.len() > BEST_SHOWN { span.note { "and " (best.len() - BEST_SHOWN) " more datasets" } }
     }
 }
 
 fn stages(progress: &Progress) -> Markup {
     let rows = html! {
         @for stage in &progress.stages {
-            tr { td { (stage.stage) } @for jobs in stage.columns() { td.number { (jobs) } } td.number { (html::duration(stage.seconds)) } }
+            tr { td { (stage.stage) } @for jobs in stage.columns() { td.number { (jobs) } } td.number { (duration(stage.seconds)) } }
         }
     };
     html::table("stages", ["stage"].into_iter().chain(StageProgress::COLUMNS).chain(["time"]), rows)
@@ -107,7 +142,13 @@ fn troubles(progress: &Progress) -> Markup {
         }
     };
     html! {
-        @if !progress.failures.is_empty() { h2 { "Failures" } (html::table("failures", ["job", "stage", "attempts", "error"], failures)) }
+        @if !progress.failures.is_empty() {
+            h2 { "Failures" }
+            @if progress.failed_jobs() > progress.failures.len() as u64 {
+                p #more-failures { "These are the first " (progress.failures.len()) " of " (progress.failed_jobs()) " failed jobs." }
+            }
+            (html::table("failures", ["job", "stage", "attempts", "error"], failures))
+        }
         @for (title, lines) in [("Why jobs are waiting", &progress.waiting), ("Warnings", &progress.warnings)] {
             @if !lines.is_empty() { h2 { (title) } ul { @for line in lines { li { (line) } } } }
         }

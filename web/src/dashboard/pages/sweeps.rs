@@ -1,75 +1,107 @@
 //! The list of sweeps.
 
-use std::cmp::Reverse;
-
+use itertools::Itertools;
 use maud::{Markup, html};
+use semsweep_client::time::TimeLeft;
 use semsweep_proto::progress::State;
-use semsweep_proto::{Progress, Revision, StageProgress};
+use semsweep_proto::{Progress, Revision};
 
-use super::{Page, model_link};
+use super::form::{Order, choice};
+use super::{Page, linker};
 use crate::dashboard::address::Address;
 use crate::dashboard::cache::Best;
-use crate::dashboard::frame;
+use crate::dashboard::fault::Fault;
+use crate::dashboard::frame::{self, Pace};
 use crate::dashboard::visit::Visit;
 use crate::html;
 
-const BEST_SHOWN: usize = 8;
+const SORTED_BY: [&str; 5] = ["sweep", "state", "scores", "owner", "submitted"];
+const BEST_SHOWN: usize = 2;
 
-/// Each stage's jobs are taken to last as long as those of it that are done, or else as long as any.
-pub fn time_left(progress: &Progress) -> String {
-    let sum = |field: fn(&StageProgress) -> f64| progress.stages.iter().map(field).sum::<f64>();
-    let (running, usual) =
-        (sum(|stage| stage.running as f64), sum(|stage| stage.seconds) / sum(|stage| stage.done as f64));
-    let left = |stage: &StageProgress| {
-        let each = if stage.done > 0 { stage.seconds / stage.done as f64 } else { usual };
-        each * ((stage.ready + stage.waiting.saturating_sub(stage.blocked)) as f64 + stage.running as f64 / 2.0)
-    };
-    match progress.stages.iter().map(left).sum::<f64>() / running {
-        _ if progress.state() != State::Running => String::new(),
-        seconds if seconds.is_finite() => format!("about {}", html::duration(seconds)),
-        _ => "not known yet".into(),
-    }
+fn revision(progress: &Progress) -> Revision {
+    progress.revision.clone().unwrap_or_default()
 }
 
-pub fn best_scores(revision: &Revision, (best, is_current): &(Best, bool)) -> Markup {
+/// Those that the URL asks for, in its order. Of equals, the newest is first.
+fn listed(address: &Address, order: &Order, mut sweeps: Vec<Progress>) -> Result<Vec<Progress>, Fault> {
+    let search = address.get("search").unwrap_or_default().to_lowercase();
+    sweeps.retain(|progress| {
+        let Revision { name, owner, .. } = revision(progress);
+        let about = format!("{name} {owner} {}", frame::condition(progress)).to_lowercase();
+        search.split_whitespace().all(|word| about.contains(word))
+            && address.get("owner").is_none_or(|wanted| wanted == owner)
+    });
+    if !SORTED_BY.contains(&order.column) {
+        return Err(Fault::bad_request(&format!("Sweeps are sorted by one of {}.", SORTED_BY.join(", "))));
+    }
+    sweeps.sort_by_cached_key(|progress| {
+        let revision = revision(progress);
+        let (text, number) = match order.column {
+            "sweep" => (revision.name.to_lowercase(), 0),
+            "state" => (frame::condition(progress).into(), 0),
+            "owner" => (revision.owner.to_lowercase(), 0),
+            "scores" => (String::new(), progress.scores_done as i64),
+            _ => (String::new(), revision.submitted_at),
+        };
+        (text, number, if order.falls { revision.id } else { -revision.id })
+    });
+    if order.falls {
+        sweeps.reverse();
+    }
+    Ok(sweeps)
+}
+
+fn row(progress: &Progress, (best, is_current): &(Best, bool)) -> Markup {
+    let revision = revision(progress);
+    let running = progress.stages.iter().filter(|stage| stage.running > 0).map(|stage| &stage.stage).join(", ");
     html! {
-        @if best.is_empty() && !is_current { span.note { "reading…" } }
-        @if !best.is_empty() {
-            table.best { @for (dataset, score, id) in best.iter().take(BEST_SHOWN) {
-                tr { td { (dataset) } td.number { (format!("{score:.4}")) } td { (model_link(revision, id, dataset)) } }
-            } }
+        tr id={ "sweep-" (revision.id) } {
+            td { a.name title=(revision) href=(Address::of("/sweep", &revision)) { (revision.name) @if revision.number > 1 { "@" (revision.number) } } }
+            td title=(progress.waiting.join("\n")) {
+                (frame::badge(progress)) " " span.note { (running) }
+                @if progress.failed_jobs() > 0 { " " span.fault { (progress.failed_jobs()) " failed" } }
+            }
+            td { progress value=(progress.scores_done) max=(revision.scores) aria-label="scores" {} " " span.scores { (progress.scores_done) " of " (revision.scores) } }
+            td { (revision.owner) }
+            td { (html::date(revision.submitted_at)) }
+            td { @if progress.state() == State::Running && !running.is_empty() { (TimeLeft::of(progress)) } }
+            td.best {
+                @if best.is_empty() && !is_current { span.note { "reading…" } }
+                @for (dataset, score, id) in best.iter().take(BEST_SHOWN) {
+                    (dataset) " " a href=[linker(&revision, dataset)(id)] { (format!("{score:.4}")) } " "
+                }
+                @if best.len() > BEST_SHOWN { span.note { "+" (best.len() - BEST_SHOWN) } }
+            }
         }
-        @if best.len() > BEST_SHOWN { span.note { "and " (best.len() - BEST_SHOWN) " more" } }
     }
 }
 
 pub async fn page(visit: Visit) -> Page {
-    let mut sweeps = semsweep_client::status(&visit.client, None).await?.sweeps;
-    sweeps.sort_by_key(|progress| Reverse(progress.revision.as_ref().map(|revision| revision.id)));
+    let (address, all) = (&visit.address, semsweep_client::status(&visit.client, None).await?.sweeps);
+    let owners = all.iter().map(|progress| revision(progress).owner).sorted().dedup().collect_vec();
+    let (count, order) = (all.len(), Order::new(address, "submitted")?);
+    let sweeps = listed(address, &order, all)?;
     let best = visit.shared.studies.best(&sweeps).await;
-    let rows = html! {
-        @for (progress, best) in sweeps.iter().zip(&best) {
-            @let revision = progress.revision.clone().unwrap_or_default();
-            tr {
-                td { a.name id={ "sweep-" (revision.id) } href=(Address::of("/sweep", &revision)) { (revision.name) } br; span.note { (html::date(revision.submitted_at)) } }
-                td { (revision.owner) }
-                td.number { (revision.number) }
-                td { (frame::badge(progress)) }
-                td { span.scores { (progress.scores_done) " of " (revision.scores) } br; progress value=(progress.scores_done) max=(revision.scores) aria-label="scores" {} }
-                td.wrap { @for stage in &progress.stages {
-                    span.chip.finished[stage.done == stage.jobs()] { (stage.stage) " " (stage.done) "/" (stage.jobs()) } " "
-                } }
-                td { (time_left(progress)) }
-                td { (best_scores(&revision, best)) }
-            }
-        }
-    };
+    let rows = html! { @for (progress, best) in sweeps.iter().zip(&best) { (row(progress, best)) } };
+    let headings =
+        SORTED_BY.map(|name| order.heading(name)).into_iter().chain([html! { "time left" }, html! { "best so far" }]);
     let content = html! {
-        @if sweeps.is_empty() {
+        @if count == 0 {
             (html::advice("There are no sweeps yet. `semsweep init` writes a sweep file, and `semsweep run` or `semsweep submit` starts it."))
         } @else {
-            (html::table("sweeps", ["sweep", "owner", "revision", "state", "scores", "jobs by stage", "time left", "best so far"], rows))
+            p.note #count { @if sweeps.len() < count { (sweeps.len()) " of " (count) " sweeps. " a href="/" { "Show all" } } }
+            (html::table("sweeps", headings, rows))
         }
     };
-    Ok(visit.page("Sweeps", html! { h1 { "Sweeps" } (frame::live(true, content)) }))
+    let page = html! {
+        h1 { "Sweeps" }
+        form.controls method="get" action="/" autocomplete="off" {
+            (order.fields())
+            label { "Name, owner or state" input #search type="search" name="search" value=[address.get("search")]; }
+            (choice("Owner", "owner", "all", owners.iter().map(String::as_str), address.get("owner")))
+            button.primary #apply { "Search" }
+        }
+        (frame::live(Pace::Quick, content))
+    };
+    Ok(visit.page("Sweeps", page))
 }

@@ -1,6 +1,6 @@
 //! Commands that the user may paste into a shell.
 
-use semsweep_client::output::printable;
+use crate::output::printable;
 
 /// Text as one word, whatever it holds.
 pub fn word(text: &str) -> String {

@@ -1,17 +1,23 @@
 //! Each plot of an analysis, with the numbers behind it.
 
+mod effects;
+mod pens;
+
 use std::io;
 
 use anyhow::Result;
 use itertools::Itertools;
 use maud::{Markup, Render, html};
 use rayon::prelude::*;
-use semsweep_analysis::{Key, Model, Ranking};
+use semsweep_analysis::{Entry, Key, Model, Ranking};
 use semsweep_client::Study;
 use semsweep_client::ablation::{Finding, Findings};
 use semsweep_client::output::{Cell, Format, Table};
 
-use crate::plot::{self, Axis, Dot, Facet, Pen, Point, Series};
+use crate::html::Linker;
+use crate::plot::{self, Axis, Dot, Facet, Legend, Pen, Plot, Point, Series, Tip};
+pub use effects::Effects;
+use pens::Pens;
 
 /// A parameter with more values cannot be told apart by colour, or shown in facets.
 pub const MOST_SERIES: usize = 16;
@@ -22,14 +28,14 @@ pub struct Figure {
     /// What its files are named after.
     pub name: String,
     caption: String,
-    pub svg: Markup,
+    pub plot: Plot,
     columns: Vec<String>,
     rows: Vec<Vec<Cell<'static>>>,
 }
 
 impl Render for Figure {
     fn render(&self) -> Markup {
-        html! { figure data-figure=(self.name) { div.scroll { (self.svg) } figcaption { (self.caption) } } }
+        html! { figure data-figure=(self.name) { (self.plot) figcaption { (self.caption) } } }
     }
 }
 
@@ -38,13 +44,6 @@ fn owned(study: &Study, model: &Model, key: Key) -> Cell<'static> {
         Cell::Bare(text) => Cell::Bare(text.into_owned().into()),
         other => other.rounded().into_owned().into(),
     }
-}
-
-/// Those of a parameter's values that some models have, each with its pen.
-fn pens<'a>(study: &Study, key: Key, models: impl Iterator<Item = &'a Model>) -> Vec<(String, Pen)> {
-    let (domain, used): (_, foldhash::HashSet<&str>) =
-        (study.scores.domain(key), models.map(|model| study.scores.value(model, key)).collect());
-    domain.iter().filter(|value| used.contains(*value)).map(|&value| (value.into(), Pen::of(value, &domain))).collect()
 }
 
 impl Figure {
@@ -76,9 +75,9 @@ impl Figure {
         };
         Self {
             name: "ablation".into(),
-            svg: plot::bars(
+            plot: plot::bars(
                 &caption,
-                "partial R²",
+                ["parameter", "partial R²"],
                 &shown.iter().map(|(name, partial)| (name.as_str(), *partial)).collect_vec(),
             ),
             caption,
@@ -93,79 +92,27 @@ impl Figure {
 
     /// `best` has the best score after each number of spaces.
     pub fn search(target: &str, best: &[(u32, f64)]) -> Self {
-        let point = |tried: u32, score: f64| Point { x: tried.into(), mean: score, interval: (score, score) };
+        let point = |tried: u32, score: f64| Point {
+            x: Some(tried.into()),
+            mean: score,
+            interval: (score, score),
+            tip: Tip { lines: vec![format!("{tried} spaces"), format!("{score:.4}")], link: None },
+        };
         let mut points = best.iter().take(1).map(|&(tried, score)| point(tried, score)).collect_vec();
         for (&(_, before), &(tried, score)) in best.iter().tuple_windows().filter(|(before, after)| after.1 > before.1)
         {
             points.extend([point(tried, before), point(tried, score)]);
         }
         points.extend(best.last().map(|&(tried, score)| point(tried, score)));
-        let axis = Axis::linear("spaces tried", points.iter().map(|point| point.x).chain([0.0, 5.0]));
-        let facet =
-            Facet { title: String::new(), series: vec![Series { value: target.into(), pen: Pen::nth(0), points }] };
+        let axis = Axis::linear("spaces tried", points.iter().filter_map(|point| point.x).chain([0.0, 5.0]));
+        let facet = Facet { title: String::new(), series: vec![Series { pen: Pen::nth(0), points }] };
         let caption = format!("The best score on {target} against the number of spaces tried.");
         Self {
             name: "search".into(),
-            svg: plot::lines(&caption, &axis, "best score", "", &[], &[facet]),
+            plot: plot::lines(&caption, &axis, "best score", Legend::default(), &[facet]),
             caption,
             columns: ["spaces_tried", "best_score"].map(String::from).into(),
             rows: best.iter().map(|&(tried, score)| vec![u64::from(tried).into(), score.into()]).collect(),
-        }
-    }
-
-    /// The mean score against `x`, with a line for each value of `lines` and a facet for each of `facets`.
-    pub fn effects(
-        study: &Study,
-        target: &str,
-        ranking: &Ranking,
-        x: Key,
-        lines: Option<Key>,
-        facets: Option<Key>,
-    ) -> Self {
-        let (scores, keys) = (&study.scores, facets.into_iter().chain(lines).chain([x]).collect_vec());
-        let mut effects = ranking.effects(&keys);
-        // Models that `x` does not apply to would turn its numbers into mere names.
-        let applied = effects.iter().map(|effect| scores.value(&effect.example, x)).filter(|value| !value.is_empty());
-        if applied.unique().count() > 1 {
-            effects.retain(|effect| !scores.value(&effect.example, x).is_empty());
-        }
-        let examples = || effects.iter().map(|effect| &effect.example);
-        let values = pens(study, x, examples());
-        let (axis, places) =
-            Axis::of_parameter(scores.name(x), &values.iter().map(|(value, _)| value.as_str()).collect_vec());
-        let places: foldhash::HashMap<&str, f64> = values.iter().map(|(value, _)| value.as_str()).zip(places).collect();
-        let entries = lines.map(|key| pens(study, key, examples())).unwrap_or_default();
-        let spell = |model: &Model, key: Option<Key>| key.map_or("", |key| scores.value(model, key));
-        let series = |same: &[semsweep_analysis::Effect]| {
-            let value = lines.map_or("", |key| scores.value(&same[0].example, key));
-            let point = |effect: &semsweep_analysis::Effect| Point {
-                x: places[scores.value(&effect.example, x)],
-                mean: effect.mean,
-                interval: effect.interval.unwrap_or((effect.mean, effect.mean)),
-            };
-            let pen = entries.iter().find(|(other, _)| other == value).map_or(Pen::nth(0), |(_, pen)| pen.clone());
-            Series { value: value.into(), pen, points: same.iter().map(point).collect() }
-        };
-        let drawn = effects.chunk_by(|a, b| spell(&a.example, facets) == spell(&b.example, facets)).map(|same| Facet {
-            title: spell(&same[0].example, facets).into(),
-            series: same.chunk_by(|a, b| spell(&a.example, lines) == spell(&b.example, lines)).map(series).collect(),
-        });
-        let (by, across) = (lines.map_or("", |key| scores.name(key)), scores.name(x));
-        let caption = match lines {
-            Some(_) => format!("Mean score on {target} against {across} for each {by}, with 95% bands."),
-            None => format!("Mean score on {target} against {across}, with its 95% band."),
-        };
-        let row = |effect: &semsweep_analysis::Effect| {
-            let (low, high) = effect.interval.unzip();
-            let summary = [(effect.models as u64).into(), effect.mean.into(), low.into(), high.into()];
-            keys.iter().map(|&key| owned(study, &effect.example, key)).chain(summary).collect()
-        };
-        Self {
-            name: format!("effects-{}", if lines.is_some() { by } else { across }),
-            svg: plot::lines(&caption, &axis, "mean score", by, &entries, &drawn.collect_vec()),
-            caption,
-            columns: study.names(&keys).chain(["models", "mean", "low", "high"]).map(String::from).collect(),
-            rows: effects.iter().map(row).collect(),
         }
     }
 
@@ -208,7 +155,7 @@ impl Figure {
         };
         Ok(Self {
             name: "transfer".into(),
-            svg: plot::heat_map(caption, ["chosen on", "scored on"], &names, &losses),
+            plot: plot::heat_map(caption, ["chosen on", "scored on"], &names, &losses),
             caption: caption.into(),
             columns: ["from", "to", "mean_loss"].map(String::from).into(),
             rows: names.iter().enumerate().cartesian_product(names.iter().enumerate()).map(row).collect(),
@@ -222,18 +169,27 @@ impl Figure {
         ranking: &Ranking,
         dataset: &str,
         colour: Option<Key>,
+        link: Linker,
     ) -> Result<Option<Self>> {
         let step = ranking.models().len().div_ceil(MOST_SCATTERED).max(1);
-        let (models, own): (Vec<&Model>, Vec<f64>) = ranking.models().step_by(step).unzip();
-        let found = study.scores.matches(dataset, &models)?;
+        let entries = ranking.entries().iter().step_by(step).collect_vec();
+        let found = study.scores.matches(dataset, &entries.iter().map(|entry| &entry.model).collect_vec())?;
         let others = found.iter().map(|found| found.iter().filter_map(|(_, score)| *score).reduce(f64::max));
         let pairs =
-            itertools::izip!(&models, own, others).filter_map(|(model, x, y)| Some((*model, [x, y?]))).collect_vec();
-        let entries = colour.map(|key| pens(study, key, pairs.iter().map(|pair| pair.0))).unwrap_or_default();
-        let group = |model| {
-            entries.iter().position(|(value, _)| colour.is_some_and(|key| value == study.scores.value(model, key)))
+            entries.into_iter().zip(others).filter_map(|(entry, y)| Some((entry, [entry.score, y?]))).collect_vec();
+        let has_families = study.family_names().len() > 1;
+        let mark = |entry: &Entry| {
+            let family = entry.rows.first().filter(|_| has_families).and_then(|&row| study.families(row).next());
+            (colour.map_or("", |key| study.scores.value(&entry.model, key)), family)
         };
-        let dots = pairs.iter().map(|&(model, at)| Dot { at, group: group(model).unwrap_or(0) }).collect_vec();
+        let pens = Pens::new(study, colour, pairs.iter().map(|(entry, _)| mark(entry)));
+        let dots =
+            pairs.iter().map(|&(entry, at)| Dot { at, group: pens.place(mark(entry)).unwrap_or(0) }).collect_vec();
+        let tip = |number: usize| {
+            let (entry, [x, y]) = pairs[number];
+            let id = study.id(&entry.model);
+            Tip { link: link(&id), lines: vec![id, format!("{x:.4}, {y:.4}")] }
+        };
         let caption = [
             format!("Each model's score on {dataset} against that on {target}."),
             if found.iter().any(|found| found.len() > 1) {
@@ -245,12 +201,12 @@ impl Figure {
         ]
         .concat();
         let key = colour.map_or("", |key| study.scores.name(key));
-        let row = |&(model, [x, y]): &(&Model, [f64; 2])| {
-            colour.map(|key| owned(study, model, key)).into_iter().chain([x.into(), y.into()]).collect()
+        let row = |&(entry, [x, y]): &(&Entry, [f64; 2])| {
+            colour.map(|key| owned(study, &entry.model, key)).into_iter().chain([x.into(), y.into()]).collect()
         };
         Ok((!dots.is_empty()).then(|| Self {
             name: format!("scatter-{dataset}"),
-            svg: plot::scatter(&caption, [target, dataset], key, &entries, &dots, &[]),
+            plot: plot::scatter(&caption, [target, dataset], pens.legend.clone(), &dots, &[], &tip),
             caption,
             columns: colour.map(|_| key).into_iter().chain([target, dataset]).map(String::from).collect(),
             rows: pairs.iter().map(row).collect(),
