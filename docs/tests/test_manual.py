@@ -19,7 +19,11 @@ UPDATE = "UPDATE" in os.environ
 ENVIRONMENT = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}", "LOGNAME": "anna"}
 BLOCK = re.compile(r"^```(\w+)\n(.*?)^```$", re.DOTALL | re.MULTILINE)
 # The Slurm recipe is followed in deploy/tests.
-FOLLOWED = [ROOT / "README.md", DOCS / "tutorial.md", *sorted(set(DOCS.glob("recipes/*")) - {DOCS / "recipes/slurm.md"})]
+FOLLOWED = [
+    ROOT / "README.md",
+    DOCS / "tutorial.md",
+    *sorted(set(DOCS.glob("recipes/*")) - {DOCS / "recipes/slurm.md"}),
+]
 # Their numbers differ from one training or processor to the next.
 INEXACT = ["word2vec", "vectors"]
 # What a reader must bring.
@@ -84,7 +88,7 @@ def commands(parent="semsweep"):
 
 def test_the_page_of_commands_is_the_programs_own_help():
     text = "# Commands\n\nThis page is made from the program's own help, which `semsweep COMMAND --help` prints.\n"
-    text += f"The flags under \"Store and logs\" go with every command.\n\n```text\n{shell('semsweep --help')}```\n"
+    text += f'The flags under "Store and logs" go with every command.\n\n```text\n{shell("semsweep --help")}```\n'
     for command in commands():
         own = re.sub(r"^Store and logs:\n(( .*)?\n)*", "", shell(f"{command} --help"), flags=re.MULTILINE)
         text += f"\n## {command.removeprefix('semsweep ')}\n\n```text\n{own.rstrip()}\n```\n"

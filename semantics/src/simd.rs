@@ -115,13 +115,14 @@ pub(crate) fn map(out: &mut [f64], values: &[f64], function: impl Fn(f64) -> f64
 pub(crate) fn sums_of<const N: usize>(x: &[f64], y: &[f64], terms: impl Fn(f64, f64) -> [f64; N]) -> [f64; N] {
     let ((xs, x_rest), (ys, y_rest), mut sums) = (x.as_chunks::<LANES>(), y.as_chunks::<LANES>(), [[0.0; LANES]; N]);
     for (x, y) in xs.iter().zip(ys) {
-        for (term, sums) in sums.iter_mut().enumerate() {
-            for lane in 0..LANES {
-                sums[lane] += terms(x[lane], y[lane])[term];
+        for lane in 0..LANES {
+            for (sums, term) in sums.iter_mut().zip(terms(x[lane], y[lane])) {
+                sums[lane] += term;
             }
         }
     }
-    let mut totals = [0.0; N];
+    // Keeps the compiler from arranging the loop's registers to suit the additions below.
+    let (sums, mut totals) = (std::hint::black_box(sums), [0.0; N]);
     for (term, total) in totals.iter_mut().enumerate() {
         let [a, b, c, d, e, f, g, h] = sums[term];
         *total = ((a + e) + (c + g)) + ((b + f) + (d + h));

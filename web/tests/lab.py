@@ -32,7 +32,7 @@ def free_port():
 
 
 def scores(rows):
-    return [(row["id"], f"{float(row['score']):.4f}") for row in rows]
+    return [(row["id"], f"{float(row['score']):.4f}") for row in rows if row["score"]]
 
 
 class Lab:

@@ -276,6 +276,6 @@ fn another_site_can_neither_read_the_dashboard_nor_act_through_it() {
         /results?sweep=s&is.x=1 /analysis?sweep=s&on=(words /analysis?sweep=s&against=x /analysis?sweep=s&is.window=9 /model?sweep=s&model=x";
     for path in malformed.split(' ') {
         let (status, _, page) = http("get", &format!("{url}{path}"), &[], "");
-        assert!([400, 404].contains(&status) && page.contains("All sweeps"), "{path}: {status}");
+        assert!([400, 404].contains(&status) && page.contains("class=\"fault\""), "{path}: {status}");
     }
 }

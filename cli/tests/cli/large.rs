@@ -34,7 +34,7 @@ fn parts_of_a_file_and_partitions_of_terms_and_counts_change_no_score() {
 
     large.ok("plot s --on words --x max_tokens -o curve.csv");
     has(&large.read("curve.csv"), &["24000"]);
-    let neighbours = "neighbours s neg=3,max_tokens= n1";
+    let neighbours = "neighbours s neg=0.5,max_tokens= n1";
     assert_eq!(large.ok(neighbours), plain.ok(neighbours));
     has(&large.ok("check"), &["Faults: 0"]);
 }

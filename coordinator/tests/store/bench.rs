@@ -94,7 +94,7 @@ impl Pretender {
             threads: 4,
             memory: 1 << 40,
             stages,
-            features: Vec::new(),
+            features: semsweep_kinds::catalogue().features().iter().map(ToString::to_string).collect(),
         };
         Self { info, round: 0, jobs: Vec::new(), cached: Vec::new() }
     }

@@ -98,6 +98,9 @@ impl<'a> Effects<'a> {
             caption += &format!(" A level line stands for models that {across} does not apply to.");
         }
         let has_families = means.iter().any(|(_, family)| family.is_some());
+        if has_families && lines.is_some() {
+            caption += &format!(" A family's name stands for those of its models that {by} does not apply to.");
+        }
         let row = |(effect, family): &Mean| {
             let (low, high) = effect.interval.unzip();
             let summary = [(effect.models as u64).into(), effect.mean.into(), low.into(), high.into()];

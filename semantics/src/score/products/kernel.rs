@@ -30,8 +30,12 @@ pub(super) fn accumulate<S: Simd>(
     sums: &mut Sums<S>,
 ) {
     let (counts, logs) = (&counts[..first.len()], &logs[..first.len()]);
-    let mut kept = *sums;
+    let (mut kept, levels) = (*sums, std::hint::black_box(levels));
     for index in 0..first.len() {
+        // The levels are then read from memory each time. With sixteen registers, they would push sums out to it.
+        if size_of::<S::f64s>() < 64 {
+            std::hint::black_box(());
+        }
         for (sums, level) in kept.iter_mut().zip(levels) {
             // The least value is the last factor, so it needs no register of its own. The levels share its search.
             let (shift, mut least, mut product) = (simd.splat_f64s(level.shift), first[index], simd.splat_f64s(1.0));

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use maud::{Markup, html};
 use semsweep_client::chart::{Chart, Point, Question};
 use semsweep_client::{Study, shell};
-use semsweep_grid::parameter::SEED;
+use semsweep_grid::parameter::{DIMENSIONALITY, SEED};
 
 use super::form::{TargetForm, choice};
 use super::{Page, filters, linker, study_of, with_study};
@@ -27,7 +27,8 @@ async fn chart(visit: &Visit, whole: &Study, target: &str) -> anyhow::Result<(Ch
         None => {
             let keys = Study::telling_keys(&study.ranking(target)?).into_iter();
             let keys = keys.filter(|&key| whole.scores.name(key) != SEED.name).rev();
-            let widest = keys.max_by_key(|&key| whole.scores.domain(key).len());
+            let widest =
+                keys.max_by_key(|&key| (whole.scores.name(key) == DIMENSIONALITY.name, whole.scores.domain(key).len()));
             whole.scores.name(widest.context("No parameter has several values here, so there is nothing to draw.")?)
         }
     };
