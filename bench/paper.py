@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from harness import ROOT, SHARED, Word, build, folder, output, rows, verdict
+from numpy.typing import ArrayLike
 from scipy import stats
 from statsmodels.formula.api import ols
 from statsmodels.stats.anova import anova_lm
@@ -34,7 +35,7 @@ class Study:
         return self.scores[is_same].sort_values("seed").score.reset_index(drop=True)
 
 
-def agree(what: str, ours: object, theirs: object) -> bool:
+def agree(what: str, ours: ArrayLike, theirs: ArrayLike) -> bool:
     return verdict(what, np.size(ours) > 0 and np.allclose(ours, theirs, rtol=1e-6, atol=1e-12))
 
 

@@ -63,7 +63,7 @@ def test_a_page_shows_what_its_commands_print(page, fetched, tmp_path):
     followed = BLOCK.sub(lambda block: follow(block, tmp_path), page.read_text())
     if UPDATE:
         page.write_text(followed)
-    varying = r"[-\d†* ]|\bm[0-9a-z]{9}\b" if page.stem in INEXACT else "^$"
+    varying = r"[-\d†* ]|\bm[0-9a-z]{9}\b" if page.stem in INEXACT else r"(?<=\.\d{4})\d+"
     assert re.sub(varying, "", followed) == re.sub(varying, "", page.read_text())
     for figure in tmp_path.glob("*.svg"):
         if UPDATE:

@@ -31,7 +31,7 @@ def study(tmp_path, monkeypatch):
         "corpora": {"c": {"files": Path("text.txt")}},
         "datasets": {"near": "near.txt", "far": "far.txt"},
         "grid": [
-            {"window": range(1, 4), "dimensionality": (20, 40), "cds": ["global", 0.75], "svd": [None, 5], "neg": 2},
+            {"window": range(1, 4), "dimensionality": (20, 40), "cds": ["global", 0.75], "svd": [None, 5], "neg": 0.5},
             {"model": "sgns", "dimensionality": 8, "seed": [1, 2]},
         ],
     }

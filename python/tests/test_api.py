@@ -68,7 +68,7 @@ def test_other_tools_read_the_parquet(sweep):
         subprocess.run([PROGRAM, "results", "s", "--format", "parquet"], stdout=out, check=True)
     expected = pd.read_csv(io.StringIO(command("results", "s", "--format", "csv")), float_precision="round_trip")
     assert polars.read_parquet("scores.parquet")["score"].to_list() == expected["score"].tolist()
-    found = duckdb.sql("SELECT SUM(svd), COUNT(cds) FROM 'scores.parquet'").fetchone()
+    found = duckdb.sql("SELECT SUM(svd), COUNT(cds) FROM 'scores.parquet'").fetchall()[0]
     assert found == (expected["svd"].sum(), expected["cds"].count())
     assert len(sweep.results(where={"window": 9})) == 0
 
