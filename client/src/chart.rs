@@ -202,9 +202,9 @@ impl Chart {
     /// What a point means, if it stands for several models.
     pub fn note(&self) -> Option<String> {
         let (what, bars) = if self.shows_best { ("best", "over its replicates") } else { ("mean", "of that mean") };
-        let most = self.most_models;
-        (most > 1)
-            .then(|| format!("A point is the {what} of up to {most} models, and its bar the 95% interval {bars}."))
+        let has_bars = self.points.iter().any(|point| point.spread.n > 1);
+        let bars = if has_bars { format!(", and its bar the 95% interval {bars}") } else { String::new() };
+        (self.most_models > 1).then(|| format!("A point is the {what} of up to {} models{bars}.", self.most_models))
     }
 
     pub fn write_csv(&self, out: &mut dyn io::Write) -> io::Result<()> {

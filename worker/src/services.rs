@@ -27,11 +27,13 @@ const LAST_SAVING: Duration = Duration::from_secs(300);
 
 type Stopper = Box<dyn FnOnce() + Send>;
 
+/// A piece's hash and bytes, with its share of the room for unsent bytes.
+type Unsent = ((String, Bytes), Option<OwnedSemaphorePermit>);
+
 /// Pieces that are written while others are being sent go together next.
 #[derive(Default)]
 struct Outbox {
-    /// Each with its share of the room for unsent bytes.
-    waiting: Mutex<Vec<((String, Bytes), Option<OwnedSemaphorePermit>)>>,
+    waiting: Mutex<Vec<Unsent>>,
     sending: tokio::sync::Mutex<()>,
 }
 
