@@ -40,10 +40,10 @@ def optuna_rate(url: str) -> float:
 
 def hyperqueue_rate() -> float:
     """Its tasks are programs, so each starts `true`. It keeps them in memory, and commits nothing."""
-    with folder() as study, hyperqueue.cluster.LocalCluster(study) as cluster:
+    with folder() as study, hyperqueue.cluster.LocalCluster(str(study)) as cluster:
         for _ in range(WORKERS):
             cluster.start_worker(hyperqueue.cluster.WorkerConfig(cores=THREADS))
-        job, client = hyperqueue.Job(default_workdir=study), cluster.client()
+        job, client = hyperqueue.Job(default_workdir=str(study)), cluster.client()
         for _ in range(TASKS):
             job.program(["true"], stdout=None, stderr=None)
         submitted = client.submit(job)

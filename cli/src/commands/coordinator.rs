@@ -88,11 +88,13 @@ impl Coordinator {
         store.artifacts().await?;
         let stop = stop_signal()?;
         if let Some(address) = &self.metrics {
-            tracing::info!("metrics at {}/metrics", ports.serve(address, metrics_router(store.clone())).await?);
+            let url = ports.serve(address, metrics_router(store.clone())).await?;
+            tracing::info!("metrics at {url}/metrics");
         }
         if let Some(address) = &self.web {
             let dashboard = ports.dashboard();
-            tracing::info!("the dashboard is at {}", ports.serve(address, dashboard.router()).await?);
+            let url = ports.serve(address, dashboard.router()).await?;
+            tracing::info!("the dashboard is at {url}");
             tokio::spawn(async move { dashboard.warm_up().await });
         }
         tracing::info!("serving {location}, listening on {url}");

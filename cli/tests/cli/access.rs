@@ -279,3 +279,12 @@ fn another_site_can_neither_read_the_dashboard_nor_act_through_it() {
         assert!([400, 404].contains(&status) && page.contains("class=\"fault\""), "{path}: {status}");
     }
 }
+
+#[test]
+fn the_dashboard_and_the_metrics_are_served_whatever_is_logged() {
+    let (lab, [grpc, web, metrics]) = (Lab::new(), [(); 3].map(|()| format!("127.0.0.1:{}", free_port())));
+    let _coordinator =
+        lab.start(&format!("SEMSWEEP_LOG=error coordinator --listen {grpc} --web {web} --metrics {metrics}"));
+    lab.ok(&format!("submit s.toml --coordinator {grpc}"));
+    assert_eq!([web, metrics].map(|address| http("get", &format!("http://{address}/healthz"), &[], "").0), [200; 2]);
+}
