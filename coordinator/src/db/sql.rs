@@ -101,6 +101,14 @@ impl<'a> Sql<'a> {
         self.run(Step::Script(text)).await.map(drop)
     }
 
+    /// For a transaction that reads a small part of a large table, whose statistics may be from when it was empty.
+    pub async fn prefer_indexes(&mut self) -> Result<()> {
+        match self.location.dialect() {
+            Dialect::Sqlite => Ok(()),
+            Dialect::Postgres => self.script("SET LOCAL enable_seqscan = off".into()).await,
+        }
+    }
+
     pub async fn rows<T: Row + Send, const N: usize>(&mut self, text: &str, args: [Arg; N]) -> Result<Vec<T>> {
         self.fetch(Query::Text(text, args.into())).await
     }

@@ -107,6 +107,7 @@ impl Store {
     pub async fn page(&self, pages: &Pages, number: usize) -> Result<ResultsPage> {
         let (first, end) = (number * pages.spaces_a_page, pages.spaces.min((number + 1) * pages.spaces_a_page));
         let mut sql = self.db.snapshot().await?;
+        sql.prefer_indexes().await?;
         let spaces =
             "SELECT panel, space_id, (SELECT key FROM spaces WHERE id = space_id), parameters FROM revision_spaces
             WHERE revision_id = $1 AND place >= $2 AND place < $3 ORDER BY place";

@@ -133,11 +133,13 @@ impl Servers {
         let limit = (2 * self.patience).as_millis().min(i32::MAX as u128);
         let idle = if duty == Duty::Write { limit } else { IDLE_READER.as_millis() };
         let probe = self.patience.as_secs().clamp(1, 3600);
-        // Tables grow far faster than their statistics are renewed, and a plan that scans a small one would be kept.
+        // A writer looks up few rows. Tables grow far faster than their statistics are renewed, so it would keep a plan
+        // that scans one which was small.
+        let scans = duty != Duty::Write;
         let setup = format!(
             "SET idle_in_transaction_session_timeout = {idle}; SET tcp_user_timeout = {limit};
             SET tcp_keepalives_idle = {probe}; SET tcp_keepalives_interval = {probe}; SET tcp_keepalives_count = 1;
-            SET jit = off; SET enable_seqscan = off; SET work_mem = '64MB'; SET client_min_messages = warning"
+            SET jit = off; SET enable_seqscan = {scans}; SET work_mem = '64MB'; SET client_min_messages = warning"
         );
         sqlx::raw_sql(AssertSqlSafe(setup)).execute(&mut connection).await?;
         Ok((connection, backend))
