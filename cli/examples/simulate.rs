@@ -15,6 +15,8 @@ use semsweep_proto::{Client, Patience, SubmitRequest};
 use semsweep_worker::{Blobs, Options, Worker};
 
 const LOOK: Duration = Duration::from_millis(250);
+/// A sweep must be cut into the jobs that were recorded.
+const RECORDED_THREADS: u32 = 100;
 
 #[tokio::main]
 async fn main() -> Result<()> {
@@ -42,7 +44,7 @@ async fn main() -> Result<()> {
     while semsweep_client::status(&client, None).await?.workers.len() < workers {
         tokio::time::sleep(LOOK).await;
     }
-    let (start, cluster_threads) = (Instant::now(), Some((workers / manifests.len()) as u32));
+    let (start, cluster_threads) = (Instant::now(), Some(RECORDED_THREADS));
     let sweeps = manifests.iter().map(async |manifest| {
         let (owner, manifest) = (manifest.clone(), std::fs::read_to_string(manifest)?);
         let request =
