@@ -104,4 +104,6 @@ class Store:
         except Error as error:
             # The user has never seen these lines, so the one at fault stands in place of its number.
             lines = text.splitlines()
-            raise Error(re.sub(r"^sweep, line (\d+)", lambda at: f"`{lines[int(at[1]) - 1].strip()}`", str(error))) from None
+            raise Error(
+                re.sub(r"^sweep, line (\d+)", lambda at: f"`{lines[int(at[1]) - 1].strip()}`", str(error))
+            ) from None
